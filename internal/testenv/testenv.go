@@ -1,0 +1,98 @@
+// Package testenv finds what tests need from outside the package: the samples
+// in testdata, the conformance corpus beside the checkout, and peer programs.
+//
+// The corpus and the peers are optional, so that the tests need only Go. A
+// test that lacks one is skipped, except with CI=true, where it fails: a
+// broken installation must not pass for a green run.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Root returns the directory that holds go.mod.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			t.Fatal("no go.mod above the working directory")
+		}
+		dir = parent
+	}
+}
+
+// Sample returns the path of a file in testdata, as in "bef/tiny.bef".
+func Sample(t testing.TB, name string) string {
+	t.Helper()
+	return filepath.Join(Root(t), "testdata", name)
+}
+
+// Samples returns the files in testdata that match a pattern: at least one.
+func Samples(t testing.TB, pattern string) []string {
+	t.Helper()
+	return glob(t, Sample(t, pattern))
+}
+
+// Shared returns the path of a file in the conformance corpus, ../shared.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	dir := filepath.Join(Root(t), "..", "shared")
+	if _, err := os.Stat(filepath.Join(dir, "spirv", "corpus")); err != nil {
+		lacks(t, "the conformance corpus in ../shared")
+	}
+	return filepath.Join(dir, name)
+}
+
+// SharedFiles returns the corpus files that match a pattern: at least one.
+func SharedFiles(t testing.TB, pattern string) []string {
+	t.Helper()
+	return glob(t, Shared(t, pattern))
+}
+
+// Peer returns the path of another program, such as spirv-val.
+func Peer(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		lacks(t, name+" on PATH")
+	}
+	return path
+}
+
+// Read returns the contents of a file.
+func Read(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func glob(t testing.TB, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no file matches %s (error: %v)", pattern, err)
+	}
+	return paths
+}
+
+func lacks(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("this test needs %s", what)
+	}
+	t.Skipf("skipped: this test needs %s", what)
+}
