@@ -77,3 +77,13 @@ func (columns Columns[T]) Tree(rows List[T], depth func(row int) int) Table {
 	table.Depth = depth
 	return table
 }
+
+// Ranked is a report whose rows the user can sort, cut short and hold to
+// limits, by their JSON keys. Rows of many files may then share one table, so
+// they should not keep their file in memory.
+type Ranked[T any] interface {
+	Report
+	// Rows returns the list that the report shows, to be changed in place.
+	Rows() *[]T
+	Columns() Columns[T]
+}

@@ -1,0 +1,68 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+// header appends the line of titles, if there are any.
+func (g *grid) header(out []byte) []byte {
+	if !g.titled() {
+		return out
+	}
+	var line []byte
+	for _, c := range g.columns {
+		pad := c.width - width([]byte(c.Title))
+		if c.Numeric {
+			line, pad = appendSpaces(line, pad), 0
+		}
+		line = appendSpaces(append(line, c.Title...), pad+gutter)
+	}
+	return append(g.colors.add(out, doc.Name, strings.TrimRight(string(line), " ")), '\n')
+}
+
+// aligned appends the rows of a batch in columns, with no space at line ends.
+func (g *grid) aligned(out []byte, b *batch) []byte {
+	rest := make([]span, len(g.columns))
+	for row := range b.rows {
+		for i := range g.columns {
+			rest[i] = b.cell(row, g.columns[i].index)
+		}
+		for line, more := 0, true; more; line++ {
+			out, more = g.line(out, b, b.first+row, line, rest)
+			out = append(out, '\n')
+		}
+	}
+	return out
+}
+
+// line appends one line of a row, and takes it from what is left of the cells.
+func (g *grid) line(out []byte, b *batch, row, line int, rest []span) (_ []byte, more bool) {
+	owed := 0 // spaces that are written only if something follows them
+	for i := range g.columns {
+		c := &g.columns[i]
+		room, piece := c.width, rest[i]
+		if i == 0 && g.tree != nil {
+			var used int
+			out, used = g.tree.guide(out, g.colors, row, line, piece.from == piece.to)
+			room -= used
+		}
+		if piece.from < piece.to {
+			w := b.width(span{piece.from, min(piece.to, piece.from+4*maxAligned)})
+			if rest[i].from = piece.to; g.wrap && (w > room || piece.to-piece.from > 4*maxAligned) {
+				piece, rest[i] = cut(b.cells.Buf, piece, max(room, minColumn))
+				w, more = b.width(piece), more || rest[i].from < rest[i].to
+			}
+			if room -= w; c.Numeric {
+				owed, room = owed+room, 0
+			}
+			if owed > 0 {
+				out, owed = appendSpaces(out, owed), 0
+			}
+			out = g.colors.paint(out, b.cells, piece)
+		}
+		owed += max(room, 0) + gutter
+	}
+	return out, more
+}

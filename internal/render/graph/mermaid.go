@@ -1,0 +1,106 @@
+package graph
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+// mermaid is the language of https://mermaid.js.org/syntax/flowchart.html.
+type mermaid struct {
+	edges int
+}
+
+func (*mermaid) begin(out []byte, title string) []byte {
+	if title != "" {
+		// The front matter is YAML, which reads Go's quoting. It is drawn as
+		// plain text, but searched for directives like all the rest.
+		quoted := strings.ReplaceAll(strconv.Quote(string(visible([]byte(title)))), "%%", `%\x25`)
+		out = append(out, "---\ntitle: "+quoted+"\n---\n"...)
+	}
+	return append(out, "flowchart TD\n"...)
+}
+
+func (*mermaid) open(out []byte, id name, cluster doc.Cluster) []byte {
+	out = append(id.append(out, "subgraph c"), `["`...)
+	out = append(mermaidQuote(out, []byte(cluster.Label)), "\"]\n"...)
+	return mermaidStyle(out, id, "style c", cluster.Style)
+}
+
+func (*mermaid) node(out []byte, id name, node *doc.Node) []byte {
+	left, right := `["`, "\"]\n"
+	if node.Round {
+		left, right = `(["`, "\"])\n"
+	}
+	out = append(id.append(out, "n"), left...)
+	for i := range node.Label.Ends {
+		if i > 0 {
+			out = append(out, "<br>"...)
+		}
+		out = mermaidQuote(out, node.Label.Line(i))
+	}
+	if out = append(out, right...); node.Code {
+		out = append(id.append(out, "style n"), " text-align:left\n"...)
+	}
+	return mermaidStyle(out, id, "style n", node.Style)
+}
+
+func (m *mermaid) edge(out []byte, from, to name, edge doc.Edge) []byte {
+	out = append(from.append(out, "n"), [...]string{" -->", doc.Dashed: " -.->", doc.Dotted: " -.->", doc.Bold: " ==>"}[edge.Stroke]...)
+	if edge.Label != "" {
+		out = append(mermaidQuote(append(out, `|"`...), []byte(edge.Label)), `"|`...)
+	}
+	out = append(to.append(out, " n"), '\n')
+
+	var styles []string
+	if t, tinted := tintOf(edge.Style); tinted {
+		styles = append(styles, "stroke:"+t.line)
+	}
+	if dashes := [...]string{doc.Dashed: "6 4", doc.Dotted: "1 4", doc.Bold: ""}[edge.Stroke]; dashes != "" {
+		styles = append(styles, "stroke-dasharray:"+dashes)
+	}
+	if len(styles) > 0 {
+		out = append(out, "linkStyle "+strconv.Itoa(m.edges)+" "+strings.Join(styles, ",")+"\n"...)
+	}
+	m.edges++
+	return out
+}
+
+func (*mermaid) close(out []byte) []byte { return append(out, "end\n"...) }
+func (*mermaid) end(out []byte) []byte   { return out }
+
+func mermaidStyle(out []byte, id name, statement string, style doc.Style) []byte {
+	t, tinted := tintOf(style)
+	if !tinted {
+		return out
+	}
+	return append(id.append(out, statement), " fill:"+t.fill+",stroke:"+t.line+",color:#1f2328\n"...)
+}
+
+// mermaidQuote appends a line of a label. Mermaid reads labels as Markdown and
+// HTML, and looks in them for directives, icons and formulas. So punctuation
+// is written as entities, but for the few marks that are inert where they are.
+func mermaidQuote(out, line []byte) []byte {
+	text := visible(line)
+	if len(text) == 0 {
+		return append(out, ' ')
+	}
+	word := func(i int) bool {
+		return 0 <= i && i < len(text) && (text[i] >= utf8.RuneSelf || digit(text[i]) || 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z')
+	}
+	for i, c := range text {
+		switch {
+		case word(i), c == ' ' && i > 0, c == ',', c == '(', c == ')', c == '=' && i > 0,
+			(c == '%' || c == ':') && i+1 < len(text) && digit(text[i+1]),
+			(c == '_' || c == '.' || c == '-' || c == '/') && word(i-1) && word(i+1):
+			out = append(out, c)
+		default:
+			out = append(strconv.AppendInt(append(out, '#'), int64(c), 10), ';')
+		}
+	}
+	return out
+}
+
+func digit(c byte) bool { return '0' <= c && c <= '9' }

@@ -1,0 +1,67 @@
+package graph
+
+import "github.com/binspect/binspect/internal/render/doc"
+
+type stepKind uint8
+
+const (
+	visitNode stepKind = iota
+	openCluster
+	closeCluster
+)
+
+type step struct {
+	kind  stepKind
+	index int32
+}
+
+// walk lists a graph's nodes inside their clusters. A cluster stands where its
+// first node does, and one without nodes is left out. The frame around the
+// whole graph is the cluster doc.NoCluster.
+func walk(g *doc.Graph, framed bool) []step {
+	// The members of a cluster form a linked list. Member 0 is the top level,
+	// cluster c is member c+1, and the nodes follow.
+	type member struct{ first, last, next, parent int32 }
+	nodes := int32(len(g.Clusters) + 1)
+	members := make([]member, int(nodes)+g.Nodes)
+	for node := range g.Nodes {
+		child, parent := nodes+int32(node), int32(0)
+		if g.ClusterOf != nil {
+			parent = int32(g.ClusterOf(node)) + 1
+		}
+		for {
+			p := &members[parent]
+			members[child].parent = parent
+			if p.first != 0 {
+				members[p.last].next, p.last = child, child
+				break
+			}
+			if p.first, p.last = child, child; parent == 0 {
+				break
+			}
+			child, parent = parent, int32(g.Clusters[parent-1].Parent)+1
+		}
+	}
+
+	steps := make([]step, 0, len(members)+int(nodes))
+	if framed {
+		steps = append(steps, step{openCluster, doc.NoCluster})
+	}
+	for at := members[0].first; at != 0; {
+		if at < nodes {
+			steps = append(steps, step{openCluster, at - 1})
+			at = members[at].first
+			continue
+		}
+		steps = append(steps, step{visitNode, at - nodes})
+		for members[at].next == 0 && members[at].parent != 0 {
+			steps = append(steps, step{kind: closeCluster})
+			at = members[at].parent
+		}
+		at = members[at].next
+	}
+	if framed {
+		steps = append(steps, step{kind: closeCluster})
+	}
+	return steps
+}

@@ -1,0 +1,181 @@
+package render
+
+import (
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/render/escape"
+)
+
+const (
+	// maxAligned is the widest cell that the others are padded to match when
+	// nothing wraps. One list of ten thousand ids must not widen every row.
+	maxAligned = 96
+	// maxWord is the widest word that a column tries to keep in one piece.
+	maxWord = 40
+	// minColumn is the narrowest that wrapping makes a column.
+	minColumn = 6
+	// gutter is the space between columns that have no border.
+	gutter = 2
+)
+
+// grid is the layout of a table.
+type grid struct {
+	doc.Table
+	tree    tree
+	colors  *palette
+	columns []column // those that are shown
+	wrap    bool
+}
+
+type column struct {
+	doc.Header
+	index int // among all the table's columns
+	width int
+}
+
+// batch holds the safe cells of some consecutive rows.
+type batch struct {
+	cells  *doc.Text
+	first  int
+	rows   int
+	ascii  bool // a cell's width is its length
+	widest []extent
+}
+
+// extent is how wide a column's cells are.
+type extent struct {
+	all     int
+	aligned int // among cells of at most maxAligned
+}
+
+func newGrid(t doc.Table, colors *palette) *grid {
+	return &grid{Table: t, tree: newTree(t), colors: colors}
+}
+
+// measure makes a batch of the cells of the rows from first on.
+func (g *grid) measure(cells *doc.Text, first int) *batch {
+	sanitize(cells, "")
+	n := len(g.Headers)
+	b := &batch{cells, first, len(cells.Ends) / n, escape.ASCII(cells.Buf), make([]extent, n)}
+	for row := range b.rows {
+		indent := g.tree.width(first + row)
+		for i := range b.widest {
+			w, e := indent+b.width(b.cell(row, i)), &b.widest[i]
+			if indent = 0; w > e.aligned {
+				e.all = max(e.all, w)
+				if w <= maxAligned {
+					e.aligned = w
+				}
+			}
+		}
+	}
+	return b
+}
+
+func (b *batch) cell(row, column int) span {
+	i := row*len(b.widest) + column
+	return span{b.cells.Start(i), b.cells.Ends[i] - 1}
+}
+
+func (b *batch) width(s span) int {
+	if b.ascii {
+		return s.to - s.from
+	}
+	return width(b.cells.Buf[s.from:s.to])
+}
+
+// fit chooses the columns and their widths for a window of rows.
+func (g *grid) fit(window []*batch, options *Options, boxed bool) {
+	g.wrap = options.Boxed
+	if g.columns == nil {
+		g.chooseColumns(window)
+	}
+	for i := range g.columns {
+		c := &g.columns[i]
+		for _, b := range window {
+			if g.wrap {
+				c.width = max(c.width, b.widest[c.index].all)
+			} else {
+				c.width = max(c.width, b.widest[c.index].aligned)
+			}
+		}
+	}
+	if g.wrap {
+		room := options.Width - gutter*(len(g.columns)-1)
+		if boxed {
+			room -= len("|  |")
+		}
+		g.shrink(window, room)
+	}
+}
+
+// chooseColumns leaves out the empty columns, if the window shows that they are.
+func (g *grid) chooseColumns(window []*batch) {
+	g.columns = make([]column, 0, len(g.Headers))
+	for i, header := range g.Headers {
+		used := g.Len > windowRows || i == 0 && g.tree != nil
+		for _, b := range window {
+			used = used || b.widest[i].all > 0
+		}
+		if used {
+			g.columns = append(g.columns, column{header, i, width([]byte(header.Title))})
+		}
+	}
+}
+
+// shrink narrows the widest columns of text until all fit in the room. It
+// breaks words only if wrapping at the spaces is not enough.
+func (g *grid) shrink(window []*batch, room int) {
+	g.level(room, func(c column) int { return min(g.longestWord(window, c.index), maxWord) })
+	g.level(room, func(column) int { return minColumn })
+}
+
+// level lowers a common ceiling on the widths until they fit in the room, but
+// takes no column below its floor or its title.
+func (g *grid) level(room int, floor func(column) int) {
+	excess := -room
+	for _, c := range g.columns {
+		excess += c.width
+	}
+	if excess <= 0 {
+		return
+	}
+	floors := make([]int, len(g.columns))
+	for i, c := range g.columns {
+		if floors[i] = c.width; !c.Numeric {
+			floors[i] = max(floor(c), width([]byte(c.Title)))
+		}
+	}
+	for ceiling := max(room, 0); ceiling >= 0 && excess > 0; ceiling-- {
+		for i := len(g.columns) - 1; i >= 0; i-- {
+			c := &g.columns[i]
+			if take := min(excess, c.width-max(ceiling, floors[i])); take > 0 {
+				c.width, excess = c.width-take, excess-take
+			}
+		}
+	}
+}
+
+func (g *grid) longestWord(window []*batch, column int) int {
+	longest := 0
+	for _, b := range window {
+		for row := range b.rows {
+			s, indent := b.cell(row, column), 0
+			if column == 0 {
+				indent = g.tree.width(b.first + row)
+			}
+			if indent+s.to-s.from > longest {
+				longest = max(longest, indent+longestWord(b.cells.Buf[s.from:s.to]))
+			}
+		}
+	}
+	return longest
+}
+
+func (g *grid) titled() bool {
+	for _, c := range g.columns {
+		if c.Title != "" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,46 @@
+package render
+
+import (
+	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+// A table is written in windows, so that its memory is bounded. All rows of a
+// window are measured before any is printed; between windows, columns only
+// ever grow. A batch is the part of a window that one goroutine takes.
+const (
+	batchRows  = 1024
+	windowRows = 32 * batchRows
+)
+
+func (p *page) Table(t doc.Table) {
+	if t.Len == 0 {
+		return
+	}
+	p.gap = p.gap || p.last == table
+	p.start(table)
+	boxed := p.options.Boxed && t.Len <= min(p.boxedRows, boxedRowsPerTable)
+	g := newGrid(t, p.colors)
+	for first := 0; first < t.Len && p.err == nil; first += windowRows {
+		end := min(first+windowRows, t.Len)
+		window := make([]*batch, (end-first+batchRows-1)/batchRows)
+		parallel.For(len(window), func(i int) {
+			from := first + i*batchRows
+			cells := newText(p.options.Color)
+			t.Write(cells, from, min(from+batchRows, end))
+			window[i] = g.measure(cells, from)
+		})
+		g.fit(window, p.options, boxed)
+		if boxed {
+			p.fail(g.boxed(p.out, window[0]))
+		} else {
+			if first == 0 {
+				p.out.Buf = g.header(p.out.Buf)
+			}
+			p.ordered(len(window), func(out *doc.Text, i int) { out.Buf = g.aligned(out.Buf, window[i]) })
+		}
+		for _, b := range window {
+			texts.Put(b.cells)
+		}
+	}
+}

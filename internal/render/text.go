@@ -1,0 +1,123 @@
+package render
+
+import (
+	"bytes"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/render/escape"
+)
+
+var texts = sync.Pool{New: func() any { return new(doc.Text) }}
+
+// newText returns an empty Text, to be given back with texts.Put.
+func newText(styled bool) *doc.Text {
+	t := texts.Get().(*doc.Text)
+	t.Reset()
+	t.Styled = styled
+	return t
+}
+
+// sanitize escapes in place whatever in t is not safe to show, apart from the
+// newlines that close its lines and the bytes in keep.
+func sanitize(t *doc.Text, keep string) {
+	if escape.SafeLines(t.Buf) == len(t.Buf) && bytes.Count(t.Buf, []byte{'\n'}) == len(t.Ends) {
+		return
+	}
+	safe := doc.Text{Styled: t.Styled}
+	at, ends := 0, t.Ends
+	upTo := func(end int, style doc.Style) {
+		from := len(safe.Buf)
+		for ; len(ends) > 0 && ends[0] <= end; at, ends = ends[0], ends[1:] {
+			safe.Buf = escapeExcept(safe.Buf, t.Buf[at:ends[0]-1], keep)
+			safe.End()
+		}
+		safe.Buf, at = escapeExcept(safe.Buf, t.Buf[at:end], keep), end
+		safe.Paint(style, from)
+	}
+	for _, run := range t.Runs {
+		upTo(run.From, doc.Plain)
+		upTo(run.To, run.Style)
+	}
+	upTo(len(t.Buf), doc.Plain)
+	*t = safe
+}
+
+func escapeExcept(out, text []byte, keep string) []byte {
+	for {
+		i := bytes.IndexAny(text, keep)
+		if i < 0 {
+			return escape.Append(out, text)
+		}
+		out = append(escape.Append(out, text[:i]), text[i])
+		text = text[i+1:]
+	}
+}
+
+// narrow counts ambiguous characters, the box drawings among them, as one
+// column whatever the locale.
+var narrow = runewidth.Condition{StrictEmojiNeutral: true}
+
+// width returns the number of terminal columns that safe text takes.
+func width(text []byte) int {
+	n := 0
+	for i := 0; i < len(text); {
+		columns, size := firstWidth(text[i:])
+		n, i = n+columns, i+size
+	}
+	return n
+}
+
+// firstWidth returns the columns and the bytes of the first character.
+func firstWidth(text []byte) (columns, size int) {
+	if text[0] < utf8.RuneSelf {
+		return 1, 1
+	}
+	r, size := utf8.DecodeRune(text)
+	return narrow.RuneWidth(r), size
+}
+
+// cut splits off the first line of a span that is wrapped to some columns. It
+// breaks after a comma if that fills half the line, or else at a space, or
+// else inside a word.
+func cut(buf []byte, s span, columns int) (line, rest span) {
+	end, used := s.from, 0
+	for end < s.to {
+		w, size := firstWidth(buf[end:])
+		if used += w; used > columns && end > s.from {
+			break
+		}
+		end += size
+	}
+	if end == s.to {
+		return s, span{end, end}
+	}
+	reach := buf[s.from : end+1]
+	if i := bytes.LastIndex(reach, []byte(", ")); i > 0 && i >= len(reach)/2 {
+		end = s.from + i + 1
+	} else if i := bytes.LastIndexByte(reach, ' '); i > 0 {
+		end = s.from + i
+	}
+	next := end
+	for next < s.to && buf[next] == ' ' {
+		next++
+	}
+	return span{s.from, end}, span{next, s.to}
+}
+
+// longestWord returns the width of the widest stretch without a space.
+func longestWord(text []byte) int {
+	longest := 0
+	for word := range bytes.SplitSeq(text, []byte{' '}) {
+		longest = max(longest, width(word))
+	}
+	return longest
+}
+
+func appendSpaces(out []byte, n int) []byte {
+	t := doc.Text{Buf: out}
+	return t.Spaces(n).Buf
+}
