@@ -1,0 +1,164 @@
+package bef
+
+import (
+	"strconv"
+	"strings"
+)
+
+// A FunctionKind says how a function runs.
+type FunctionKind uint8
+
+// The kinds of function.
+const (
+	Async  FunctionKind = iota // each kernel runs when its operands are ready
+	Native                     // the runtime provides it: there is no body
+	Sync                       // the kernels run in table order
+)
+
+func (k FunctionKind) String() string {
+	switch k {
+	case Async:
+		return "async"
+	case Native:
+		return "native"
+	case Sync:
+		return "sync"
+	}
+	return "kind " + strconv.Itoa(int(k))
+}
+
+// A Function is an entry of the function index, with its body.
+type Function struct {
+	Index     FunctionIndex
+	Kind      FunctionKind
+	Offset    FunctionOffset
+	Name      Name
+	Arguments []TypeIndex
+	Results   []TypeIndex
+
+	Location        LocationOffset
+	Registers       []Register
+	Kernels         []Kernel // the pseudo kernel comes first
+	ResultRegisters []RegisterIndex
+
+	// Damage is why the body is incomplete, or nil. Facts that follow from a
+	// whole body, such as the readers of a register, are then unreliable.
+	Damage *Error
+
+	Spans FunctionSpans
+
+	attributeNames []StringOffset // of all kernels in turn
+}
+
+// FunctionSpans says where the parts of a function are. A part that was not
+// read is empty. Tables begin with their count; File.VBRs splits them up.
+type FunctionSpans struct {
+	Entry     Span // in FunctionIndex: the kind byte, the offset, the name, then these two
+	Arguments Span
+	Results   Span
+
+	Body            Span // in Functions: the next five, and the kernel records
+	Location        Span
+	Registers       Span
+	Kernels         Span
+	ResultRegisters Span // has no count
+	Padding         Span // kernel offsets count from its end
+
+	AttributeNames Span // in that section
+	RegisterTypes  Span // in that section
+}
+
+// A Register holds one value. Arguments come first.
+type Register struct {
+	UserCount uint32    // as stored
+	Type      TypeIndex // NoType in a stripped file; see Function.RegisterTypes
+	Span      Span      // of the user count
+}
+
+// HasBody reports whether the function is meant to have a body.
+func (fn *Function) HasBody() bool { return fn.Kind != Native }
+
+// IsRegion reports whether the function is what an MLIR region turns into.
+func (fn *Function) IsRegion() bool {
+	return fn.Kind == Async && fn.Name.Text == ""
+}
+
+// Describe names the function in a message, as "function main" or "function 3".
+func (fn *Function) Describe() string {
+	const longest = 80
+	switch name := fn.Name.Text; {
+	case name == "":
+		return "function " + strconv.Itoa(int(fn.Index))
+	case len(name) > longest:
+		return "function " + strings.ToValidUTF8(name[:longest], "") + "..."
+	default:
+		return "function " + name
+	}
+}
+
+// HasRegister reports whether a register is in the table. The pseudo result is not.
+func (fn *Function) HasRegister(r RegisterIndex) bool { return uint64(r) < uint64(len(fn.Registers)) }
+
+// PseudoResult returns the register that starts the kernels without operands.
+func (fn *Function) PseudoResult() RegisterIndex { return RegisterIndex(len(fn.Registers)) }
+
+// KernelCount returns the number of kernels, not counting the pseudo kernel.
+func (fn *Function) KernelCount() int { return max(len(fn.Kernels)-1, 0) }
+
+// RegisterTypes returns the type of each register as far as it is known: from
+// the RegisterTypes section, or else from the signature. The rest are NoType.
+func (fn *Function) RegisterTypes() []TypeIndex {
+	types := make([]TypeIndex, len(fn.Registers))
+	for r := range types {
+		types[r] = fn.Registers[r].Type
+		if types[r] == NoType && r < len(fn.Arguments) {
+			types[r] = fn.Arguments[r]
+		}
+	}
+	for i, r := range fn.ResultRegisters {
+		if fn.HasRegister(r) && types[r] == NoType {
+			types[r] = fn.Results[i]
+		}
+	}
+	return types
+}
+
+// minEntrySize is a kind, an offset, a name and two empty lists.
+const minEntrySize = 5
+
+func (d *decoder) readFunctionIndex(names *nameBudget) {
+	c := d.open(SectionFunctionIndex, FaultTable)
+	defer d.close(&c, SectionFunctionIndex)
+	d.Functions = make([]Function, c.count("function count", "index entries", minEntrySize))
+	for i := range d.Functions {
+		fn, faults := &d.Functions[i], len(d.Faults)
+		fn.Index, fn.Location = FunctionIndex(i), NoLocation
+		if d.readEntry(&c, fn, names); c.err != nil {
+			d.Functions = d.Functions[:i]
+			return
+		}
+		d.blame(fn, faults)
+	}
+}
+
+func (d *decoder) readEntry(c *cursor, fn *Function, names *nameBudget) {
+	start := c.at
+	if fn.Kind = FunctionKind(c.byte("function kind")); fn.Kind > Sync {
+		d.add(violation(FaultFunctionKind, start,
+			"the kind is %d, not 0 (async), 1 (native) or 2 (sync); TFRT drops the entry, which shifts the later indexes", uint8(fn.Kind)))
+	}
+	fn.Offset = FunctionOffset(c.vbr("function offset"))
+	fn.Name = d.readName(c, "function name", names)
+	fn.Arguments, fn.Spans.Arguments = d.readTypes(c, "argument count", "argument type")
+	fn.Results, fn.Spans.Results = d.readTypes(c, "result count", "result type")
+	fn.Spans.Entry = c.since(start)
+}
+
+func (d *decoder) readTypes(c *cursor, count, what string) ([]TypeIndex, Span) {
+	start := c.at
+	types := make([]TypeIndex, c.count(count, "types", 1))
+	for i := range types {
+		types[i] = d.readTypeIndex(c, what)
+	}
+	return types, c.since(start)
+}

@@ -1,0 +1,184 @@
+package bef
+
+import "encoding/binary"
+
+// The pseudo kernel defines a function's arguments. It has these in its record.
+const (
+	PseudoCode     KernelCode     = 0xABABABAB
+	PseudoLocation LocationOffset = 0xCDCDCDCD
+)
+
+const wordSize = 4
+
+// The words that start a kernel record.
+const (
+	wordCode = iota
+	wordLocation
+	wordArguments
+	wordAttributes
+	wordFunctions
+	wordResults
+	headerWords
+)
+
+// KernelHeaderSize covers a record's code, its location, and its counts of
+// arguments, attributes, functions and results.
+const KernelHeaderSize = headerWords * wordSize
+
+// unreadRecord stands in for a damaged one: no name, no location, empty lists.
+var unreadRecord = [KernelHeaderSize]byte{0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF}
+
+// A Kernel is an entry of a function's kernel table, and a view of its record.
+type Kernel struct {
+	Offset      KernelOffset
+	NumOperands uint32
+	Stream      uint32
+
+	firstAttribute uint32 // among those of the function
+
+	Entry Span // of the three fields above
+
+	record []byte
+	start  int // of the record in the file; 0 if it is damaged
+}
+
+// Damaged reports whether the record could not be read. Its lists are then empty.
+func (k *Kernel) Damaged() bool { return k.start == 0 }
+
+// Record returns where the record is: nowhere if it is damaged.
+func (k *Kernel) Record() Span {
+	if k.Damaged() {
+		return Span{}
+	}
+	return Span{k.start, k.start + len(k.record)}
+}
+
+func (k *Kernel) word(i int) int { return int(binary.LittleEndian.Uint32(k.record[i*wordSize:])) }
+
+// Code returns which kernel this is a use of.
+func (k *Kernel) Code() KernelCode { return KernelCode(k.word(wordCode)) }
+
+// Location returns where the kernel's location is.
+func (k *Kernel) Location() LocationOffset { return LocationOffset(k.word(wordLocation)) }
+
+// UsedByCounts returns the length of each result's used-by list.
+func (k *Kernel) UsedByCounts() Words[uint32] {
+	return wordsOf[uint32](k, headerWords, k.word(wordResults))
+}
+
+// list returns the first word and the length of the list that a header word counts.
+func (k *Kernel) list(count int) (first, n int) {
+	first = headerWords + k.word(wordResults)
+	for earlier := wordArguments; earlier < count; earlier++ {
+		first += k.word(earlier)
+	}
+	return first, k.word(count)
+}
+
+// Arguments returns the registers that the kernel reads.
+func (k *Kernel) Arguments() Words[RegisterIndex] {
+	first, n := k.list(wordArguments)
+	return wordsOf[RegisterIndex](k, first, n)
+}
+
+// Attributes returns where the kernel's attribute values are.
+func (k *Kernel) Attributes() Words[AttributeOffset] {
+	first, n := k.list(wordAttributes)
+	return wordsOf[AttributeOffset](k, first, n)
+}
+
+// Functions returns the functions that the kernel refers to, then its regions.
+func (k *Kernel) Functions() Words[FunctionIndex] {
+	first, n := k.list(wordFunctions)
+	return wordsOf[FunctionIndex](k, first, n)
+}
+
+// Results returns the registers that the kernel defines.
+func (k *Kernel) Results() Words[RegisterIndex] {
+	first, n := k.list(wordResults)
+	return wordsOf[RegisterIndex](k, first, n)
+}
+
+// UsedBy yields the position of each result with its stored used-by list.
+func (k *Kernel) UsedBy(yield func(int, Words[KernelIndex]) bool) {
+	first, n := k.list(wordResults)
+	next := first + n
+	for i := range n {
+		users := k.word(headerWords + i)
+		if !yield(i, wordsOf[KernelIndex](k, next, users)) {
+			return
+		}
+		next += users
+	}
+}
+
+// readRecord finds the kernel's record, whose offset counts from base, and
+// returns how many bytes that took reading.
+func (k *Kernel) readRecord(c *cursor, base int, index KernelIndex) int {
+	if k.Offset%wordSize != 0 {
+		c.kind = FaultAlignment
+		c.fail(k.Entry.Start, "kernel %d is at offset %d, which breaks the 4-byte alignment of kernel records", index, k.Offset)
+		return 0
+	}
+	c.kind = FaultKernelRecord
+	start := base + int(k.Offset)
+	if start+KernelHeaderSize > len(c.data) {
+		c.runOut(k.Entry.Start, "kernel %d is at offset %d, which leaves no room for its record in %s", index, k.Offset, c.place)
+		return 0
+	}
+	rest := Kernel{record: c.data[start:]}
+	first, results := rest.list(wordResults)
+	words, read := first+results, KernelHeaderSize
+	if words*wordSize <= len(rest.record) {
+		for i := range results {
+			words += rest.word(headerWords + i)
+		}
+		read += results * wordSize
+	}
+	if words > len(rest.record)/wordSize {
+		c.runOut(start, "the counts in the record of kernel %d call for %d words, but %s ends after %d",
+			index, words, c.place, len(rest.record)/wordSize)
+		return read
+	}
+	k.record, k.start = rest.record[:words*wordSize], start
+	return len(k.record)
+}
+
+// Words is a view of a list of 32-bit values in a kernel record.
+type Words[T ~uint32] struct {
+	bytes []byte
+	start int
+}
+
+func wordsOf[T ~uint32](k *Kernel, first, n int) Words[T] {
+	return Words[T]{k.record[first*wordSize : (first+n)*wordSize], k.start + first*wordSize}
+}
+
+// Len returns the number of values.
+func (w Words[T]) Len() int { return len(w.bytes) / wordSize }
+
+// At returns one value.
+func (w Words[T]) At(i int) T { return T(binary.LittleEndian.Uint32(w.bytes[i*wordSize:])) }
+
+// FileOffset returns where one value is.
+func (w Words[T]) FileOffset(i int) int { return w.start + i*wordSize }
+
+// Span returns where the list is.
+func (w Words[T]) Span() Span { return Span{w.start, w.start + len(w.bytes)} }
+
+// All yields each value with its position.
+func (w Words[T]) All(yield func(int, T) bool) {
+	for i := range w.Len() {
+		if !yield(i, w.At(i)) {
+			return
+		}
+	}
+}
+
+// AppendTo appends the values to a slice.
+func (w Words[T]) AppendTo(dst []T) []T {
+	for i := range w.Len() {
+		dst = append(dst, w.At(i))
+	}
+	return dst
+}
