@@ -1,0 +1,25 @@
+package input
+
+const (
+	// MaxSize is the most bytes a module may have. It is twice what the largest
+	// models take, and keeps every offset within 32 bits.
+	MaxSize = 4<<30 - 1
+
+	// maxText is the most bytes a hex dump or a source file may have.
+	maxText = 1 << 30
+
+	// A gzip stream may inflate to freeInflation bytes, and past that to
+	// maxInflation times what it has consumed. Deflate reaches 1,000 to 1, so
+	// a few megabytes could otherwise take gigabytes before MaxSize stops them.
+	freeInflation = 256 << 20
+	maxInflation  = 100
+
+	// headSize is how much is read before anything is known about a file.
+	// Most shaders fit, and so take a single read.
+	headSize = 64 << 10
+
+	// In a file that does not start with a module, one is looked for this far:
+	// briefly when a directory search met the file, further when it was named.
+	foundReach = 1 << 20
+	namedReach = 64 << 20
+)

@@ -1,0 +1,116 @@
+package input
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"strings"
+	"syscall"
+)
+
+// Stdin is the name that stands for standard input.
+const Stdin = "-"
+
+// A Path is one input of a command.
+type Path struct {
+	Name  string
+	Found bool  // met in a directory, not named by the user
+	Err   error // why it cannot be opened or listed; Load and Open return it
+
+	special bool // a pipe, a device or a link that leads to no regular file
+}
+
+// Walk yields the arguments in order, each directory replaced by the files
+// below it in order of name. It holds only the listings of the directories it
+// is inside. Links to directories are followed only as arguments, so there
+// are no loops.
+func Walk(args []string) iter.Seq[Path] {
+	return func(yield func(Path) bool) {
+		for _, name := range args {
+			if !walkArgument(name, yield) {
+				return
+			}
+		}
+	}
+}
+
+func walkArgument(name string, yield func(Path) bool) bool {
+	if name == Stdin {
+		return yield(Path{Name: name})
+	}
+	info, err := os.Stat(name)
+	if err == nil && info.IsDir() {
+		return walkDirectory(name, yield)
+	}
+	return yield(Path{Name: name, Err: withoutPath(err)})
+}
+
+func walkDirectory(dir string, yield func(Path) bool) bool {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !yield(Path{Name: dir, Found: true, Err: withoutPath(err)}) {
+		return false
+	}
+	// filepath.Join would clean the path, and "link/.." is not ".".
+	if !os.IsPathSeparator(dir[len(dir)-1]) {
+		dir += string(os.PathSeparator)
+	}
+	for _, entry := range entries {
+		name := dir + entry.Name()
+		if entry.IsDir() {
+			if !walkDirectory(name, yield) {
+				return false
+			}
+		} else if !yield(found(name, entry.Type())) {
+			return false
+		}
+	}
+	return true
+}
+
+func found(name string, mode fs.FileMode) Path {
+	p := Path{Name: name, Found: true, special: !mode.IsRegular()}
+	if mode&fs.ModeSymlink == 0 {
+		return p
+	}
+	if target, err := os.Stat(name); err == nil {
+		p.special = !target.Mode().IsRegular()
+	} else if p.expected() {
+		p.Err = withoutPath(err)
+	}
+	return p
+}
+
+// Open opens a path other than Stdin. It returns ErrSkipped for a pipe or a
+// device that was found in a directory. Its errors leave out the file's name.
+func Open(p Path) (*os.File, error) {
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	if p.special {
+		return nil, ErrSkipped
+	}
+	flags := os.O_RDONLY
+	if p.Found {
+		// The file may have been replaced by a pipe since it was listed.
+		flags |= syscall.O_NONBLOCK
+	}
+	f, err := os.OpenFile(p.Name, flags, 0)
+	return f, withoutPath(err)
+}
+
+// expected reports whether it is an error for the file to hold no module.
+func (p Path) expected() bool {
+	if !p.Found {
+		return true
+	}
+	name := strings.TrimSuffix(strings.ToLower(p.Name), ".gz")
+	return strings.HasSuffix(name, ".spv") || strings.HasSuffix(name, ".bef")
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package output
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// maxStem and maxExtension leave room for a number within the 255 bytes that
+// file systems allow a name.
+const (
+	maxStem      = 200
+	maxExtension = 16
+)
+
+// WriteNew adds a file to dir, which it makes if need be, and returns the
+// file's path. The name may come from anywhere: it is made safe, and numbered
+// if it is taken. If anything fails, no file is left.
+func WriteNew(dir, name string, write func(io.Writer) error) (path string, err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", failure(dir, err)
+	}
+	if !os.IsPathSeparator(dir[len(dir)-1]) {
+		dir += string(os.PathSeparator)
+	}
+	stem, extension := safeName(name)
+	err = writeTemporary(dir, dir+stem+extension, nil, write, func(temporary string) error {
+		if path, err = reserve(dir+stem, extension); err != nil {
+			return err
+		}
+		if err = os.Rename(temporary, path); err != nil {
+			_ = os.Remove(path) // The rename's error is the one to report.
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+// reserve makes an empty file under the first free name. Renaming alone would
+// replace what another program has just made.
+func reserve(stem, extension string) (string, error) {
+	path := stem + extension
+	for number := 2; ; number++ {
+		f, err := create(path)
+		if err == nil {
+			return path, f.Close()
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+		path = stem + "-" + strconv.Itoa(number) + extension
+	}
+}
+
+// safeName returns the parts of a name that stays in its directory on any
+// system, is not hidden, and needs no quotes in a shell.
+func safeName(name string) (stem, extension string) {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
+			return r
+		}
+		return '_'
+	}, name)
+	name = strings.TrimRight(name, ".")
+	if extension = filepath.Ext(name); len(extension) > maxExtension {
+		extension = ""
+	}
+	stem = strings.TrimLeft(strings.TrimSuffix(name, extension), ".-")
+	stem = strings.ToValidUTF8(stem[:min(len(stem), maxStem)], "")
+	if stem = strings.TrimRight(stem, "."); stem == "" || isReserved(stem) {
+		stem = "_" + stem
+	}
+	return stem, extension
+}
+
+// isReserved reports whether Windows takes a name for a device's, as it does
+// whatever follows a dot.
+func isReserved(stem string) bool {
+	device, _, _ := strings.Cut(strings.ToUpper(stem), ".")
+	switch device {
+	case "CON", "PRN", "AUX", "NUL":
+		return true
+	}
+	return len(device) == 4 && (device[:3] == "COM" || device[:3] == "LPT") && unicode.IsDigit(rune(device[3]))
+}

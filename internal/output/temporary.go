@@ -1,0 +1,88 @@
+package output
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// unfinished lists the temporary files. Its lock is held while one is made or
+// given its name, so Abort finds each either whole or still temporary.
+var unfinished struct {
+	sync.Mutex
+	files   []*os.File
+	aborted bool
+}
+
+var errAborted = errors.New("interrupted")
+
+// Abort removes the files that are being written, and makes those writes and
+// all later ones fail. It is for a program that is about to exit on a signal.
+func Abort() {
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	unfinished.aborted = true
+	for _, f := range unfinished.files {
+		discard(f)
+	}
+	unfinished.files = nil
+}
+
+// writeTemporary fills a new file in dir, which is empty or ends in a
+// separator, and hands its name to publish. The file has the mode of like, if
+// that is not nil. Errors name path.
+func writeTemporary(dir, path string, like fs.FileInfo, write func(io.Writer) error, publish func(string) error) error {
+	f, err := begin(dir)
+	if err != nil {
+		return failure(path, err)
+	}
+	if like != nil {
+		_ = f.Chmod(like.Mode().Perm()) // It fails where files have no modes, as on FAT.
+	}
+	err = writeAndClose(f, path, write)
+
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	if unfinished.aborted {
+		return failure(path, errAborted)
+	}
+	unfinished.files = slices.DeleteFunc(unfinished.files, func(other *os.File) bool { return other == f })
+	if err == nil {
+		err = failure(path, publish(f.Name()))
+	}
+	if err != nil {
+		discard(f)
+	}
+	return err
+}
+
+func begin(dir string) (*os.File, error) {
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	if unfinished.aborted {
+		return nil, errAborted
+	}
+	// os.CreateTemp would make the file private, whatever the umask says.
+	f, err := create(dir + ".binspect-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp")
+	if err == nil {
+		unfinished.files = append(unfinished.files, f)
+	}
+	return f, err
+}
+
+// create makes a file under a name that nothing has, not even a link.
+func create(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// discard closes the file first, as Windows does not remove an open one. The
+// failure that led here is the one worth reporting.
+func discard(f *os.File) {
+	_ = f.Close()
+	_ = os.Remove(f.Name())
+}
