@@ -1,0 +1,56 @@
+// Package mlir spells names, attribute values and locations as MLIR does, so
+// that its parser reads back the same bits. Everything appends to a buffer,
+// and all that it appends is printable ASCII.
+package mlir
+
+const hexDigits = "0123456789ABCDEF"
+
+// AppendString appends a string literal.
+func AppendString[S string | []byte](dst []byte, s S) []byte {
+	dst = append(dst, '"')
+	done := 0
+	for i := range len(s) {
+		c := s[i]
+		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
+			continue
+		}
+		dst = append(dst, s[done:i]...)
+		if done = i + 1; c == '\\' {
+			dst = append(dst, '\\', '\\')
+		} else {
+			dst = append(dst, '\\', hexDigits[c>>4], hexDigits[c&15])
+		}
+	}
+	return append(append(dst, s[done:]...), '"')
+}
+
+// AppendName appends the name of an attribute or a symbol, quoted if need be.
+func AppendName(dst []byte, name string) []byte {
+	if isBare(name) {
+		return append(dst, name...)
+	}
+	return AppendString(dst, name)
+}
+
+// AppendSymbol appends a reference such as @main.
+func AppendSymbol(dst []byte, name string) []byte { return AppendName(append(dst, '@'), name) }
+
+func isBare(name string) bool {
+	for i := range len(name) {
+		switch c := name[i]; {
+		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', c == '_':
+		case i > 0 && ('0' <= c && c <= '9' || c == '.' || c == '$'):
+		default:
+			return false
+		}
+	}
+	return name != ""
+}
+
+// AppendHex appends two digits for each byte.
+func AppendHex(dst, b []byte) []byte {
+	for _, c := range b {
+		dst = append(dst, hexDigits[c>>4], hexDigits[c&15])
+	}
+	return dst
+}
