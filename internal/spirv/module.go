@@ -1,0 +1,152 @@
+// Package spirv decodes a SPIR-V module into what its bytes say: instructions,
+// ids, functions, blocks and source lines.
+//
+// Broken modules are everyday input, so the model assumes nothing that only a
+// validator would establish. Operands that are missing read as 0, and ids that
+// are not defined lead to the zero Instruction. A Module is not changed after
+// Decode and may be read from many goroutines.
+package spirv
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Magic is the first word of a module.
+const Magic = 0x07230203
+
+// HeaderWords is the length of the header, and so the Pos of the first instruction.
+const HeaderWords = 5
+
+// Module is a decoded module.
+type Module struct {
+	Header
+	Words   []uint32 // the header and all whole instructions, in host order
+	Size    int      // of the input, in bytes
+	Padding int      // zero bytes that follow the last instruction
+
+	Capabilities []grammar.Capability // as declared; see also Has
+	Extensions   []string
+	Addressing   grammar.AddressingModel
+	Memory       grammar.MemoryModel
+	MemoryPos    Pos // of OpMemoryModel; 0 if there is none
+	EntryPoints  []EntryPoint
+	Functions    []Function
+
+	// Redefinitions are the instructions whose result id was already taken.
+	// Look-ups by id find the first definition.
+	Redefinitions []Pos
+
+	enabled  []grammar.Capability
+	modes    map[ID][]ExecutionMode
+	imports  map[ID]grammar.ExtSet
+	blocks   []Block // of all functions
+	ids      idTable
+	names    map[ID]Pos
+	namePos  []Pos
+	hasLines bool
+	lines    lineTable
+	text     map[textKey]string
+
+	namesOnce, linesOnce, textOnce sync.Once
+}
+
+// Header is the first five words of a module.
+type Header struct {
+	BigEndian bool
+	Version   Version
+	Generator Generator
+	Bound     uint32 // as claimed: nothing is sized by it
+	Schema    uint32
+}
+
+// Version is a header's version word.
+type Version uint32
+
+// MakeVersion returns the word for a version of SPIR-V.
+func MakeVersion(major, minor uint8) Version { return Version(major)<<16 | Version(minor)<<8 }
+
+// String returns the version as in "1.3".
+func (v Version) String() string {
+	return strconv.Itoa(int(uint8(v>>16))) + "." + strconv.Itoa(int(uint8(v>>8)))
+}
+
+// Generator is a header's generator word.
+type Generator uint32
+
+// Name returns the vendor and tool, or "Unknown(N)" if they are not registered.
+func (g Generator) Name() string {
+	if known, ok := grammar.LookupGenerator(uint16(g >> 16)); ok {
+		return known.String()
+	}
+	return "Unknown(" + strconv.Itoa(int(g>>16)) + ")"
+}
+
+// Version returns the tool's own version number.
+func (g Generator) Version() int { return int(uint16(g)) }
+
+// EntryPoint is an OpEntryPoint.
+type EntryPoint struct {
+	Pos       Pos
+	Model     grammar.ExecutionModel
+	Function  ID
+	Name      string
+	Interface []uint32 // ids
+}
+
+// ExecutionMode is an OpExecutionMode or OpExecutionModeId.
+type ExecutionMode struct {
+	Pos      Pos
+	Mode     grammar.ExecutionMode
+	Operands []uint32
+}
+
+// Modes returns the execution modes of a function. All the entry points that
+// name the function share them.
+func (m *Module) Modes(function ID) []ExecutionMode { return m.modes[function] }
+
+// Has reports whether a known capability is declared, or implied by one that is.
+func (m *Module) Has(c grammar.Capability) bool { return slices.Contains(m.enabled, c) }
+
+// IsShader reports whether the rules of structured control flow apply.
+func (m *Module) IsShader() bool { return m.Has(grammar.CapabilityShader) }
+
+// enable recurses only as deep as the grammar's chains of implication.
+func (m *Module) enable(c grammar.Capability) {
+	known := grammar.KindCapability.Enumerant(uint32(c))
+	if known == nil || m.Has(c) {
+		return
+	}
+	m.enabled = append(m.enabled, c)
+	for _, implied := range known.Implies {
+		m.enable(implied)
+	}
+}
+
+// ExtSet returns the set that an OpExtInstImport brought in.
+func (m *Module) ExtSet(id ID) grammar.ExtSet { return m.imports[id] }
+
+// ExtInst returns the set and the number of an extended instruction. For a
+// core instruction ok is false.
+func (m *Module) ExtInst(in Instruction) (set grammar.ExtSet, number uint32, ok bool) {
+	if op := in.Op(); op != grammar.OpExtInst && op != grammar.OpExtInstWithForwardRefsKHR {
+		return grammar.ExtUnknown, 0, false
+	}
+	return m.imports[in.ID(3)], in.Word(4), true
+}
+
+// IsDebug reports whether an instruction only describes the source: names,
+// strings, lines, source text, and the three debug-info sets.
+func (m *Module) IsDebug(in Instruction) bool {
+	switch in.Op().Class() {
+	case grammar.ClassDebug:
+		return true
+	case grammar.ClassExtension:
+		set, _, _ := m.ExtInst(in)
+		return set.IsDebugInfo()
+	}
+	return false
+}
