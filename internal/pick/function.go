@@ -12,64 +12,78 @@ import (
 
 // Function is what a function can be called by.
 type Function struct {
+	Sigil  string   // what may stand before its number: "%" or "#"
 	Number uint32   // its SPIR-V id or BEF index
-	Label  string   // how messages show it, as in "main %4"
-	Names  []string // its name, and those of its entry points and its linkage
+	Names  []string // its own name, then those of its entry points
 }
 
-// NoMatchError says that a pattern matches no function.
-type NoMatchError struct {
-	Pattern string
-	Near    []string
+func (f *Function) String() string {
+	return strings.TrimSpace(fmt.Sprintf("%s %s%d", f.Names[0], f.Sigil, f.Number))
 }
 
-func (e *NoMatchError) Error() string {
-	message := fmt.Sprintf("no function matches %q", e.Pattern)
-	if len(e.Near) > 0 {
-		message += "; did you mean " + Alternatives(e.Near) + "?"
+// Functions returns the positions of the functions that match a pattern, in
+// ascending order. If there are none, the error suggests near names.
+func Functions(functions []Function, pattern string) ([]int, error) {
+	if matches := match(functions, pattern); matches != nil {
+		return matches, nil
 	}
-	return message
+	return nil, &noMatch{pattern, functions}
 }
 
-// Functions returns the positions of the functions that match any of the
-// patterns, in ascending order. A pattern that matches nothing is an error,
-// which comes with the matches of the others.
-func Functions(functions []Function, patterns []string) (picked []int, err error) {
-	for _, pattern := range patterns {
-		matches := match(functions, pattern)
-		if len(matches) == 0 && err == nil {
-			err = &NoMatchError{pattern, Near(pattern, plainNames(functions))}
-		}
-		picked = append(picked, matches...)
+// noMatch looks for near names only if somebody reads it.
+type noMatch struct {
+	pattern   string
+	functions []Function
+}
+
+func (e *noMatch) Error() string {
+	message := fmt.Sprintf("no function matches %q", e.pattern)
+	names := plainNames(e.functions)
+	if near := Near(e.pattern, names); len(near) > 0 {
+		return message + "; did you mean " + Alternatives(near) + "?"
 	}
-	slices.Sort(picked)
-	return slices.Compact(picked), err
+	all := make([]int, len(e.functions))
+	for i := range all {
+		all[i] = i
+	}
+	if len(all) == 0 {
+		return message + "; the file has none"
+	}
+	return message + "; the file has " + list(e.functions, all)
 }
 
 // One returns the position of the only function that matches a pattern.
 func One(functions []Function, pattern string) (int, error) {
-	picked, err := Functions(functions, []string{pattern})
+	picked, err := Functions(functions, pattern)
 	if err != nil {
 		return 0, err
 	}
 	if len(picked) == 1 {
 		return picked[0], nil
 	}
+	return 0, fmt.Errorf("%q matches %d functions; pick one by its number: %s", pattern, len(picked), list(functions, picked))
+}
+
+// list names the first few of the functions at some positions.
+func list(functions []Function, positions []int) string {
 	const most = 10
 	var labels []string
-	for _, i := range picked[:min(len(picked), most)] {
-		labels = append(labels, functions[i].Label)
+	for _, i := range positions[:min(len(positions), most)] {
+		labels = append(labels, functions[i].String())
 	}
-	if len(picked) > most {
-		labels = append(labels, "…")
+	if len(positions) > most {
+		labels = append(labels, fmt.Sprintf("and %d more", len(positions)-most))
 	}
-	return 0, fmt.Errorf("%q matches %d functions; pick one by its number: %s", pattern, len(picked), strings.Join(labels, ", "))
+	return strings.Join(labels, ", ")
 }
 
 // match takes the first reading of a pattern that finds anything: a number, a
 // whole name, a name as the source spelled it, a glob.
 func match(functions []Function, pattern string) []int {
-	number, err := strconv.ParseUint(strings.TrimPrefix(pattern, "%"), 10, 32)
+	if len(functions) == 0 {
+		return nil
+	}
+	number, err := strconv.ParseUint(strings.TrimPrefix(pattern, functions[0].Sigil), 10, 32)
 	named := func(test func(name string) bool) func(*Function) bool {
 		return func(f *Function) bool { return slices.ContainsFunc(f.Names, test) }
 	}

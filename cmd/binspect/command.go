@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/render/escape"
+)
+
+// command describes a command that prints reports.
+type command struct {
+	// use is the name and the arguments, as in "block FILE ID". It is also the
+	// rule for them: a last one in dots may repeat, and one in brackets may be
+	// left out. Words from the first flag on are only shown.
+	use string
+	// short is one line for the list of commands, and long the text of --help.
+	short, long string
+	example     string
+	// formats are those that it has besides table, plain and json.
+	formats []format
+	// reports holds a zero value of each type that it prints, for the schema.
+	reports []doc.Report
+	run     func(args []string) error
+}
+
+// build makes the cobra command, to which the caller adds its own flags.
+func (a *app) build(c command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     c.use,
+		Short:   c.short,
+		Long:    c.long,
+		Example: c.example,
+		Args:    argumentsOf(c.use),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			a.command = cmd
+			if err := a.applyFlags(c.formats); err != nil {
+				return usageError{err}
+			}
+			return c.run(args)
+		},
+	}
+	a.reports[cmd] = c.reports
+	a.flags.add(cmd, c.formats)
+	return cmd
+}
+
+// argumentsOf returns the check that the arguments fit a usage line.
+func argumentsOf(use string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		for i, name := range strings.Fields(use)[1:] {
+			if !isArgumentName(name) {
+				break
+			}
+			switch repeats := strings.Contains(name, "..."); {
+			case len(args) == 0 && name[0] != '[':
+				return usageError{fmt.Errorf("missing %s", strings.TrimSuffix(name, "..."))}
+			case repeats || len(args) == 0:
+				return nil
+			case i == 0 && name == "FILE" && isDirectory(args[0]):
+				return errors.New(args[0] + " is a directory, and this command reads one file")
+			}
+			args = args[1:]
+		}
+		if len(args) > 0 {
+			return usageError{fmt.Errorf("unexpected argument %q", args[0])}
+		}
+		return nil
+	}
+}
+
+func isArgumentName(word string) bool {
+	return word == strings.ToUpper(word) && !strings.HasPrefix(strings.TrimPrefix(word, "["), "-")
+}
+
+// completeWith offers a fixed list of values for a flag.
+func completeWith(cmd *cobra.Command, flag string, values func() []string) {
+	complete(cmd, flag, func([]string, string) []string { return values() })
+}
+
+// complete offers values for a flag. The shell prints them, so any that would
+// not show as plain text are left out.
+func complete(cmd *cobra.Command, flag string, values func(args []string, typed string) []string) {
+	// Registering fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		unsafe := func(value string) bool { return escape.String(value) != value }
+		return slices.DeleteFunc(slices.Clone(values(args, typed)), unsafe), cobra.ShellCompDirectiveNoFileComp
+	})
+}

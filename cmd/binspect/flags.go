@@ -1,0 +1,189 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/pick"
+	"github.com/binspect/binspect/internal/render"
+)
+
+// format is a value of --format.
+type format string
+
+const (
+	formatTable   format = "table"
+	formatPlain   format = "plain"
+	formatJSON    format = "json"
+	formatDOT     format = "dot"
+	formatMermaid format = "mermaid"
+	formatSVG     format = "svg"
+	formatSARIF   format = "sarif"
+)
+
+// graphFormats are the further formats of a report that is a doc.Drawing.
+var graphFormats = []format{formatDOT, formatMermaid, formatSVG}
+
+func (f format) forPeople() bool { return f == formatTable || f == formatPlain }
+
+func formatNames(further []format) []string {
+	names := []string{string(formatTable), string(formatPlain), string(formatJSON)}
+	for _, f := range further {
+		names = append(names, string(f))
+	}
+	return names
+}
+
+// formatOfFile returns the format that a file's extension asks for, or "".
+func formatOfFile(path string) format {
+	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case ".json", ".jsonl", ".ndjson":
+		return formatJSON
+	case ".gv":
+		return formatDOT
+	case ".mmd":
+		return formatMermaid
+	case ".dot", ".mermaid", ".svg", ".sarif", ".png", ".jpg", ".pdf", ".html":
+		return format(extension[1:])
+	default:
+		return ""
+	}
+}
+
+// colorMode is a value of --color.
+type colorMode string
+
+const (
+	colorAuto   colorMode = "auto"
+	colorAlways colorMode = "always"
+	colorNever  colorMode = "never"
+)
+
+var colorModes = []string{string(colorAuto), string(colorAlways), string(colorNever)}
+
+func (c colorMode) on(w io.Writer) bool {
+	if c != colorAuto {
+		return c == colorAlways
+	}
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(w)
+}
+
+// sharedFlags are the flags of every command that prints reports.
+type sharedFlags struct {
+	json   bool
+	format format
+	color  colorMode
+	output string
+	jobs   int
+}
+
+func (f *sharedFlags) add(cmd *cobra.Command, further []format) {
+	formats := formatNames(further)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.json, "json", false, "short for --format json")
+	flags.StringVar((*string)(&f.format), "format", "", "the `FORMAT` of the output: "+pick.Alternatives(formats))
+	flags.StringVar((*string)(&f.color), "color", string(colorAuto), "`WHEN` to use color: "+pick.Alternatives(colorModes))
+	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, whole or not at all; its extension picks the format")
+	flags.IntVarP(&f.jobs, "jobs", "j", 0, "use `N` processors (default all)")
+	completeWith(cmd, "format", func() []string { return formats })
+	completeWith(cmd, "color", func() []string { return colorModes })
+}
+
+// ownOutput makes a command's -o the name of a file that the command writes
+// itself. Its report then goes to standard output.
+func ownOutput(cmd *cobra.Command, path *string, usage string) {
+	flag := cmd.Flags().Lookup("output")
+	flag.Value, flag.Usage = (*pathValue)(path), usage
+}
+
+type pathValue string
+
+func (p *pathValue) String() string     { return string(*p) }
+func (p *pathValue) Type() string       { return "string" }
+func (p *pathValue) Set(s string) error { *p = pathValue(s); return nil }
+
+// applyFlags checks the shared flags, and chooses the format.
+func (a *app) applyFlags(further []format) error {
+	f := &a.flags
+	switch {
+	case !slices.Contains(colorModes, string(f.color)):
+		return fmt.Errorf("--color is %s, not %q", pick.Alternatives(colorModes), f.color)
+	case f.jobs < 0:
+		return errors.New("--jobs cannot be negative")
+	case f.json && f.format != "" && f.format != formatJSON:
+		return fmt.Errorf("--json contradicts --format %s", f.format)
+	case f.json:
+		a.format = formatJSON
+	case f.format != "":
+		a.format = f.format
+	case formatOfFile(f.output) != "":
+		a.format = formatOfFile(f.output)
+	case f.color == colorAlways, f.output == "" && isTerminal(a.stdout):
+		a.format = formatTable
+	default:
+		a.format = formatPlain
+	}
+	if formats := formatNames(further); !slices.Contains(formats, string(a.format)) {
+		return fmt.Errorf("this command writes %s, not %q", pick.Alternatives(formats), a.format)
+	}
+	parallel.SetJobs(f.jobs)
+	return nil
+}
+
+// The width of tables when nothing tells it, and the least that is tried.
+const (
+	defaultWidth = 200
+	minWidth     = 40
+)
+
+// medium describes the destination of the reports, for the renderer.
+func (a *app) medium() render.Options {
+	destination := a.stdout
+	if a.flags.output != "" {
+		destination = nil
+	}
+	options := render.Options{
+		Boxed:    a.format == formatTable,
+		Color:    a.flags.color.on(destination),
+		Terminal: isTerminal(destination),
+	}
+	if options.Boxed {
+		options.Width = max(a.width(), minWidth)
+	}
+	return options
+}
+
+// width also asks standard error, for the sake of a pager behind a pipe.
+func (a *app) width() int {
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
+		return min(columns, 10*defaultWidth)
+	}
+	for _, w := range []io.Writer{a.stdout, a.stderr} {
+		if file, ok := w.(*os.File); ok && a.flags.output == "" {
+			if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
+				return columns
+			}
+		}
+	}
+	return defaultWidth
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

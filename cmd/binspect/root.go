@@ -1,0 +1,128 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/binspect/binspect/internal/pick"
+)
+
+func (a *app) rootCommand() *cobra.Command {
+	info := a.info()
+	info.use = "binspect FILE..."
+	info.short = "Inspect BEF and SPIR-V files"
+	info.long = `binspect shows the structure of two compiler formats, TFRT's BEF and SPIR-V,
+as the runtime and the validator see it, and on broken files too.
+
+A FILE is a module (binary, gzipped, in a C header or as a hex dump), a
+directory to search, or - for standard input. Without a command, binspect
+runs info.
+
+The exit code is 0 when the job is done, 1 when the answer is no (an error
+found, a change, a limit passed), and 2 when it could not be finished.`
+	info.example = `  binspect shader.spv                  what is this?
+  binspect spirv cfg shader.spv        its control flow, as a tree
+  binspect bef dump model.bef          its registers and kernels
+  binspect check shaders/              every fault in a directory
+  binspect info --json *.spv | jq .size`
+
+	root := a.build(info)
+	root.Args = commandOrFiles
+	root.Version = buildInfo().String()
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(suggestFlag)
+	cobra.EnableCommandSorting = false
+	root.AddCommand(
+		a.build(a.info()),
+		a.checkCommand(),
+		a.befCommand(),
+		a.spirvCommand(),
+		a.schemaCommand(),
+	)
+	return root
+}
+
+// group returns the command that holds the commands for one format.
+func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     name + " COMMAND",
+		Short:   short,
+		Example: example,
+		// The flags are those of the command that was meant.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			if err := suggestCommand(cmd, args[0]); err != nil {
+				return err
+			}
+			return usageError{fmt.Errorf("%q is not a command; use %s", args[0], pick.Alternatives(commandNames(cmd)))}
+		},
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// commandOrFiles takes a first argument that is no file, and close to the name
+// of a command, for a slip.
+func commandOrFiles(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return pflag.ErrHelp
+	}
+	if _, err := os.Lstat(args[0]); errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(args[0], `./\`) {
+		return suggestCommand(root, args[0])
+	}
+	return nil
+}
+
+// suggestCommand returns an error that offers the commands near a word, if
+// there are any below cmd.
+func suggestCommand(cmd *cobra.Command, typed string) error {
+	var near []string
+	for _, parent := range append([]*cobra.Command{cmd}, cmd.Commands()...) {
+		for _, name := range pick.Near(typed, commandNames(parent)) {
+			near = append(near, "`"+parent.CommandPath()+" "+name+"`")
+		}
+	}
+	if len(near) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%q is not a command; did you mean %s?", typed, pick.Alternatives(near))
+}
+
+func commandNames(cmd *cobra.Command) []string {
+	var names []string
+	for _, c := range cmd.Commands() {
+		if c.IsAvailableCommand() {
+			names = append(names, c.Name())
+		}
+	}
+	return names
+}
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	// A flag that is unknown here may follow a mistyped command.
+	if args := cmd.Flags().Args(); !cmd.HasParent() && len(args) > 0 {
+		if slip := commandOrFiles(cmd, args); slip != nil {
+			return slip
+		}
+	}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		if near := pick.Near(unknown.GetSpecifiedName(), names); len(near) > 0 {
+			err = fmt.Errorf("%w; did you mean --%s?", err, near[0])
+		}
+	}
+	return usageError{err}
+}

@@ -1,0 +1,10 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func (a *app) spirvCommand() *cobra.Command {
+	return group("spirv", "Control flow, calls and code of a SPIR-V module", `  binspect spirv cfg shader.spv
+  binspect spirv dis shader.spv -f main --source
+  binspect spirv functions shaders/ --sort complexity --top 10`,
+	)
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// A release sets these when it links. Other builds leave them to Go's own record.
+var version, commit string
+
+type build struct{ version, commit string }
+
+func buildInfo() build {
+	b := build{version, commit}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		b.version = cmp.Or(b.version, strings.TrimPrefix(info.Main.Version, "v"))
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				b.commit = cmp.Or(b.commit, setting.Value)
+			}
+		}
+	}
+	return b
+}
+
+func (b build) String() string {
+	return fmt.Sprintf("binspect %s\ncommit %s\nSPIR-V grammar %s", b.version, cmp.Or(b.commit, b.commitOfVersion()), grammar.Revision)
+}
+
+// commitOfVersion is for `go install`, which records no commit but the module's
+// version: a tag, or a pseudo-version that ends in the commit.
+func (b build) commitOfVersion() string {
+	const hashDigits = 12
+	hash := b.version[strings.LastIndexByte(b.version, '-')+1:]
+	switch {
+	case len(hash) == hashDigits && hash != b.version:
+		return hash
+	case b.version == "(devel)", b.version == "":
+		return "unknown"
+	default:
+		return "tagged v" + b.version
+	}
+}
