@@ -1,0 +1,139 @@
+//go:build linux
+
+// Command bench times binspect beside its peers, and prints Markdown tables.
+// Run it through scripts/bench, which provides the programs and the inputs.
+// It exits 1 if a target is missed.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+func main() {
+	log.SetFlags(0)
+	var b bench
+	for _, part := range []struct {
+		name string
+		run  func()
+	}{{"speed", b.speed}, {"startup", b.startup}, {"growth", b.growth}, {"memory", b.memory}} {
+		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
+			fmt.Println()
+			part.run()
+		}
+	}
+	if b.missed > 0 {
+		log.Fatalf("\n%d targets missed", b.missed)
+	}
+}
+
+type bench struct{ missed int }
+
+// target returns the cell that shows a target, and whether it is met.
+func (b *bench) target(text string, met bool) string {
+	if met {
+		return text
+	}
+	b.missed++
+	return text + " **missed**"
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+func header(cells ...string) {
+	row(cells...)
+	row(slices.Repeat([]string{"---"}, len(cells))...)
+}
+
+func (b *bench) speed() {
+	header("binspect", "Peer", "Input", "Time", "Peer's", "Ratio", "Target", "Peak", "Peer's")
+	for _, race := range races {
+		for _, input := range race.inputs {
+			peerInput := strings.Replace(input, ".bef", ".mlir", 1)
+			lines := []string{race.peer + " " + peerInput}
+			for _, e := range race.entrants {
+				lines = append(lines, binspect(e.command, input))
+			}
+			costs := measure(lines...)
+			for i, e := range race.entrants {
+				ours, theirs := costs[i+1], costs[0]
+				ratio := float64(theirs.time) / float64(ours.time)
+				row("`"+e.command+"`", strings.Fields(race.peer)[0], input, milliseconds(ours.time), milliseconds(theirs.time),
+					fmt.Sprintf("%.1f×", ratio), b.target(fmt.Sprintf("%g×", e.target), ratio >= e.target),
+					megabytes(ours.peak), megabytes(theirs.peak))
+			}
+		}
+	}
+}
+
+func (b *bench) startup() {
+	header("Input", "Views", "Empty Go program", "Slowest view", "Its extra time", "Target")
+	for _, input := range smallInputs {
+		lines := []string{"empty-go"}
+		views := viewsOf(input)
+		for _, view := range views {
+			lines = append(lines, binspect(view, input), binspect(view+" --format table", input))
+		}
+		costs := measure(lines...)
+		slowest := 1
+		for i := range costs {
+			if costs[i].time > costs[slowest].time {
+				slowest = i
+			}
+		}
+		extra := costs[slowest].time - costs[0].time
+		view := views[(slowest-1)/2] + [...]string{" --format table", ""}[slowest%2]
+		row(input, fmt.Sprint(len(lines)-1), milliseconds(costs[0].time), "`"+view+"`",
+			milliseconds(extra), b.target(milliseconds(maxStartup), extra <= maxStartup))
+	}
+}
+
+func (b *bench) growth() {
+	header("From", "To", "Commands", "Steepest", "Its growth", "Target")
+	for _, pair := range tenfold {
+		steepest, worst := "", 0.0
+		views := viewsOf(pair[0])
+		for _, view := range views {
+			costs := measure(binspect(view, pair[0]), binspect(view, pair[1]))
+			if growth := float64(costs[1].time) / float64(costs[0].time); growth > worst {
+				steepest, worst = view, growth
+			}
+		}
+		row(pair[0], pair[1], fmt.Sprint(len(views)), "`"+steepest+"`", fmt.Sprintf("%.1f×", worst),
+			b.target(fmt.Sprintf("%d×", maxGrowth), worst <= maxGrowth))
+	}
+}
+
+func (b *bench) memory() {
+	header("Input", "Size", "Hungriest", "Its peak", "Target")
+	inputs := []string{"libclc.spv"}
+	for _, pair := range tenfold {
+		inputs = append(inputs, pair[:]...)
+	}
+	for _, input := range inputs {
+		info, err := os.Stat(input)
+		if err != nil {
+			log.Fatal(err)
+		}
+		hungriest, worst, limit := "", int64(0), maxPeak(info.Size())
+		for _, view := range slices.DeleteFunc(viewsOf(input), func(view string) bool { return !hasMemoryTarget(view) }) {
+			if peak := measure(binspect(view, input))[0].peak; peak > worst {
+				hungriest, worst = view, peak
+			}
+		}
+		row(input, megabytes(info.Size()), "`"+hungriest+"`", megabytes(worst), b.target(megabytes(limit), worst < limit))
+	}
+}
+
+func milliseconds(d time.Duration) string {
+	if d >= 100*time.Millisecond {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+}
+
+func megabytes(n int64) string { return fmt.Sprintf("%.1f MB", float64(n)/1e6) }

@@ -1,0 +1,63 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"log"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A command runs at least minRuns times, and then on until it has had its time.
+const (
+	minRuns     = 3
+	maxRuns     = 101
+	timeForEach = 600 * time.Millisecond
+)
+
+type cost struct {
+	time time.Duration // the median wall time
+	peak int64         // the largest resident set, in bytes
+}
+
+// measure runs command lines in rotation, so that a change in the machine's
+// load falls on all of them.
+func measure(lines ...string) []cost {
+	costs := make([]cost, len(lines))
+	times := make([][]time.Duration, len(lines))
+	spent := make([]time.Duration, len(lines))
+	for round := range maxRuns {
+		for i, line := range lines {
+			if round < minRuns || spent[i] < timeForEach {
+				once := run(line)
+				times[i] = append(times[i], once.time)
+				spent[i] += once.time
+				costs[i].peak = max(costs[i].peak, once.peak)
+			}
+		}
+	}
+	for i := range costs {
+		slices.Sort(times[i])
+		costs[i].time = times[i][len(times[i])/2]
+	}
+	return costs
+}
+
+// run discards the output. A command that fails has not done the work, so it
+// ends the benchmark.
+func run(line string) cost {
+	words := strings.Fields(line)
+	cmd := exec.Command(words[0], words[1:]...)
+	start := time.Now()
+	err := cmd.Run()
+	took := time.Since(start)
+	if err != nil {
+		output, again := exec.Command(words[0], words[1:]...).CombinedOutput()
+		log.Fatalf("%s: %v\n%.1000s", line, errors.Join(err, again), output)
+	}
+	return cost{took, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10}
+}

@@ -1,0 +1,75 @@
+//go:build linux
+
+package main
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// race is a peer, and the commands that must be some times faster than it.
+type race struct {
+	peer     string
+	inputs   []string
+	entrants []entrant
+}
+
+type entrant struct {
+	command string
+	target  float64
+}
+
+var races = []race{
+	{"spirv-dis", []string{"libclc.spv", "chain-100000.spv"}, []entrant{{"spirv dis", 10}}},
+	{"spirv-cfg", []string{"libclc.spv", "chain-100000.spv"}, []entrant{
+		{"spirv cfg", 5}, {"spirv cfg --format dot", 5}, {"spirv cfg --json", 3},
+	}},
+	{"spirv-val", []string{"libclc.spv", "llama"}, []entrant{{"check", 20}}},
+	{"spirv-val", []string{"chain-10000.spv", "loops-3000.spv", "ladder-10000.spv", "nest-300.spv", "functions-8000.spv"}, []entrant{{"check", 100}}},
+	{"mlir-opt-19 --allow-unregistered-dialect --mlir-print-debuginfo", []string{"kernels_100k.bef"}, []entrant{
+		{"bef dis", 20}, {"bef dump", 20},
+	}},
+}
+
+const (
+	maxStartup = 4 * time.Millisecond
+	maxGrowth  = 15
+)
+
+// smallInputs are of about 2 KB.
+var smallInputs = []string{"glow.spv", "attr_aggregates.bef"}
+
+// tenfold pairs each input with one of ten times its size.
+var tenfold = [][2]string{
+	{"chain-10000.spv", "chain-100000.spv"},
+	{"ladder-10000.spv", "ladder-100000.spv"},
+	{"loops-3000.spv", "loops-30000.spv"},
+	{"nest-100.spv", "nest-1000.spv"},
+	{"switch-1600.spv", "switch-16000.spv"},
+	{"functions-8000.spv", "functions-80000.spv"},
+	{"straight-100000.spv", "straight-1000000.spv"},
+	{"kernels_10k.bef", "kernels_100k.bef"},
+}
+
+func maxPeak(size int64) int64 { return 6*size + 20e6 }
+
+func hasMemoryTarget(view string) bool {
+	return slices.ContainsFunc([]string{"check", "spirv cfg", "spirv dis", "bef dump"}, func(command string) bool {
+		return strings.HasPrefix(view, command)
+	})
+}
+
+// viewsOf returns the commands that take an input. FILE stands for it where it
+// is not only the last argument.
+func viewsOf(input string) []string {
+	views := []string{"info", "check", "size", "hex", "scan", "diff FILE"}
+	if strings.HasSuffix(input, ".bef") {
+		return append(views, "bef dump", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis")
+	}
+	return append(views, "spirv cfg", "spirv functions", "spirv dom", "spirv calls", "spirv dis")
+}
+
+func binspect(view, input string) string {
+	return "binspect " + strings.ReplaceAll(view, "FILE", input) + " " + input
+}
