@@ -1,0 +1,81 @@
+// Command screenshot turns colored terminal output into an SVG picture, for the
+// manual. It reads standard input, and knows the codes that binspect writes.
+package main
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"log"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// The size of a character and the margin, in pixels.
+const (
+	cellWidth  = 8.4
+	cellHeight = 16.4
+	margin     = 16
+)
+
+const page = `<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" xml:space="preserve" font-size="14" ` +
+	`font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" fill="#d8dee9">
+<rect width="100%%" height="100%%" rx="8" fill="#1b1f27"/>
+%s</svg>
+`
+
+var colors = map[string]string{"31": "#ff7b72", "32": "#7ee787", "33": "#e3b341", "34": "#79b8ff", "35": "#d2a8ff", "36": "#56d4dd"}
+
+// piece matches a color code, or words. Each run of words is placed on its
+// own, so that columns line up in whatever font the viewer has.
+var piece = regexp.MustCompile("\x1b\\[([0-9;]*)m|( +)|[^\x1b ]+(?: [^\x1b ]+)*")
+
+func main() {
+	text, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var body strings.Builder
+	rows, columns := 0, 0
+	for line := range strings.Lines(string(text)) {
+		rows++
+		columns = max(columns, drawLine(&body, strings.TrimSuffix(line, "\n"), rows))
+	}
+	fmt.Printf(page, float64(columns)*cellWidth+2*margin, float64(rows)*cellHeight+2*margin, body.String())
+}
+
+// drawLine returns the width of the line, in columns.
+func drawLine(w io.Writer, line string, row int) (column int) {
+	style := ""
+	for _, match := range piece.FindAllStringSubmatch(line, -1) {
+		if match[0][0] == '\x1b' {
+			style = attributes(match[1])
+			continue
+		}
+		width := runewidth.StringWidth(match[0])
+		if match[2] == "" {
+			_, _ = fmt.Fprintf(w, `<text x="%.1f" y="%.1f" textLength="%.1f"%s>%s</text>`+"\n",
+				margin+float64(column)*cellWidth, margin+float64(row)*cellHeight-4, float64(width)*cellWidth, style, html.EscapeString(match[0]))
+		}
+		column += width
+	}
+	return column
+}
+
+// attributes gives nothing for the codes that end a style.
+func attributes(codes string) (style string) {
+	for code := range strings.SplitSeq(codes, ";") {
+		switch bold := ` font-weight="bold"`; {
+		case code == "1" && !strings.Contains(style, bold):
+			style += bold
+		case code == "2":
+			style += ` opacity=".55"`
+		case colors[code] != "":
+			style += ` fill="` + colors[code] + `"`
+		}
+	}
+	return style
+}
