@@ -1,0 +1,137 @@
+package asm
+
+import (
+	"bytes"
+	"hash/maphash"
+
+	"github.com/binspect/binspect/internal/spirv"
+)
+
+// names holds the friendly names of a module's ids, all different. The text of
+// every name lies in one buffer, and an id that goes by its number has none.
+type names struct {
+	m         *spirv.Module
+	bySlot    []nameIndex
+	undefined map[spirv.ID]nameIndex // ids that OpName names and nothing defines
+
+	text    []byte
+	entries []entry
+	table   []nameIndex // open addressing, by the hash of the text
+	seed    maphash.Seed
+	digital bool // some name starts with a digit, and might be an id's number
+}
+
+// nameIndex is a place in names.entries, whose first two stand for no name.
+type nameIndex uint32
+
+const (
+	unnamed  nameIndex = iota // not yet decided
+	numbered                  // goes by its number, which no other id may take
+)
+
+type entry struct {
+	end uint32 // of the name in names.text; it starts at the end of the one before
+	// suffix is the first one not yet tried. Starting from 0 at each clash
+	// would be quadratic in the ids that want one name.
+	suffix uint32
+}
+
+func newNames(m *spirv.Module) *names {
+	return &names{
+		m:         m,
+		bySlot:    make([]nameIndex, m.SlotCount()),
+		undefined: map[spirv.ID]nameIndex{},
+		entries:   make([]entry, numbered+1),
+		table:     make([]nameIndex, 256),
+		seed:      maphash.MakeSeed(),
+	}
+}
+
+// of returns the name of an id, or nil if it goes by its number.
+func (n *names) of(id spirv.ID) []byte {
+	if n == nil {
+		return nil
+	}
+	if i := n.index(id); i > numbered {
+		return n.name(i)
+	}
+	return nil
+}
+
+func (n *names) name(i nameIndex) []byte { return n.text[n.entries[i-1].end:n.entries[i].end] }
+
+func (n *names) index(id spirv.ID) nameIndex {
+	if slot := n.m.Slot(id); slot >= 0 {
+		return n.bySlot[slot]
+	}
+	return n.undefined[id]
+}
+
+func (n *names) set(id spirv.ID, i nameIndex) {
+	if slot := n.m.Slot(id); slot >= 0 {
+		n.bySlot[slot] = i
+	} else {
+		n.undefined[id] = i
+	}
+}
+
+// number lets an id go by its number, unless another id has that as its name.
+func (n *names) number(id spirv.ID) {
+	if n.digital {
+		if name := appendDecimal(make([]byte, 0, 24), uint32(id)); *n.find(name) != unnamed {
+			n.give(id, name)
+			return
+		}
+	}
+	n.set(id, numbered)
+}
+
+// give names an id. If the name is taken, the first free one of name_0, name_1
+// and so on is used.
+func (n *names) give(id spirv.ID, name []byte) {
+	taken := *n.find(name)
+	if name[0] <= '9' {
+		n.digital = true
+		if taken == unnamed && n.isNumberInUse(name) {
+			taken = n.add(name)
+		}
+	}
+	for base, other := len(name), taken; other != unnamed; other = *n.find(name) {
+		name = appendDecimal(append(name[:base], '_'), n.entries[taken].suffix)
+		n.entries[taken].suffix++
+	}
+	n.set(id, n.add(name))
+}
+
+func (n *names) isNumberInUse(name []byte) bool {
+	var id uint32
+	for _, c := range name {
+		id = 10*id + uint32(c-'0')
+	}
+	// Only a number in its usual spelling comes back the same.
+	return bytes.Equal(name, appendDecimal(make([]byte, 0, 10), id)) && n.index(spirv.ID(id)) == numbered
+}
+
+// find returns the place in the table that holds a name, or that would.
+func (n *names) find(name []byte) *nameIndex {
+	for h := maphash.Bytes(n.seed, name); ; h++ {
+		place := &n.table[h&uint64(len(n.table)-1)]
+		if *place == unnamed || bytes.Equal(n.name(*place), name) {
+			return place
+		}
+	}
+}
+
+func (n *names) add(name []byte) nameIndex {
+	if 2*len(n.entries) > len(n.table) {
+		n.table = make([]nameIndex, 4*len(n.table))
+		for i := numbered + 1; int(i) < len(n.entries); i++ {
+			*n.find(n.name(i)) = i
+		}
+	}
+	i := nameIndex(len(n.entries))
+	n.text = append(n.text, name...)
+	n.entries = append(n.entries, entry{end: uint32(len(n.text))})
+	*n.find(name) = i
+	return i
+}

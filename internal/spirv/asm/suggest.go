@@ -1,0 +1,215 @@
+package asm
+
+import (
+	"math"
+	"strings"
+
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// nameIDs names each id after the first instruction that suggests a name for it.
+func nameIDs(m *spirv.Module) *names {
+	all := namer{names: newNames(m), longest: math.MaxInt, budget: longNamesHeld + m.Size}
+	if all.run() && (!all.anyLong || all.longUses() <= longNamesWritten*(longNamesHeld+m.Size)) {
+		return all.names
+	}
+	short := namer{names: newNames(m), longest: longName}
+	short.run()
+	return short.names
+}
+
+type namer struct {
+	*names
+	longest int // a longer name is not used
+	budget  int // the bytes left for holding long names
+	anyLong bool
+	buf     []byte
+}
+
+// run reports false if it gave up for lack of budget.
+func (n *namer) run() bool {
+	for in := range n.m.Instructions(n.m.All()) {
+		id := in.Result()
+		if op := in.Op(); op == grammar.OpName || op == grammar.OpDecorate && isBuiltIn(in) {
+			id = in.ID(1)
+		}
+		if id == 0 || n.index(id) != unnamed {
+			continue
+		}
+		switch n.buf = n.buf[:0]; {
+		case n.suggest(in) && len(n.buf) <= n.longest && len(n.text) < maxNameText:
+			if len(n.buf) > longName {
+				if n.anyLong, n.budget = true, n.budget-len(n.buf); n.budget < 0 {
+					return false
+				}
+			}
+			n.give(id, sanitize(n.buf))
+		case in.Op().HasResult():
+			n.number(id)
+		}
+	}
+	return true
+}
+
+// longUses returns at least the bytes that long names take in a listing.
+func (n *namer) longUses() int {
+	total := 0
+	for _, word := range n.m.Words {
+		if length := len(n.of(spirv.ID(word))); length > longName {
+			total += length
+		}
+	}
+	return total
+}
+
+func isBuiltIn(decorate spirv.Instruction) bool {
+	return len(decorate.Words) > 3 && grammar.Decoration(decorate.Word(2)) == grammar.DecorationBuiltIn
+}
+
+// sanitize replaces in place each byte that a name cannot hold.
+func sanitize(name []byte) []byte {
+	if len(name) == 0 {
+		return append(name, '_')
+	}
+	for i, c := range name {
+		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') {
+			name[i] = '_'
+		}
+	}
+	return name
+}
+
+// suggest puts in buf the name that an instruction suggests, if it does.
+func (n *namer) suggest(in spirv.Instruction) bool {
+	switch op := in.Op(); op {
+	case grammar.OpName:
+		n.buf = spirv.AppendText(n.buf, in.From(2))
+		return true
+	case grammar.OpDecorate:
+		n.word(builtInName(grammar.BuiltIn(in.Word(3))))
+	case grammar.OpConstantTrue:
+		n.word("true")
+	case grammar.OpConstantFalse:
+		n.word("false")
+	case grammar.OpConstant:
+		n.constant(in)
+	default:
+		if op.ResultWord() == 1 && op != grammar.OpLabel {
+			n.typeName(in)
+		}
+	}
+	return len(n.buf) > 0
+}
+
+func (n *namer) constant(in spirv.Instruction) {
+	from := len(n.id(in.Type()).word("_").buf)
+	if value := in.From(3); len(value) > 0 {
+		n.buf = appendNumber(n.buf, n.m.Def(in.Type()), value)
+	}
+	for i := from; i < len(n.buf); i++ {
+		if n.buf[i] == '-' {
+			n.buf[i] = 'n'
+		}
+	}
+}
+
+func (n *namer) typeName(in spirv.Instruction) {
+	switch op := in.Op(); op {
+	case grammar.OpTypeVoid:
+		n.word("void")
+	case grammar.OpTypeBool:
+		n.word("bool")
+	case grammar.OpTypeInt:
+		n.integer(in.Word(2), in.Word(3) != 0)
+	case grammar.OpTypeFloat:
+		if format, ok := floatFormatOf(in, 1); ok {
+			n.word(format.name)
+		} else {
+			n.word("fp").decimal(in.Word(2))
+		}
+	case grammar.OpTypeVector:
+		n.word("v").decimal(in.Word(3)).id(in.ID(2))
+	case grammar.OpTypeMatrix:
+		n.word("mat").decimal(in.Word(3)).id(in.ID(2))
+	case grammar.OpTypeArray:
+		n.word("_arr_").id(in.ID(2)).word("_").id(in.ID(3))
+	case grammar.OpTypeRuntimeArray:
+		n.word("_runtimearr_").id(in.ID(2))
+	case grammar.OpTypeNodePayloadArrayAMDX:
+		n.word("_payloadarr_").id(in.ID(2))
+	case grammar.OpTypePointer:
+		n.word("_ptr_").word(grammar.KindStorageClass.Format(in.Word(2))).word("_").id(in.ID(3))
+	case grammar.OpTypeUntypedPointerKHR:
+		n.word("_ptr_").word(grammar.KindStorageClass.Format(in.Word(2)))
+	case grammar.OpTypePipe:
+		n.word("Pipe").word(grammar.KindAccessQualifier.Format(in.Word(2)))
+	case grammar.OpTypeOpaque:
+		n.word("Opaque_").word(string(sanitize(spirv.AppendText(nil, in.From(2)))))
+	case grammar.OpTypeStruct:
+		n.word("_struct_").decimal(in.Word(1))
+	case grammar.OpTypeEvent, grammar.OpTypeDeviceEvent, grammar.OpTypeReserveId, grammar.OpTypeQueue,
+		grammar.OpTypePipeStorage, grammar.OpTypeNamedBarrier:
+		n.word(strings.TrimPrefix(op.String(), "OpType"))
+	}
+}
+
+func (n *namer) integer(width uint32, signed bool) {
+	if !signed {
+		n.word("u")
+	}
+	switch width {
+	case 8:
+		n.word("char")
+	case 16:
+		n.word("short")
+	case 32:
+		n.word("int")
+	case 64:
+		n.word("long")
+	default:
+		if signed {
+			n.word("i")
+		}
+		n.decimal(width)
+	}
+}
+
+func (n *namer) word(s string) *namer {
+	n.buf = append(n.buf, s...)
+	return n
+}
+
+func (n *namer) decimal(value uint32) *namer {
+	n.buf = appendDecimal(n.buf, value)
+	return n
+}
+
+func (n *namer) id(id spirv.ID) *namer {
+	if name := n.of(id); name != nil {
+		n.buf = append(n.buf, name...)
+		return n
+	}
+	return n.decimal(uint32(id))
+}
+
+// builtInName returns the variable's name in GLSL or OpenCL, for the built-ins
+// that spirv-dis knows by name. They are, by and large, those of SPIR-V 1.0.
+func builtInName(b grammar.BuiltIn) string {
+	switch {
+	case grammar.KindBuiltIn.Enumerant(uint32(b)) == nil:
+		return ""
+	case b <= grammar.BuiltInLocalInvocationIndex, b == grammar.BuiltInVertexIndex, b == grammar.BuiltInInstanceIndex,
+		b == grammar.BuiltInBaseInstance:
+		name := strings.Replace(b.String(), "Workgroup", "WorkGroup", 1)
+		if stem, ok := strings.CutSuffix(name, "Id"); ok {
+			name = stem + "ID"
+		}
+		return "gl_" + name
+	case b <= grammar.BuiltInSubgroupLocalInvocationId:
+		return b.String()
+	case grammar.BuiltInSubgroupEqMask <= b && b <= grammar.BuiltInSubgroupLtMask:
+		return b.String() + "KHR"
+	}
+	return ""
+}
