@@ -1,6 +1,7 @@
 package main
 
 import (
+	befreport "github.com/binspect/binspect/internal/bef/report"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -14,9 +15,11 @@ sections, and its functions. Several files get one row each.`,
 		example: `  binspect info shader.spv
   binspect info shaders/ models/
   binspect info --json shader.spv | jq -r '.entry_points[].name'`,
-		reports: []doc.Report{},
+		reports: []doc.Report{&befreport.Info{}},
 		run: func(args []string) error {
-			j := job{}
+			j := job{
+				bef: func(s *subject) (doc.Report, error) { return befreport.NewInfo(s.bef), nil },
+			}
 			if several(args) && a.format.forPeople() {
 				var files inventory
 				j = job{spirv: files.add, bef: files.add, finish: func(s *stream) { s.view(files.View) }}

@@ -5,7 +5,11 @@
 // and used-by lists, and it ignores indexes that are out of range.
 package flow
 
-import "github.com/binspect/binspect/internal/bef"
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/bef"
+)
 
 // Uses says where each register of a function comes from and goes. Its methods
 // take only registers that the function has.
@@ -105,4 +109,17 @@ func (u *Uses) AppendEdges(dst []Edge, from bef.KernelIndex) []Edge {
 		}
 	}
 	return dst
+}
+
+// AppendSources appends the kernels that define the operands of one, ascending
+// and distinct.
+func (u *Uses) AppendSources(dst []bef.KernelIndex, fn *bef.Function, k bef.KernelIndex) []bef.KernelIndex {
+	start := len(dst)
+	for _, r := range fn.Kernels[k].Arguments().All {
+		if fn.HasRegister(r) && u.definers[r] != bef.NoKernel {
+			dst = append(dst, u.definers[r])
+		}
+	}
+	slices.Sort(dst[start:])
+	return dst[:start+len(slices.Compact(dst[start:]))]
 }

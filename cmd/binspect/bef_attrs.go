@@ -1,0 +1,68 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/bef/report"
+	"github.com/binspect/binspect/internal/input"
+	"github.com/binspect/binspect/internal/output"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+func (a *app) befAttrs() *cobra.Command {
+	var (
+		functions functionFlag
+		rows      rowFlags[report.AttributeRow]
+		full      bool
+		directory string
+	)
+	cmd := a.build(command{
+		use:   "attrs FILE...",
+		short: "List every attribute: type, size, value and users",
+		long: `List every attribute value, with its type, its size and the kernels that use it.
+
+A stripped file gives no types. Tensors, ranked shapes, aggregates and compiled
+units are recovered exactly; the rest are shown as bytes, with a guess(...).
+
+--extract writes each tensor, also those inside aggregates, as a NumPy .npy file
+(bf16 is widened to f32), and each compiled unit as a .mlir file. The names hold
+the offset, and no existing file is replaced.`,
+		example: `  binspect bef attrs model.bef --sort size --top 10
+  binspect bef attrs model.bef -f predict --extract weights/
+  binspect bef attrs model.bef --json | jq '.attributes[] | select(.tensor.nan_count > 0)'`,
+		reports: []doc.Report{&report.Attributes{}},
+		run: func(args []string) error {
+			return rows.inspect(a, args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
+				r := report.NewAttributes(s.bef, s.befFunctions(), full)
+				if directory == "" {
+					return r, nil
+				}
+				err := r.Extract(s.bef, saverInto(directory, s.file))
+				if err == nil && len(r.Extracted) == 0 {
+					s.notes = append(s.notes, "there is no tensor or compiled unit to extract")
+				}
+				return r, err
+			}})
+		},
+	})
+	functions.add(cmd)
+	rows.add(cmd)
+	cmd.Flags().BoolVar(&full, "full", false, "show every value whole")
+	cmd.Flags().StringVar(&directory, "extract", "", "write tensors as .npy and compiled units as .mlir files into `DIR`")
+	return cmd
+}
+
+// saverInto starts each name with that of the input, to tell several apart.
+func saverInto(directory, file string) report.Saver {
+	stem := strings.TrimSuffix(filepath.Base(file), ".bef")
+	if file == input.Stdin {
+		stem = "stdin"
+	}
+	return func(name string, write func(io.Writer) error) (string, error) {
+		return output.WriteNew(directory, stem+"."+name, write)
+	}
+}

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/bef/report"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+func (a *app) befDump() *cobra.Command {
+	var (
+		functions functionFlag
+		full      bool
+	)
+	cmd := a.build(command{
+		use:   "dump FILE...",
+		short: "Show the sections, then each function's registers and kernels",
+		long: `Show the sections, then for each function its register table and kernel list.
+
+Registers are r0, r1... and kernels k0, k1..., where k0 is the pseudo kernel,
+which defines the arguments. "users" and "in" are the user count and the operand
+count as they are stored; "loaded" is the count that TFRT gives a register of a
+sync function. Offsets are in the file. What breaks a rule is marked with ✗.
+
+In a stripped file an attribute is named by its offset, and a value that cannot
+be recovered exactly is shown as guess(...).`,
+		example: `  binspect bef dump model.bef
+  binspect bef dump model.bef -f serving_default --full
+  binspect bef dump model.bef --json | jq '.functions[].kernels[].name'`,
+		reports: []doc.Report{&report.Dump{}},
+		run: func(args []string) error {
+			return a.inspect(args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
+				return report.NewDump(s.bef, s.befFunctions(), full)
+			}})
+		},
+	})
+	functions.add(cmd)
+	cmd.Flags().BoolVar(&full, "full", false, "show every value and location whole")
+	return cmd
+}

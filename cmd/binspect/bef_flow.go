@@ -1,0 +1,41 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/bef/report"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+func (a *app) befFlow() *cobra.Command {
+	var (
+		functions functionFlag
+		callsOnly bool
+	)
+	cmd := a.build(command{
+		use:   "flow FILE",
+		short: "Show the dataflow, its streams and critical path, and the call graph",
+		long: `Show each function's kernels by stage, then its streams, then the call graph.
+
+A kernel's stage is one more than the latest of those that it waits for, so the
+kernels of a stage could run at once. The critical path, marked with *, is a
+longest chain of them. A stream is meant for one thread, and a crossing is a
+register that goes from one stream to another.
+
+In a drawing streams are frames, the critical path is bold, other crossings are
+dashed, and what the function returns is dotted.`,
+		example: `  binspect bef flow model.bef
+  binspect bef flow model.bef -f serving_default -o flow.svg
+  binspect bef flow model.bef --calls --format mermaid`,
+		formats: graphFormats,
+		reports: []doc.Report{&report.Flow{}},
+		run: func(args []string) error {
+			return a.inspect(args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
+				return report.NewFlow(s.bef, s.befFunctions(), callsOnly), nil
+			}})
+		},
+	})
+	functions.add(cmd)
+	cmd.Flags().BoolVar(&callsOnly, "calls", false, "show only the call graph")
+	return cmd
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/bef/report"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+func (a *app) befFunctions() *cobra.Command {
+	var (
+		functions functionFlag
+		rows      rowFlags[report.FunctionRow]
+	)
+	cmd := a.build(command{
+		use:   "functions FILE...",
+		short: "List the functions, with one row of figures each",
+		long: `List the functions and regions, with one row of figures each.
+
+"size" is the bytes of the body. "path" is the length of the critical path: the
+longest chain of kernels that each wait for the one before. "width" is the most
+kernels in one stage of the dataflow. The pseudo kernel is not counted, but its
+stream is.`,
+		example: `  binspect bef functions model.bef
+  binspect bef functions models/ --sort kernel_count --top 10
+  binspect bef functions model.bef --max critical_path_length=200`,
+		reports: []doc.Report{&report.Functions{}},
+		run: func(args []string) error {
+			return rows.inspect(a, args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
+				return report.NewFunctions(s.befFunctions()), nil
+			}})
+		},
+	})
+	functions.add(cmd)
+	rows.add(cmd)
+	rows.addMax(cmd, (*report.FunctionRow).Label)
+	return cmd
+}

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/bef/report"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+func (a *app) befKernels() *cobra.Command {
+	var (
+		functions functionFlag
+		rows      rowFlags[report.KernelRow]
+	)
+	cmd := a.build(command{
+		use:   "kernels FILE...",
+		short: "List the kernels that a runtime must provide, and their uses",
+		long: `List the kernels and native functions that a runtime must register to load the
+file, and how often each kernel is used. The uses of tfrt_fallback*.executeop
+kernels are also counted by the TensorFlow op that they run.`,
+		example: `  binspect bef kernels model.bef --sort use_count
+  binspect bef kernels models/ --json | jq -r '.kernels[].name' | sort -u
+  binspect bef kernels model.bef --json | jq -r '.kernels[].ops[].name'`,
+		reports: []doc.Report{&report.Kernels{}},
+		run: func(args []string) error {
+			return rows.inspect(a, args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
+				return report.NewKernels(s.bef, s.befFunctions()), nil
+			}})
+		},
+	})
+	functions.add(cmd)
+	rows.add(cmd)
+	return cmd
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+// dictionary writes a kernel's attributes, then its references to functions.
+func (l *lister) dictionary(k *bef.Kernel, kernel string, references []bef.FunctionIndex) {
+	f, t, offsets := l.file, l.t, k.Attributes()
+	if offsets.Len()+len(references) == 0 {
+		return
+	}
+	t.Plain(" {")
+	for i, offset := range offsets.All {
+		l.comma(i)
+		if name, _ := f.AttributeName(l.fn, k, i); name != "" {
+			t.Buf = mlir.AppendName(t.Buf, name)
+		} else {
+			l.numbered("attr", i, offsets.Len())
+		}
+		t.Plain(" = ")
+		if index, ok := f.AttributeIndex(offset); ok {
+			t.Bytes(attributeStyle(&f.Attributes[index]), l.values[index])
+		} else {
+			t.Ref(doc.Error, "#bef.unreadable<offset = ", uint32(offset)).Add(doc.Error, ">")
+		}
+	}
+	if len(references) > 0 {
+		l.comma(offsets.Len())
+		l.references(k, kernel, references)
+	}
+	t.Plain("}")
+}
+
+// numbered writes a made-up name. The writer stores attributes in order of
+// name, so the numbers have leading zeros to keep the order.
+func (l *lister) numbered(prefix string, i, n int) {
+	l.t.Plain(prefix)
+	for width := 10; width < n; width *= 10 {
+		if i < width {
+			l.t.Plain("0")
+		}
+	}
+	l.t.Int(doc.Plain, i)
+}
+
+// referenceNames returns the attributes in which one of TFRT's own kernels
+// holds functions. The file does not store them.
+func referenceNames(kernel string) []string {
+	switch kernel {
+	case "tfrt.call":
+		return []string{"callee"}
+	case "tfrt.while":
+		return []string{"body_fn"}
+	case "tfrt.cond", "corert.cond":
+		return []string{"a_true_fn", "b_false_fn"}
+	case "tfrt.once":
+		return []string{"function"}
+	}
+	return nil
+}
+
+func (l *lister) references(k *bef.Kernel, kernel string, references []bef.FunctionIndex) {
+	t := l.t
+	if kernel == "tfrt.case" && !l.hasAttribute(k, "branches") {
+		t.Plain("branches = [")
+		for i, index := range references {
+			l.comma(i)
+			l.symbol(index)
+		}
+		t.Plain("]")
+		return
+	}
+	names, prefix := referenceNames(kernel), l.unusedPrefix(k, "fn")
+	for _, name := range names {
+		if l.hasAttribute(k, name) {
+			names = nil
+		}
+	}
+	for i, index := range references {
+		if l.comma(i); len(names) == len(references) {
+			t.Plain(names[i])
+		} else {
+			l.numbered(prefix, i, len(references))
+		}
+		t.Plain(" = ")
+		l.symbol(index)
+	}
+}
+
+func (l *lister) hasAttribute(k *bef.Kernel, name string) bool {
+	for i := range k.Attributes().Len() {
+		if other, _ := l.file.AttributeName(l.fn, k, i); other == name {
+			return true
+		}
+	}
+	return false
+}
+
+// unusedPrefix adds underscores to a prefix until numbering it cannot give the
+// name of one of the kernel's attributes.
+func (l *lister) unusedPrefix(k *bef.Kernel, prefix string) string {
+	taken := map[int]bool{}
+	for i := range k.Attributes().Len() {
+		name, _ := l.file.AttributeName(l.fn, k, i)
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			taken[len(rest)-len(strings.TrimLeft(rest, "_"))] = true
+		}
+	}
+	underscores := 0
+	for taken[underscores] {
+		underscores++
+	}
+	return prefix + strings.Repeat("_", underscores)
+}
+
+func (l *lister) symbol(index bef.FunctionIndex) {
+	if l.file.Function(index) == nil {
+		l.t.Add(doc.Error, "@missing_function_"+strconv.Itoa(int(index)))
+	} else {
+		l.t.Add(doc.Name, l.symbols[index])
+	}
+}

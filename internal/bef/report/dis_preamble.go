@@ -1,0 +1,107 @@
+package report
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+const strippedNote = `// The file is stripped. The names of attributes are made up, ` + unknownType + ` stands for
+// a type that was left out, and #bef.guess holds a likely reading of some bytes.
+`
+
+// writePreamble writes what the listed functions rely on.
+func (d *Disassembly) writePreamble(listed []*bef.Function) {
+	f := d.file
+	if len(f.Sections) == 0 {
+		return
+	}
+	var t doc.Text
+	t.Plain("// BEF version ").Int(doc.Plain, f.Version).End()
+	if f.Stripped() {
+		t.Plain(strippedNote)
+	}
+	used := make([]bool, len(f.Attributes))
+	for use := range attributeUses(f, listed) {
+		used[use.attribute] = true
+	}
+	var units []bef.Unit
+	for i := range f.Attributes {
+		a := &f.Attributes[i]
+		if !used[i] {
+			continue
+		}
+		if a.Certain() && a.Type == bef.TypeUnit {
+			units = append(units, f.Value(a).Unit())
+		}
+		if a.Uses > 1 && len(d.values[i]) > aliasedSize {
+			alias := "#value_0x" + strconv.FormatInt(int64(a.Span.Start), 16)
+			t.Plain(alias).Plain(" = ").Bytes(doc.Plain, d.values[i]).End()
+			d.values[i] = []byte(alias)
+		}
+	}
+	writeModules(&t, units)
+	d.Preamble = string(t.Buf)
+}
+
+func (d *Disassembly) copyPreamble(t *doc.Text) {
+	for line := range strings.Lines(d.Preamble) {
+		style := doc.Plain
+		if strings.HasPrefix(line, "//") {
+			style = doc.Dim
+		}
+		t.Add(style, strings.TrimSuffix(line, "\n")).End()
+	}
+}
+
+// modulePath returns the path of the module whose text a unit holds.
+func modulePath(u bef.Unit) []string { return u.Path[:max(len(u.Path)-1, 1)] }
+
+// writeModules writes each compiled module once. A unit holds only the module
+// directly around its symbol, so the ones around that are rebuilt from its path.
+func writeModules(t *doc.Text, units []bef.Unit) {
+	slices.SortStableFunc(units, func(a, b bef.Unit) int { return slices.Compare(modulePath(a), modulePath(b)) })
+	var written, open []string
+	closeTo := func(depth int) {
+		for len(open) > depth {
+			open = open[:len(open)-1]
+			indent(t, len(open)).Plain("}").End()
+		}
+	}
+	for _, unit := range units {
+		path := modulePath(unit)
+		if written != nil && sharedPrefix(written, path) == len(written) {
+			continue // it is the last module again, or inside it
+		}
+		written = path
+		around := path[:len(path)-1]
+		if closeTo(sharedPrefix(open, around)); len(open) == 0 {
+			t.End()
+		}
+		for _, name := range around[len(open):] {
+			indent(t, len(open)).Plain("module ")
+			t.Buf = mlir.AppendSymbol(t.Buf, name)
+			t.Plain(" attributes {tfrt.compiled} {").End()
+			open = append(open, name)
+		}
+		for line := range bytes.Lines(unit.Module) {
+			indent(t, len(open)).Bytes(doc.Plain, bytes.TrimSuffix(line, []byte("\n"))).End()
+		}
+	}
+	closeTo(0)
+}
+
+func sharedPrefix(a, b []string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func indent(t *doc.Text, depth int) *doc.Text { return t.Spaces(2 * min(depth, maxListingIndent)) }

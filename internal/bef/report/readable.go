@@ -1,0 +1,291 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/hex"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+// fewElements is the most that a tensor has when its elements say more than
+// its range does.
+const fewElements = 6
+
+// readable spells values as people read them best: no types on numbers, real
+// UTF-8, and a tensor by its range.
+type readable struct {
+	buf  []byte
+	full bool
+	stop int // the length of buf past which lists and strings are cut short
+}
+
+func newReadable(dst []byte, full bool) readable {
+	if full {
+		return readable{dst, full, math.MaxInt}
+	}
+	return readable{dst, full, len(dst) + briefWidth}
+}
+
+// appendReadable appends a value for people, cut short unless full is set.
+func appendReadable(dst []byte, v bef.Value, full bool) []byte {
+	r := newReadable(dst, full)
+	r.value(v)
+	return r.buf
+}
+
+func (r *readable) add(s string) { r.buf = append(r.buf, s...) }
+
+func (r *readable) value(v bef.Value) {
+	switch v.Kind() {
+	case bef.KindScalar:
+		r.number(v.Number())
+	case bef.KindString:
+		r.text(v.Text())
+	case bef.KindShape:
+		r.add("shape<")
+		r.buf = append(mlir.AppendShape(r.buf, v), '>')
+	case bef.KindDense:
+		r.tensor(v)
+	case bef.KindUnit:
+		r.add("@" + strings.Join(v.Unit().Path, "::@"))
+	case bef.KindArray, bef.KindAggregate:
+		r.list(v.Len(), func(i int) { r.value(v.Element(i)) })
+	default:
+		r.buf = mlir.AppendValue(r.buf, v)
+	}
+}
+
+func (r *readable) list(n int, element func(i int)) {
+	r.add("[")
+	for i := range n {
+		if i > 0 {
+			r.add(", ")
+		}
+		if len(r.buf) > r.stop {
+			r.buf = append(strconv.AppendInt(append(r.buf, "... "...), int64(n-i), 10), " more"...)
+			break
+		}
+		element(i)
+	}
+	r.add("]")
+}
+
+func (r *readable) number(n bef.Number) { r.buf = appendNumber(r.buf, n) }
+
+func appendNumber(dst []byte, n bef.Number) []byte {
+	if n.Type.IsFloat() {
+		if x := n.Float(); math.IsNaN(x) || math.IsInf(x, 0) {
+			return strconv.AppendFloat(dst, x, 'g', -1, 64)
+		}
+	}
+	return mlir.AppendNumber(dst, n)
+}
+
+// text leaves control characters to the renderer, which shows them escaped.
+func (r *readable) text(s []byte) {
+	shown := min(len(s), max(r.stop-len(r.buf), briefWidth/2))
+	for back := 1; back < utf8.UTFMax && shown < len(s) && !utf8.RuneStart(s[shown]); back++ {
+		shown--
+	}
+	r.add(`"`)
+	for _, c := range s[:shown] {
+		if c == '"' || c == '\\' {
+			r.add(`\`)
+		}
+		r.buf = append(r.buf, c)
+	}
+	if r.add(`"`); shown < len(s) {
+		r.buf = append(strconv.AppendInt(append(r.buf, "... "...), int64(len(s)), 10), " bytes"...)
+	}
+}
+
+func (r *readable) tensor(v bef.Value) {
+	r.buf = mlir.AppendTensorType(r.buf, v)
+	r.add(" ")
+	r.elements(v)
+}
+
+// elements appends the contents of a tensor.
+func (r *readable) elements(v bef.Value) {
+	data := v.Data()
+	element := func(i int) {
+		if !v.DType().IsComplex() {
+			r.number(data.At(i))
+			return
+		}
+		r.add("(")
+		r.number(data.At(2 * i))
+		r.add(",")
+		r.number(data.At(2*i + 1))
+		r.add(")")
+	}
+	switch {
+	case v.Dims().Len() == 0:
+		element(0)
+	case v.Len() > 1 && mlir.IsSplat(v):
+		r.add("all ")
+		element(0)
+	case v.Len() <= fewElements || r.full:
+		r.list(v.Len(), element)
+	default:
+		r.extremes(rangeOf(data))
+	}
+}
+
+func (r *readable) extremes(e numberRange) {
+	if e.found {
+		r.add("min ")
+		r.number(e.min)
+		r.add(" max ")
+		r.number(e.max)
+	}
+	if e.nans > 0 {
+		if e.found {
+			r.add(" ")
+		}
+		r.buf = append(strconv.AppendInt(append(r.buf, '('), int64(e.nans), 10), " NaN)"...)
+	}
+}
+
+// numberRange is the least and greatest of some numbers, NaNs aside.
+type numberRange struct {
+	min, max bef.Number
+	found    bool
+	nans     int
+}
+
+func rangeOf(data bef.Numbers) numberRange {
+	var e numberRange
+	for i := range data.Len() {
+		switch n := data.At(i); {
+		case n.Type.IsFloat() && math.IsNaN(n.Float()):
+			e.nans++
+		case !e.found:
+			e.min, e.max, e.found = n, n, true
+		case compareNumbers(n, e.min) < 0:
+			e.min = n
+		case compareNumbers(n, e.max) > 0:
+			e.max = n
+		}
+	}
+	return e
+}
+
+func compareNumbers(a, b bef.Number) int {
+	switch {
+	case a.Type.IsFloat():
+		return cmp.Compare(a.Float(), b.Float())
+	case a.Type.IsSigned():
+		return cmp.Compare(a.Int(), b.Int())
+	default:
+		return cmp.Compare(a.Bits, b.Bits)
+	}
+}
+
+// appendAttribute appends an attribute for people, marked if it is a guess.
+func appendAttribute(dst []byte, f *bef.File, a *bef.Attribute, full bool) []byte {
+	switch a.Evidence {
+	case bef.Unreadable:
+		return append(appendBytes(append(dst, "unreadable("...), f.Bytes(a.Span), full), ')')
+	case bef.Guessed:
+		dst = appendReadable(append(dst, "guess("...), f.Value(a), full)
+		if full {
+			dst = appendBytes(append(dst, " from "...), f.Bytes(a.Span), full)
+		}
+		return append(dst, ')')
+	default:
+		return appendReadable(dst, f.Value(a), full)
+	}
+}
+
+// appendBytes appends hexadecimal in groups of four bytes.
+func appendBytes(dst, b []byte, full bool) []byte {
+	const group, brief = 4, 8
+	for at := 0; at < len(b); at += group {
+		if at == brief && !full {
+			return append(dst, "..."...)
+		}
+		if at > 0 {
+			dst = append(dst, ' ')
+		}
+		dst = hex.AppendEncode(dst, b[at:min(at+group, len(b))])
+	}
+	return dst
+}
+
+func attributeStyle(a *bef.Attribute) doc.Style {
+	switch kind := a.Type.Kind(); {
+	case a.Damage != nil:
+		return doc.Error
+	case !a.Certain():
+		return doc.Warning
+	case kind == bef.KindString:
+		return doc.String
+	case kind == bef.KindType || kind == bef.KindShape:
+		return doc.Type
+	case kind == bef.KindUnit:
+		return doc.Name
+	case kind == bef.KindAggregate:
+		return doc.Plain
+	default:
+		return doc.Number
+	}
+}
+
+// spellAll returns a text for each attribute, so that one which many kernels
+// share is spelled once.
+func spellAll(f *bef.File, spell func(dst []byte, a *bef.Attribute) []byte) [][]byte {
+	const batch = 1 << 10
+	texts := make([][]byte, len(f.Attributes))
+	parallel.ForWith((len(texts)+batch-1)/batch, func(scratch *[]byte, b int) {
+		first := b * batch
+		ends, buf := make([]int, min(batch, len(texts)-first)), (*scratch)[:0]
+		for i := range ends {
+			buf = spell(buf, &f.Attributes[first+i])
+			ends[i] = len(buf)
+		}
+		kept, start := bytes.Clone(buf), 0
+		for i, end := range ends {
+			texts[first+i], start = kept[start:end:end], end
+		}
+		*scratch = buf
+	})
+	return texts
+}
+
+// writeLocation writes where a kernel or a function comes from: the innermost
+// file and line, or else the innermost name.
+func writeLocation(t *doc.Text, f *bef.File, offset bef.LocationOffset, full bool) {
+	var scratch [8]bef.LocationNode
+	location, from := f.Location(scratch[:], offset), len(t.Buf)
+	switch file, name := location.Source(); {
+	case full:
+		t.Buf = mlir.AppendLocation(t.Buf, f, location)
+	case file != nil:
+		writeTail(t, f, file.Name)
+		t.Ref(doc.Plain, ":", file.Line).Ref(doc.Plain, ":", file.Column)
+	case name != nil:
+		writeTail(t, f, name.Name)
+	}
+	t.Paint(doc.Dim, from)
+}
+
+// writeTail writes a path, or only its last part if it is long.
+func writeTail(t *doc.Text, f *bef.File, offset bef.StringOffset) {
+	path, _ := f.LocationStrings.At(offset)
+	if len(path) > briefLocation {
+		if slash := strings.LastIndexByte(path, '/'); slash > 0 {
+			t.Plain("...")
+			path = path[slash:]
+		}
+	}
+	t.Plain(path)
+}
