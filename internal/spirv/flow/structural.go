@@ -1,0 +1,116 @@
+package flow
+
+// graphs is a graph and its reverse.
+type graphs struct{ forward, reverse Graph[Block] }
+
+// Structural returns the structural graph and its reverse: the plain edges,
+// preceded by one from each header to its merge block and one to its continue
+// target. An edge may be there twice.
+func (c *CFG) Structural() (successors, predecessors Graph[Block]) {
+	if !c.HasHeaders() {
+		return c.Successors, c.Predecessors
+	}
+	g := c.structural.get(func() graphs {
+		forward := newGraph[Block](c.Len(), len(c.Successors.targets)+c.Len()/2)
+		for b := range Block(c.Len()) {
+			h := c.Header(b)
+			for _, to := range [...]Block{h.Merge, h.Continue} {
+				if to != none {
+					forward.targets = append(forward.targets, to)
+				}
+			}
+			forward.targets = append(forward.targets, c.Successors.Of(b)...)
+			forward.closeNode()
+		}
+		return graphs{forward, forward.Reverse()}
+	})
+	return g.forward, g.reverse
+}
+
+// PseudoEntries returns the successors of the augmented graph's pseudo entry,
+// in the order in which the validator chooses them.
+func (c *CFG) PseudoEntries() []Block {
+	forward, reverse := c.Structural()
+	return forward.cover(reverse, false)
+}
+
+// PseudoExits returns the predecessors of the augmented graph's pseudo exit.
+func (c *CFG) PseudoExits() []Block {
+	forward, reverse := c.Structural()
+	return reverse.cover(forward, true)
+}
+
+// StructuralDominators returns the dominator tree of the structural graph. The
+// blocks that it lacks are dead.
+func (c *CFG) StructuralDominators() *Tree {
+	if !c.HasHeaders() {
+		return c.Dominators()
+	}
+	return c.structuralDom.get(func() *Tree {
+		forward, reverse := c.Structural()
+		return dominators(forward, reverse, c.entry())
+	})
+}
+
+// StructuralPostDominators returns the post-dominator tree of the augmented
+// graph. It has every block.
+func (c *CFG) StructuralPostDominators() *Tree {
+	return c.structuralPostDom.get(func() *Tree {
+		forward, reverse := c.Structural()
+		return dominators(reverse, forward, c.PseudoExits())
+	})
+}
+
+// Dead reports whether not even the structural graph leads to a block.
+func (c *CFG) Dead(b Block) bool { return !c.StructuralDominators().Has(b) }
+
+// Walk returns the validator's search of the augmented graph, which reaches
+// every block. A plain edge for which it reports IsBack is a back edge, and its
+// reverse postorder is the structured order.
+func (c *CFG) Walk() *Search[Block] {
+	return c.walk.get(func() *Search[Block] {
+		forward, _ := c.Structural()
+		return search(forward, c.PseudoEntries())
+	})
+}
+
+// Depth returns a block's depth as the validator counts it for its limit on
+// nesting. It follows the plain dominators, and so differs from Nesting.Depth.
+func (c *CFG) Depth(b Block) int {
+	if !c.HasHeaders() {
+		return 0
+	}
+	return int(c.depths.get(c.countDepths)[b])
+}
+
+func (c *CFG) countDepths() []int32 {
+	// namedBy is the header that decides a block's depth. A loop that names the
+	// block as its continue target wins over a header that merges there.
+	namedBy := filled[Block](c.Len(), none)
+	for b := range Block(c.Len()) {
+		h := c.Header(b)
+		if h.Merge != none && c.Header(namedBy[h.Merge]).Continue != h.Merge {
+			namedBy[h.Merge] = b
+		}
+		if h.Continue != none {
+			namedBy[h.Continue] = b
+		}
+	}
+	dom, depths := c.Dominators(), make([]int32, c.Len())
+	for _, b := range dom.Preorder {
+		switch idom, header := dom.Parent(b), namedBy[b]; {
+		case idom == none:
+		case header == b:
+			depths[b] = depths[idom] + 1
+		case c.Header(header).Continue == b:
+			depths[b] = depths[header] + 1
+		case header != none:
+			depths[b] = depths[header]
+		case c.Header(idom).Kind != NotHeader:
+			depths[b] = depths[idom] + 1
+		default:
+			depths[b] = depths[idom]
+		}
+	}
+	return depths
+}
