@@ -18,7 +18,7 @@ func (a *app) befDump() *cobra.Command {
 		long: `Show the sections, then for each function its register table and kernel list.
 
 Registers are r0, r1... and kernels k0, k1..., where k0 is the pseudo kernel,
-which defines the arguments. "users" and "in" are the user count and the operand
+which defines the arguments. "users" and "args" are the user count and the operand
 count as they are stored; "loaded" is the count that TFRT gives a register of a
 sync function. Offsets are in the file. What breaks a rule is marked with ✗.
 
@@ -30,7 +30,7 @@ be recovered exactly is shown as guess(...).`,
 		reports: []doc.Report{&report.Dump{}},
 		run: func(args []string) error {
 			return a.inspect(args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				return report.NewDump(s.bef, s.befFunctions(), full)
+				return report.NewDump(s.bef, s.befFunctions(), report.DumpOptions{Full: full, Spread: a.format == formatTable})
 			}})
 		},
 	})

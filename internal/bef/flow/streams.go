@@ -42,3 +42,13 @@ func Crossings(fn *bef.Function, uses *Uses) []Edge {
 	}
 	return slices.DeleteFunc(edges, func(e Edge) bool { return fn.Kernels[e.From].Stream == fn.Kernels[e.To].Stream })
 }
+
+// StreamCount returns how many streams a function has, and is quicker than StreamsOf.
+func StreamCount(fn *bef.Function) int {
+	ids := make([]uint32, len(fn.Kernels))
+	for k := range ids {
+		ids[k] = fn.Kernels[k].Stream
+	}
+	slices.Sort(ids)
+	return len(slices.Compact(ids))
+}

@@ -33,7 +33,8 @@ func AppendNumber(dst []byte, n bef.Number) []byte {
 // appendReal appends the fewest digits that read back as the same finite number.
 func appendReal(dst []byte, n bef.Number) []byte {
 	start, x := len(dst), n.Float()
-	if n.Type != bef.F64 && x != 0 {
+	// 65504 : f16 would also read back from 65500, which is no shorter.
+	if whole := x == math.Trunc(x) && math.Abs(x) < 1e7; !whole && n.Type != bef.F64 {
 		x = shortest(n)
 	}
 	format := byte('f')

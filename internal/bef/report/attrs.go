@@ -28,6 +28,7 @@ type AttributeRow struct {
 
 	index   bef.AttributeIndex
 	style   doc.Style
+	full    bool
 	reading string // the type, certain or not
 	value   []byte // for people
 	bytes   []byte // for people, if the value is not certain
@@ -80,7 +81,7 @@ func (r *AttributeRow) describe(f *bef.File, text []byte, full bool) {
 	v := f.Value(a)
 	r.Offset, r.Size, r.Evidence, r.UseCount = a.Span.Start, a.Span.Len(), a.Evidence.String(), len(r.Users)
 	r.fill(f, a, text)
-	r.style, r.reading = attributeStyle(a), a.Type.String()
+	r.style, r.reading, r.full = attributeStyle(a), a.Type.String(), full
 	switch {
 	case v.Type == bef.TypeDense:
 		r.reading, r.Tensor = string(mlir.AppendTensorType(nil, v)), tensorFigures(v)
@@ -138,19 +139,22 @@ func (*Attributes) Columns() doc.Columns[AttributeRow] {
 	}
 }
 
-// writeUsers writes the first few users, as in "main k1 k4, init k2 +9".
+// writeUsers writes the users by function, as in "main k1 k4, init k2". In
+// brief it stops early, as in "main k1 k4 +1".
 func writeUsers(t *doc.Text, r *AttributeRow) {
 	const most = 3
-	for i, user := range r.Users[:min(len(r.Users), most)] {
-		if i == 0 || user.Function != r.Users[i-1].Function {
+	for i, user := range r.Users {
+		newFunction := i == 0 || user.Function != r.Users[i-1].Function
+		if !r.full && (i == most || newFunction && i > 0) {
+			t.Ref(doc.Dim, " +", uint32(len(r.Users)-i))
+			return
+		}
+		if newFunction {
 			if t.Sep(", ").Add(doc.Name, user.functionName); user.functionName == "" {
 				t.Ref(doc.Name, "#", uint32(user.Function))
 			}
 		}
 		writeKernel(t.Plain(" "), user.Kernel)
-	}
-	if len(r.Users) > most {
-		t.Ref(doc.Dim, " +", uint32(len(r.Users)-most))
 	}
 }
 

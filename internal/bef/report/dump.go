@@ -20,12 +20,12 @@ type Dump struct {
 	Functions   doc.List[DumpFunction] `json:"functions"`
 	Findings    []doc.Finding          `json:"findings" doc:"What check finds wrong outside the functions."`
 
-	file   *bef.File
-	chosen []*bef.Function
-	full   bool
-	owners flow.Owners
-	faults *faults
-	texts  func() [][]byte // of each attribute, as MLIR
+	file    *bef.File
+	chosen  []*bef.Function
+	options DumpOptions
+	owners  flow.Owners
+	faults  *faults
+	texts   func() [][]byte // of each attribute, as MLIR
 }
 
 // DumpFunction is a function with its tables.
@@ -113,17 +113,24 @@ func spellAsMLIR(f *bef.File, full bool) [][]byte {
 	return spellAll(f, func(dst []byte, a *bef.Attribute) []byte { return spell(dst, f.Value(a)) })
 }
 
-// NewDump shows the sections of a file and some of its functions. With full it
-// cuts no value or location short. If shared values would make the dump
-// immense, the report has no functions and the error says so.
-func NewDump(f *bef.File, functions []*bef.Function, full bool) (*Dump, error) {
-	err := checkAttributeExpansion(f, full)
+// DumpOptions says how much a dump shows, and how.
+type DumpOptions struct {
+	Full bool // cut no value or location short
+	// Spread puts long lists of attributes on lines of their own, which suits a
+	// terminal. Otherwise each kernel is one line, which suits grep.
+	Spread bool
+}
+
+// NewDump shows the sections of a file and some of its functions. If shared
+// values would make that immense, it has no functions and the error says so.
+func NewDump(f *bef.File, functions []*bef.Function, options DumpOptions) (*Dump, error) {
+	err := checkAttributeExpansion(f, options.Full)
 	if err != nil {
 		functions = nil
 	}
-	d := &Dump{Overview: newOverview(f), file: f, chosen: functions, full: full, faults: findFaults(f)}
+	d := &Dump{Overview: newOverview(f), file: f, chosen: functions, options: options, faults: findFaults(f)}
 	d.owners, _ = flow.OwnersOf(f) // nothing is nested here, so any owner will do
-	d.texts = sync.OnceValue(func() [][]byte { return spellAsMLIR(f, full) })
+	d.texts = sync.OnceValue(func() [][]byte { return spellAsMLIR(f, options.Full) })
 	for _, name := range f.KernelNames {
 		d.KernelNames = append(d.KernelNames, name.Text)
 	}

@@ -13,7 +13,7 @@ func (d *Dump) View(p doc.Page) {
 		d.view(p)
 	}
 	viewFaults(p, d.faults.outside)
-	values := spellAll(f, func(dst []byte, a *bef.Attribute) []byte { return appendAttribute(dst, f, a, d.full) })
+	values := spellAll(f, func(dst []byte, a *bef.Attribute) []byte { return appendAttribute(dst, f, a, d.options.Full) })
 	p.Sections(len(d.chosen), func(p doc.Page, i int) {
 		v := functionView{d, d.chosen[i], values, d.faults.in(d.chosen[i])}
 		v.heading(p)
@@ -36,14 +36,14 @@ func (v *functionView) heading(p doc.Page) {
 	t := functionHeading(p, f, fn)
 	if fn.Spans.Body.Len() > 0 {
 		t.Dot().Count(fn.KernelCount(), "kernel").Dot().Count(len(fn.Registers), "register")
-		t.Dot().Count(len(flow.StreamsOf(fn)), "stream").Dot().Plain("at ").Offset(fn.Spans.Body.Start)
+		t.Dot().Count(flow.StreamCount(fn), "stream").Dot().Plain("at ").Offset(fn.Spans.Body.Start)
 	}
 	if fn.Damage != nil {
 		t.Dot().Add(doc.Error, "does not load")
 	}
 	writeSignature(p.Fact("signature"), f, fn)
-	if file, name := f.Location(nil, fn.Location).Source(); file != nil || name != nil {
-		writeLocation(p.Fact("location"), f, fn.Location, v.full)
+	if hasSource(f, fn.Location) {
+		writeLocation(p.Fact("location"), f, fn.Location, v.options.Full)
 	}
 	if owner := v.owners[fn.Index]; v.owners.Owned(fn.Index) {
 		t := p.Fact("region of")
@@ -102,89 +102,8 @@ func (v *functionView) definer(t *doc.Text, r *DumpRegister) {
 	switch k := r.DefinedBy.Value; {
 	case r.DefinedBy.Present:
 		writeKernel(t, k)
-		writeKernelName(t.Plain(" "), v.file, &v.fn.Kernels[k])
+		writeBriefKernelName(t.Plain(" "), v.file, &v.fn.Kernels[k])
 	case v.fn.Damage == nil:
 		t.Add(doc.Error, "nothing")
 	}
-}
-
-func (v *functionView) kernelTable() doc.Table {
-	fn := v.fn
-	return doc.Columns[bef.KernelIndex]{
-		doc.Cell("#", func(t *doc.Text, k *bef.KernelIndex) {
-			markFault(t, v.findings, fn.Kernels[*k].Entry, fn.Kernels[*k].Record())
-			writeKernel(t, *k)
-		}),
-		doc.Offset("offset", func(k *bef.KernelIndex) int { return fn.Spans.Padding.End + int(fn.Kernels[*k].Offset) }),
-		doc.Cell("location", func(t *doc.Text, k *bef.KernelIndex) { writeLocation(t, v.file, fn.Kernels[*k].Location(), v.full) }),
-		doc.Int("stream", func(k *bef.KernelIndex) int { return int(fn.Kernels[*k].Stream) }),
-		doc.Int("in", func(k *bef.KernelIndex) int { return int(fn.Kernels[*k].NumOperands) }),
-		doc.Cell("results = kernel(operands) {attributes}", func(t *doc.Text, k *bef.KernelIndex) { v.kernel(t, *k) }),
-	}.Table(indexes[bef.KernelIndex](len(fn.Kernels)))
-}
-
-// kernel writes a record as MLIR users expect to read it.
-func (v *functionView) kernel(t *doc.Text, index bef.KernelIndex) {
-	k := &v.fn.Kernels[index]
-	for i, r := range k.Results().All {
-		if index > 0 || i > 0 { // the pseudo result is no register
-			v.register(t.Sep(" "), r)
-		}
-	}
-	writeKernelName(t.Sep(" = "), v.file, k)
-	if index == 0 || k.Damaged() {
-		v.starts(t, k)
-		return
-	}
-	t.Plain("(")
-	for i, r := range k.Arguments().All {
-		if i > 0 {
-			t.Plain(", ")
-		}
-		v.register(t, r)
-	}
-	t.Plain(")")
-	for i, callee := range k.Functions().All {
-		if i == 0 {
-			t.Add(doc.Dim, " calls ")
-		} else {
-			t.Plain(", ")
-		}
-		writeFunction(t, v.file, callee)
-	}
-	v.attributes(t, k)
-}
-
-// starts writes the kernels that wait for nothing but the pseudo result.
-func (v *functionView) starts(t *doc.Text, pseudo *bef.Kernel) {
-	for i, users := range pseudo.UsedBy {
-		if i == 0 && users.Len() > 0 {
-			writeKernels(t.Add(doc.Dim, ", starts "), users.AppendTo(nil))
-		}
-	}
-}
-
-func (v *functionView) attributes(t *doc.Text, k *bef.Kernel) {
-	f, offsets := v.file, k.Attributes()
-	if offsets.Len() == 0 {
-		return
-	}
-	t.Plain(" {")
-	for i, offset := range offsets.All {
-		if i > 0 {
-			t.Plain(", ")
-		}
-		index, exists := f.AttributeIndex(offset)
-		if name, named := f.AttributeName(v.fn, k, i); named {
-			t.Add(doc.Dim, name).Add(doc.Dim, "=")
-		} else if exists {
-			t.Offset(f.Attributes[index].Span.Start).Add(doc.Dim, "=")
-		}
-		if exists {
-			t.Bytes(attributeStyle(&f.Attributes[index]), v.values[index])
-		} else {
-			t.Ref(doc.Error, "nothing at offset ", uint32(offset))
-		}
-	}
-	t.Plain("}")
 }

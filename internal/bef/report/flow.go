@@ -184,9 +184,12 @@ func (r *FlowFunction) stageTable(f *bef.File) doc.Table {
 			}
 		}),
 		doc.Cell("kernel", func(t *doc.Text, k *FlowKernel) {
-			writeKernelName(t, f, &r.fn.Kernels[k.Index])
-			if op, guessed := tensorFlowOp(f, r.fn, &r.fn.Kernels[k.Index]); op != nil {
+			kernel := &r.fn.Kernels[k.Index]
+			if op, guessed := tensorFlowOp(f, r.fn, kernel); op != nil {
+				writeBriefKernelName(t, f, kernel)
 				writeOp(t.Plain(" "), string(op), guessed)
+			} else {
+				writeKernelName(t, f, kernel)
 			}
 		}),
 		doc.Int("stream", func(k *FlowKernel) int { return int(k.StreamID) }),

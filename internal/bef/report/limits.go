@@ -9,11 +9,17 @@ const (
 	// aliasedSize is the largest shared value that dis repeats at each use.
 	aliasedSize = 1 << 10
 
-	// briefWidth is about where a table cuts a value short, without --full.
-	briefWidth = 60
+	// briefList and briefString are about where a table cuts a value short.
+	briefList   = 120
+	briefString = 60
 
-	// briefLocation is the longest file name that a table keeps whole.
-	briefLocation = 24
+	// briefName is the longest name of a file or a kernel that a table keeps whole.
+	briefName = 24
+
+	// What a dump of 100 columns has left for a kernel, with and without a
+	// column for locations.
+	narrowKernel = 45
+	wideKernel   = 68
 
 	// maxOpName is far longer than the name of any TensorFlow op.
 	maxOpName = 256

@@ -4,6 +4,8 @@
 package report
 
 import (
+	"strings"
+
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -41,6 +43,15 @@ func writeKernelName(t *doc.Text, f *bef.File, k *bef.Kernel) {
 		t.Add(doc.Dim, "pseudo kernel")
 	default:
 		t.Ref(doc.Error, "unnamed code ", uint32(k.Code()))
+	}
+}
+
+// writeBriefKernelName leaves out the dialect of a long name.
+func writeBriefKernelName(t *doc.Text, f *bef.File, k *bef.Kernel) {
+	if name := f.KernelName(k.Code()); len(name) > briefName {
+		t.Add(doc.Keyword, name[strings.IndexByte(name, '.')+1:])
+	} else {
+		writeKernelName(t, f, k)
 	}
 }
 
@@ -96,11 +107,6 @@ func typeNames(dst []string, f *bef.File, types []bef.TypeIndex) []string {
 		dst = append(dst, f.TypeName(index))
 	}
 	return dst
-}
-
-// indexes is the list 0 to n-1, for a table whose columns read the model.
-func indexes[I ~uint32](n int) doc.List[I] {
-	return doc.List[I]{Len: n, Fill: func(row *I, i int) { *row = I(i) }}
 }
 
 // useSite is one attribute of one kernel.

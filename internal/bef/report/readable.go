@@ -15,7 +15,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-// fewElements is the most that a tensor has when its elements say more than
+// fewElements is the most that a vector has when its elements say more than
 // its range does.
 const fewElements = 6
 
@@ -24,14 +24,14 @@ const fewElements = 6
 type readable struct {
 	buf  []byte
 	full bool
-	stop int // the length of buf past which lists and strings are cut short
+	stop int // the length of buf past which lists are cut short
 }
 
 func newReadable(dst []byte, full bool) readable {
 	if full {
 		return readable{dst, full, math.MaxInt}
 	}
-	return readable{dst, full, len(dst) + briefWidth}
+	return readable{dst, full, len(dst) + briefList}
 }
 
 // appendReadable appends a value for people, cut short unless full is set.
@@ -91,7 +91,10 @@ func appendNumber(dst []byte, n bef.Number) []byte {
 
 // text leaves control characters to the renderer, which shows them escaped.
 func (r *readable) text(s []byte) {
-	shown := min(len(s), max(r.stop-len(r.buf), briefWidth/2))
+	shown := len(s)
+	if !r.full {
+		shown = min(shown, briefString)
+	}
 	for back := 1; back < utf8.UTFMax && shown < len(s) && !utf8.RuneStart(s[shown]); back++ {
 		shown--
 	}
@@ -133,7 +136,7 @@ func (r *readable) elements(v bef.Value) {
 	case v.Len() > 1 && mlir.IsSplat(v):
 		r.add("all ")
 		element(0)
-	case v.Len() <= fewElements || r.full:
+	case v.Len() == 0 || r.full || v.Len() <= fewElements && v.Dims().Len() == 1:
 		r.list(v.Len(), element)
 	default:
 		r.extremes(rangeOf(data))
@@ -259,33 +262,4 @@ func spellAll(f *bef.File, spell func(dst []byte, a *bef.Attribute) []byte) [][]
 		*scratch = buf
 	})
 	return texts
-}
-
-// writeLocation writes where a kernel or a function comes from: the innermost
-// file and line, or else the innermost name.
-func writeLocation(t *doc.Text, f *bef.File, offset bef.LocationOffset, full bool) {
-	var scratch [8]bef.LocationNode
-	location, from := f.Location(scratch[:], offset), len(t.Buf)
-	switch file, name := location.Source(); {
-	case full:
-		t.Buf = mlir.AppendLocation(t.Buf, f, location)
-	case file != nil:
-		writeTail(t, f, file.Name)
-		t.Ref(doc.Plain, ":", file.Line).Ref(doc.Plain, ":", file.Column)
-	case name != nil:
-		writeTail(t, f, name.Name)
-	}
-	t.Paint(doc.Dim, from)
-}
-
-// writeTail writes a path, or only its last part if it is long.
-func writeTail(t *doc.Text, f *bef.File, offset bef.StringOffset) {
-	path, _ := f.LocationStrings.At(offset)
-	if len(path) > briefLocation {
-		if slash := strings.LastIndexByte(path, '/'); slash > 0 {
-			t.Plain("...")
-			path = path[slash:]
-		}
-	}
-	t.Plain(path)
 }
