@@ -16,7 +16,7 @@ func (d *decoder) readBodies() {
 	}
 	var overspent *Error
 	for i := range d.Functions {
-		fn, faults := &d.Functions[i], len(d.Faults)
+		fn, faults := &d.Functions[i], len(d.faults)
 		switch {
 		case !fn.HasBody():
 		case overspent != nil:

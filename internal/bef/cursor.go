@@ -49,9 +49,14 @@ func (c *cursor) byte(what string) byte {
 
 // vbr reads an integer of at most 32 bits.
 func (c *cursor) vbr(what string) uint32 {
-	if c.at < len(c.data) && c.data[c.at] < 0x80 {
-		c.at++
-		return uint32(c.data[c.at-1])
+	// Up to four bytes cannot be too large, and nearly all integers are that short.
+	var value uint32
+	for at, end := c.at, min(c.at+4, len(c.data)); at < end; at++ {
+		b := c.data[at]
+		if value = value<<7 | uint32(b&0x7F); b < 0x80 {
+			c.at = at + 1
+			return value
+		}
 	}
 	return uint32(c.vbrUpTo(math.MaxUint32, what))
 }

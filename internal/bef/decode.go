@@ -1,12 +1,17 @@
 package bef
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/binspect/binspect/internal/parallel"
+)
 
 // Decode reads a file. It always returns a File, holding all that could be
 // decoded. The error, an *Error, is the first of File.Faults that is damage.
 func Decode(data []byte) (*File, error) {
 	d := decoder{File: &File{Data: data}}
 	d.decode()
+	d.Faults = d.faults
 	for _, fault := range d.Faults {
 		if fault.Damage {
 			return d.File, fault
@@ -17,6 +22,7 @@ func Decode(data []byte) (*File, error) {
 
 type decoder struct {
 	*File
+	faults []*Error
 
 	// cut is why the sections are incomplete. It is the one cause of all that
 	// is then found to be missing.
@@ -47,14 +53,23 @@ func (d *decoder) decode() {
 	d.Types = d.readNames(SectionTypes, "type name", &names)
 	d.readFunctionIndex(&names)
 	d.readBodies()
-	d.readRegisterTypes()
-	d.readAttributeNames()
-	d.readAttributes()
-	d.readLocations()
+	d.sideBySide((*decoder).readAttributes, (*decoder).readLocations, (*decoder).readAttributeNames, (*decoder).readRegisterTypes)
 	if err := names.spendOnUses(); err != nil {
 		d.KernelNames, d.Types, d.Functions = nil, nil, nil
-		d.Faults = nil // they refer to the functions
+		d.faults = nil // they refer to the functions
 		d.add(err)
+	}
+}
+
+// sideBySide runs steps that fill in different parts of the model.
+func (d *decoder) sideBySide(steps ...func(*decoder)) {
+	workers := make([]decoder, len(steps))
+	parallel.For(len(steps), func(i int) {
+		workers[i] = decoder{File: d.File, cut: d.cut}
+		steps[i](&workers[i])
+	})
+	for _, worker := range workers {
+		d.faults = append(d.faults, worker.faults...)
 	}
 }
 
@@ -77,7 +92,7 @@ func (d *decoder) readHeader() *Error {
 // add records a fault, if there is one.
 func (d *decoder) add(err *Error) {
 	if err != nil {
-		d.Faults = append(d.Faults, err)
+		d.faults = append(d.faults, err)
 	}
 }
 
@@ -148,9 +163,9 @@ func (d *decoder) readTypeIndex(c *cursor, what string) TypeIndex {
 	return index
 }
 
-// blame attributes to a function the faults from an index of Faults on.
+// blame attributes to a function the faults from an index of faults on.
 func (d *decoder) blame(fn *Function, from int) {
-	for _, err := range d.Faults[from:] {
+	for _, err := range d.faults[from:] {
 		err.Function = fn.Index
 		err.Cause = fn.Describe() + ": " + err.Cause
 	}

@@ -131,7 +131,7 @@ func (d *decoder) readFunctionIndex(names *nameBudget) {
 	defer d.close(&c, SectionFunctionIndex)
 	d.Functions = make([]Function, c.count("function count", "index entries", minEntrySize))
 	for i := range d.Functions {
-		fn, faults := &d.Functions[i], len(d.Faults)
+		fn, faults := &d.Functions[i], len(d.faults)
 		fn.Index, fn.Location = FunctionIndex(i), NoLocation
 		if d.readEntry(&c, fn, names); c.err != nil {
 			d.Functions = d.Functions[:i]

@@ -38,11 +38,11 @@ func (l Location) Span() Span {
 // Location decodes the location at an offset, reusing the memory of scratch.
 // It is empty for a placeholder, and for a record that is among the Faults.
 func (f *File) Location(scratch Location, offset LocationOffset) Location {
-	r := locationReader{strings: &f.LocationStrings, nodes: scratch[:0]}
-	if r.read(f, offset); r.err != nil {
-		return r.nodes[:0]
+	var c cursor
+	if scratch = f.readLocation(&c, scratch[:0], offset); c.err != nil {
+		return scratch[:0]
 	}
-	return r.nodes
+	return scratch
 }
 
 // Source returns the innermost file, line and column of a location, and the
@@ -59,62 +59,66 @@ func (l Location) Source() (file, name *LocationNode) {
 	return file, name
 }
 
-type locationReader struct {
-	cursor
-	strings *StringTable
-	nodes   Location
-}
-
-// read decodes one record into nodes, and returns how many bytes it looked at.
-func (r *locationReader) read(f *File, offset LocationOffset) int {
-	r.nodes, r.err = r.nodes[:0], nil
+// readLocation appends the nodes of one record, as far as c can read them.
+func (f *File) readLocation(c *cursor, nodes Location, offset LocationOffset) Location {
 	if uint64(offset) >= uint64(f.locations.Len()) {
-		return 0
+		return nodes
 	}
-	start := f.locations.Start + int(offset)
-	r.cursor = cursor{data: f.Data[:f.locations.End], at: start, place: "the Locations section", kind: FaultLocationRecord}
-	r.readNode(1)
-	return r.at - start
+	c.data, c.at = f.Data[:f.locations.End], f.locations.Start+int(offset)
+	c.place, c.kind = "the Locations section", FaultLocationRecord
+	for pending := 1; pending > 0 && c.err == nil; pending-- {
+		nodes = append(nodes, LocationNode{})
+		node := &nodes[len(nodes)-1]
+		node.read(c, &f.LocationStrings)
+		pending += node.Children
+	}
+	if len(nodes) > MaxLocationDepth {
+		nodes.limitDepth(c)
+	}
+	return nodes
 }
 
-func (r *locationReader) readNode(depth int) {
-	start := r.at
-	if depth > MaxLocationDepth {
-		r.kind = FaultLimit
-		r.fail(start, "locations are nested deeper than the limit of %d", MaxLocationDepth)
-		return
+func (n *LocationNode) read(c *cursor, names *StringTable) {
+	start := c.at
+	n.Kind = LocationKind(c.byte("location tag"))
+	if n.HasName() {
+		if n.Name = StringOffset(c.vbr("name in a location")); !names.holds(n.Name) {
+			c.fail(start+1, "a location has a name at offset %d, but the LocationStrings section has only %d bytes", n.Name, names.Span.Len())
+		}
 	}
-	node := LocationNode{Kind: LocationKind(r.byte("location tag"))}
-	switch node.Kind {
+	switch n.Kind {
 	case LocationUnknown:
 	case LocationFile:
-		node.Name = r.readName()
-		node.Line = r.vbr("line of a location")
-		node.Column = r.vbr("column of a location")
+		n.Line = c.vbr("line of a location")
+		n.Column = c.vbr("column of a location")
 	case LocationName:
-		node.Name = r.readName()
-		node.Children = 1
+		n.Children = 1
 	case LocationCallSite:
-		node.Children = 2
+		n.Children = 2
 	case LocationFused:
-		node.Children = r.count("count of fused locations", "locations", 1)
+		n.Children = c.count("count of fused locations", "locations", 1)
 	default:
-		r.fail(start, "the location tag is %d, but only 0 to 4 are defined", node.Kind)
+		c.fail(start, "the location tag is %d, but only 0 to 4 are defined", n.Kind)
 	}
-	node.Span = r.since(start)
-	r.nodes = append(r.nodes, node)
-	for i := 0; i < node.Children && r.err == nil; i++ {
-		r.readNode(depth + 1)
-	}
+	n.Span = c.since(start)
 }
 
-func (r *locationReader) readName() StringOffset {
-	start := r.at
-	offset := StringOffset(r.vbr("name in a location"))
-	if !r.strings.holds(offset) {
-		r.fail(start, "a location has a name at offset %d, but the LocationStrings section has only %d bytes", offset, r.strings.Span.Len())
+// limitDepth lets those who walk a location do so by recursion.
+func (l Location) limitDepth(c *cursor) {
+	var open []int // for each ancestor, how many children are still to come
+	for i := range l {
+		if len(open) == MaxLocationDepth {
+			c.err = damage(FaultLimit, l[i].Span.Start, "locations are nested deeper than the limit of %d", MaxLocationDepth)
+			c.ranOut = false
+			return
+		}
+		if len(open) > 0 {
+			open[len(open)-1]--
+		}
+		for open = append(open, l[i].Children); len(open) > 0 && open[len(open)-1] == 0; {
+			open = open[:len(open)-1]
+		}
 	}
-	return offset
 }
 
 // readLocations tries every location that is used, so that File.Location has
@@ -124,21 +128,23 @@ func (d *decoder) readLocations() {
 		return
 	}
 	d.locations = d.payload(SectionLocations)
-	r := locationReader{strings: &d.LocationStrings}
+	var nodes Location
 	budget := MaxLocationExpansion*len(d.Data) + expansionSlack
 	try := func(offset LocationOffset, kernel KernelIndex) {
-		if budget -= r.read(d.File, offset); budget < 0 && d.locations.Len() > 0 {
-			r.err = damage(FaultSharing, d.locations.Start+int(offset),
+		var c cursor
+		nodes = d.readLocation(&c, nodes[:0], offset)
+		if budget -= nodes.Span().Len(); budget < 0 && d.locations.Len() > 0 {
+			c.err = damage(FaultSharing, d.locations.Start+int(offset),
 				"locations are shared so as to expand to over %d times the file", MaxLocationExpansion)
-			d.locations = Span{}
+			d.locations, c.ranOut = Span{}, false
 		}
-		if r.err != nil {
-			r.err.Kernel = kernel
-			d.close(&r.cursor, SectionLocations)
+		if c.err != nil {
+			c.err.Kernel = kernel
+			d.close(&c, SectionLocations)
 		}
 	}
 	for i := range d.Functions {
-		fn, faults := &d.Functions[i], len(d.Faults)
+		fn, faults := &d.Functions[i], len(d.faults)
 		try(fn.Location, NoKernel)
 		for k := range fn.Kernels {
 			try(fn.Kernels[k].Location(), KernelIndex(k))

@@ -24,7 +24,7 @@ func (d *decoder) readPerFunction(id SectionID, read func(*cursor, *Function) bo
 		return
 	}
 	for i := range d.Functions {
-		fn, faults := &d.Functions[i], len(d.Faults)
+		fn, faults := &d.Functions[i], len(d.faults)
 		more := !fn.HasBody() || read(&c, fn)
 		d.blame(fn, faults)
 		if !more || c.err != nil {

@@ -33,15 +33,22 @@ func AppendNumber(dst []byte, n bef.Number) []byte {
 // appendReal appends the fewest digits that read back as the same finite number.
 func appendReal(dst []byte, n bef.Number) []byte {
 	start, x := len(dst), n.Float()
-	// 65504 : f16 would also read back from 65500, which is no shorter.
-	if whole := x == math.Trunc(x) && math.Abs(x) < 1e7; !whole && n.Type != bef.F64 {
+	size, bits := math.Abs(x), 64
+	switch {
+	case n.Type == bef.F64:
+	case x == math.Trunc(x) && size < 1e7: // 65504 : f16 would read back from 65500, which is no shorter
+	case n.Type == bef.F32 && 1e-3 <= size && size < 1e7:
+		// With at most 11 decimals, a literal is either a tie between two f32
+		// or too far from one for rounding twice to matter.
+		bits = 32
+	default:
 		x = shortest(n)
 	}
 	format := byte('f')
-	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e15) {
+	if size != 0 && (size < 1e-4 || size >= 1e15) {
 		format = 'e'
 	}
-	dst = strconv.AppendFloat(dst, x, format, -1, 64)
+	dst = strconv.AppendFloat(dst, x, format, -1, bits)
 	if bytes.IndexByte(dst[start:], '.') >= 0 {
 		return dst
 	}

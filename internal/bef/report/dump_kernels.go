@@ -1,9 +1,13 @@
 package report
 
 import (
+	"bytes"
+
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/render/doc"
 )
+
+const detailIndent, partIndent = "  ", "    "
 
 // A kernelLine is a row of the kernel table: a kernel with its attributes, or
 // some of its details on a line below it.
@@ -13,7 +17,8 @@ type kernelLine struct {
 	// The details are the attributes and then, if it has no column, the location.
 	from, to int
 	below    bool
-	indented bool
+	// part is the stretch of a value that is too long for one line.
+	part bef.Span
 }
 
 func (v *functionView) kernelTable() doc.Table {
@@ -61,48 +66,72 @@ func (v *functionView) wholeKernel(line *kernelLine, i int) {
 }
 
 // spread lays the kernels out in lines of a width, with as many details on each
-// as fit. It also reports whether that kept nearly all lines within the width.
-func (v *functionView) spread(width int, locations bool) (lines []kernelLine, ok bool) {
+// as fit. It also reports whether that broke no call and no value.
+func (v *functionView) spread(width int, locations bool) (lines []kernelLine, whole bool) {
 	var scratch doc.Text
-	fits := func(line kernelLine) bool {
+	excess := func(line kernelLine) int {
 		scratch.Reset()
 		v.writeLine(&scratch, &line)
-		return len(scratch.Buf) <= width
+		return len(scratch.Buf) - width
 	}
-	overlong := 0
+	whole = true
 	for i := range v.fn.Kernels {
 		var line kernelLine
 		if v.wholeKernel(&line, i); locations && hasSource(v.file, line.kernel.Location()) {
 			line.to++
 		}
 		details := line.to
-		if !fits(line) {
+		if excess(line) > 0 {
 			line.to = 0
+			whole = whole && excess(line) <= 0
 		}
-		for {
-			// The renderer wraps what is too long, and would leave the indent behind.
-			if line.indented = line.below; !fits(line) {
-				line.indented, overlong = false, overlong+1
-			}
-			if lines = append(lines, line); line.to == details {
-				break
-			}
+		for lines = append(lines, line); line.to < details; {
 			line.from, line.to, line.below = line.to, line.to+1, true
-			for line.to < details && fits(kernelLine{line.index, line.kernel, line.from, line.to + 1, true, true}) {
+			if over := excess(line); over > 0 {
+				lines, whole = v.breakValue(lines, line, over, width), false
+				continue
+			}
+			for line.to < details && excess(kernelLine{line.index, line.kernel, line.from, line.to + 1, true, bef.Span{}}) <= 0 {
 				line.to++
 			}
+			lines = append(lines, line)
 		}
 	}
-	return lines, overlong <= len(lines)/10
+	return lines, whole
+}
+
+// breakValue appends the lines of one detail that is over the width, broken
+// after commas: best between the pairs that TensorFlow's op attributes are.
+func (v *functionView) breakValue(lines []kernelLine, line kernelLine, over, width int) []kernelLine {
+	var value []byte
+	if offsets := line.kernel.Attributes(); line.from < offsets.Len() {
+		if index, ok := v.file.AttributeIndex(offsets.At(line.from)); ok {
+			value = v.values[index]
+		}
+	}
+	at := 0
+	for room := len(value) - over; room > 0 && at+room < len(value); room = width - len(partIndent) {
+		comma := bytes.LastIndex(value[at:at+room], []byte("], ")) + 1
+		if comma == 0 {
+			comma = bytes.LastIndex(value[at:at+room], []byte(", "))
+		}
+		if comma < 0 {
+			break // the renderer wraps the rest
+		}
+		line.part = bef.Span{Start: at, End: at + comma + 1}
+		lines, at = append(lines, line), line.part.End+1
+	}
+	line.part = bef.Span{Start: at, End: len(value)}
+	return append(lines, line)
 }
 
 func (v *functionView) writeLine(t *doc.Text, l *kernelLine) {
 	attributes := min(l.to, l.kernel.Attributes().Len())
 	switch {
-	case l.indented:
-		v.attributes(t.Plain("  "), l, attributes)
+	case l.part.Start > 0:
+		v.attributes(t.Plain(partIndent), l, attributes)
 	case l.below:
-		v.attributes(t, l, attributes)
+		v.attributes(t.Plain(detailIndent), l, attributes)
 	default:
 		if v.call(t, l); attributes > 0 {
 			v.attributes(t.Plain(" {"), l, attributes)
@@ -165,15 +194,21 @@ func (v *functionView) attributes(t *doc.Text, l *kernelLine, end int) {
 			t.Plain(", ")
 		}
 		index, exists := f.AttributeIndex(offsets.At(i))
-		if name, named := f.AttributeName(v.fn, l.kernel, i); named {
+		switch name, named := f.AttributeName(v.fn, l.kernel, i); {
+		case l.part.Start > 0:
+		case named:
 			t.Add(doc.Dim, name).Add(doc.Dim, "=")
-		} else if exists {
+		case exists:
 			t.Offset(f.Attributes[index].Span.Start).Add(doc.Dim, "=")
 		}
-		if exists {
-			t.Bytes(attributeStyle(&f.Attributes[index]), v.values[index])
-		} else {
+		if !exists {
 			t.Ref(doc.Error, "nothing at offset ", uint32(offsets.At(i)))
+			continue
 		}
+		value := v.values[index]
+		if l.part.End > 0 {
+			value = value[l.part.Start:l.part.End]
+		}
+		t.Bytes(attributeStyle(&f.Attributes[index]), value)
 	}
 }

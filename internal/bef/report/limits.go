@@ -19,7 +19,7 @@ const (
 	// What a dump of 100 columns has left for a kernel, with and without a
 	// column for locations.
 	narrowKernel = 45
-	wideKernel   = 68
+	wideKernel   = 66
 
 	// maxOpName is far longer than the name of any TensorFlow op.
 	maxOpName = 256
