@@ -1,8 +1,7 @@
 package grammar
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -56,8 +55,8 @@ func (k Kind) Enumerant(value uint32) *Enumerant {
 	if uint64(value) < uint64(len(list)) && list[value].Value == value {
 		return &list[value] // core values are mostly numbered without gaps
 	}
-	i, ok := slices.BinarySearchFunc(list, value, func(e Enumerant, v uint32) int { return cmp.Compare(e.Value, v) })
-	if !ok {
+	i := sort.Search(len(list), func(i int) bool { return list[i].Value >= value })
+	if i == len(list) || list[i].Value != value {
 		return nil
 	}
 	return &list[i]
