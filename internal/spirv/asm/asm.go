@@ -5,6 +5,8 @@
 package asm
 
 import (
+	"sync"
+
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -30,24 +32,26 @@ func Raw(m *spirv.Module) *Printer { return &Printer{m: m} }
 func Friendly(m *spirv.Module) *Printer { return &Printer{m: m, names: nameIDs(m)} }
 
 // Instruction appends an instruction, as in "%7 = OpLoad %float %x".
-func (p *Printer) Instruction(t *doc.Text, in spirv.Instruction) { p.Aligned(t, in, 0) }
-
-// Aligned is like Instruction, and pads on the left so that the opcode starts
-// in a column, if the result leaves room.
-func (p *Printer) Aligned(t *doc.Text, in spirv.Instruction, column int) {
-	if i := in.Op().ResultWord(); i != 0 && i < len(in.Words) {
-		name := p.names.of(in.ID(i))
-		width := len(name)
-		if name == nil {
-			width = digits(in.Words[i])
-		}
-		t.Spaces(column - width - len("% = "))
-		reference(t, doc.ID, in.ID(i), name)
-		t.Plain(" = ")
-	} else {
-		t.Spaces(column)
-	}
+func (p *Printer) Instruction(t *doc.Text, in spirv.Instruction) {
+	p.Result(t, in, 0)
 	p.Operation(t, in)
+}
+
+// Result appends what stands before the opcode, as in "%7 = ", padded on the
+// left to a width.
+func (p *Printer) Result(t *doc.Text, in spirv.Instruction, width int) {
+	i := in.Op().ResultWord()
+	if i == 0 || i >= len(in.Words) {
+		t.Spaces(width)
+		return
+	}
+	name := p.names.of(in.ID(i))
+	length := len(name)
+	if name == nil {
+		length = digits(in.Words[i])
+	}
+	reference(t.Spaces(width-length-len("% = ")), doc.ID, in.ID(i), name)
+	t.Plain(" = ")
 }
 
 // Operation appends an instruction without its result, as in "OpLoad %float %x".
@@ -58,35 +62,53 @@ func (p *Printer) Operation(t *doc.Text, in spirv.Instruction) {
 		return
 	}
 	t.Add(doc.Keyword, info.Name)
-	if p.onlyIDs(t, in, info.Operands) {
-		return
+	written, runs := len(t.Buf), len(t.Runs)
+	if !p.simpleOperands(t, in.Words[1:], info.Operands) {
+		t.Buf, t.Runs = t.Buf[:written], t.Runs[:runs]
+		p.operands(t, in)
 	}
-	var room [12]spirv.Operand
-	operands, _ := p.m.AppendOperands(room[:0], in)
-	for _, o := range operands {
+}
+
+func (p *Printer) operands(t *doc.Text, in spirv.Instruction) {
+	operands := operandLists.Get().(*[]spirv.Operand)
+	*operands, _ = p.m.AppendOperands((*operands)[:0], in)
+	for _, o := range *operands {
 		if o.Kind != grammar.KindIDResult {
 			p.Operand(t.Plain(" "), in, o)
 		}
 	}
+	operandLists.Put(operands)
 }
 
-// onlyIDs appends the operands if they are all ids, and reports whether it
-// did. Most instructions are of that kind, and need no walk of the grammar.
-func (p *Printer) onlyIDs(t *doc.Text, in spirv.Instruction, specs []grammar.Operand) bool {
-	words := in.Words[1:]
-	if len(words) > len(specs) {
-		return false
-	}
-	specs = specs[:len(words)]
-	for i := range specs {
-		if !specs[i].Kind.IsID() || specs[i].Quantity == grammar.Repeated && i+1 < len(specs) {
+var operandLists = sync.Pool{New: func() any { return new([]spirv.Operand) }}
+
+// simpleOperands appends operands that take one word each, as nearly all do, in
+// half the time of a walk of the grammar. It gives up at any other.
+func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Operand) bool {
+	for _, word := range words {
+		if len(specs) == 0 {
 			return false
 		}
-	}
-	for i, word := range words {
-		if kind := specs[i].Kind; kind != grammar.KindIDResult {
-			id := spirv.ID(word)
-			reference(t.Plain(" "), styleOf(kind), id, p.names.of(id))
+		kind := specs[0].Kind
+		if specs[0].Quantity != grammar.Repeated {
+			specs = specs[1:]
+		}
+		switch kind {
+		case grammar.KindIDResult:
+		case grammar.KindIDRef, grammar.KindIDResultType, grammar.KindPairIDRefIDRef:
+			reference(t.Plain(" "), styleOf(kind), spirv.ID(word), p.names.of(spirv.ID(word)))
+		case grammar.KindLiteralInteger:
+			from := len(t.Plain(" ").Buf)
+			t.Buf = appendDecimal(t.Buf, word)
+			t.Paint(doc.Number, from)
+		default:
+			e := kind.Enumerant(word)
+			if e == nil || len(e.Parameters) > 0 && len(specs) > 0 {
+				return false
+			}
+			if t.Plain(" ").Plain(e.Name); len(e.Parameters) > 0 {
+				specs = e.Parameters
+			}
 		}
 	}
 	return true

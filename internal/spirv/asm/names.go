@@ -18,16 +18,14 @@ type names struct {
 	entries []entry
 	table   []nameIndex // open addressing, by the hash of the text
 	seed    maphash.Seed
-	digital bool // some name starts with a digit, and might be an id's number
+	now     spirv.Pos // the instruction that is being read
+	digital bool      // some name starts with a digit, and might be an id's number
 }
 
-// nameIndex is a place in names.entries, whose first two stand for no name.
+// nameIndex is a place in names.entries, whose first stands for no name.
 type nameIndex uint32
 
-const (
-	unnamed  nameIndex = iota // not yet decided
-	numbered                  // goes by its number, which no other id may take
-)
+const unnamed nameIndex = 0
 
 type entry struct {
 	end uint32 // of the name in names.text; it starts at the end of the one before
@@ -41,7 +39,7 @@ func newNames(m *spirv.Module) *names {
 		m:         m,
 		bySlot:    make([]nameIndex, m.SlotCount()),
 		undefined: map[spirv.ID]nameIndex{},
-		entries:   make([]entry, numbered+1),
+		entries:   make([]entry, 1),
 		table:     make([]nameIndex, 256),
 		seed:      maphash.MakeSeed(),
 	}
@@ -52,7 +50,7 @@ func (n *names) of(id spirv.ID) []byte {
 	if n == nil {
 		return nil
 	}
-	if i := n.index(id); i > numbered {
+	if i := n.index(id); i != unnamed {
 		return n.name(i)
 	}
 	return nil
@@ -75,15 +73,18 @@ func (n *names) set(id spirv.ID, i nameIndex) {
 	}
 }
 
-// number lets an id go by its number, unless another id has that as its name.
-func (n *names) number(id spirv.ID) {
-	if n.digital {
-		if name := appendDecimal(make([]byte, 0, 24), uint32(id)); *n.find(name) != unnamed {
-			n.give(id, name)
-			return
-		}
+// isNumbered reports whether an id goes by its number, which no other id may
+// then take: it does if it was defined without getting a name.
+func (n *names) isNumbered(id spirv.ID) bool {
+	def := n.m.DefPos(id)
+	return def != 0 && def < n.now && n.index(id) == unnamed
+}
+
+// avoidClash names an id if another one has its number as a name.
+func (n *names) avoidClash(id spirv.ID) {
+	if name := appendDecimal(make([]byte, 0, 32), uint32(id)); *n.find(name) != unnamed {
+		n.give(id, name)
 	}
-	n.set(id, numbered)
 }
 
 // give names an id. If the name is taken, the first free one of name_0, name_1
@@ -109,7 +110,7 @@ func (n *names) isNumberInUse(name []byte) bool {
 		id = 10*id + uint32(c-'0')
 	}
 	// Only a number in its usual spelling comes back the same.
-	return bytes.Equal(name, appendDecimal(make([]byte, 0, 10), id)) && n.index(spirv.ID(id)) == numbered
+	return bytes.Equal(name, appendDecimal(make([]byte, 0, 10), id)) && n.isNumbered(spirv.ID(id))
 }
 
 // find returns the place in the table that holds a name, or that would.
@@ -125,7 +126,7 @@ func (n *names) find(name []byte) *nameIndex {
 func (n *names) add(name []byte) nameIndex {
 	if 2*len(n.entries) > len(n.table) {
 		n.table = make([]nameIndex, 4*len(n.table))
-		for i := numbered + 1; int(i) < len(n.entries); i++ {
+		for i := unnamed + 1; int(i) < len(n.entries); i++ {
 			*n.find(n.name(i)) = i
 		}
 	}

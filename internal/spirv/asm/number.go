@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/bits"
@@ -127,20 +128,27 @@ func appendHexFloat(dst []byte, fraction uint64, exponent int) []byte {
 
 // digits returns the length of n in decimal.
 func digits(n uint32) int {
-	count := 1
-	for limit := uint64(10); uint64(n) >= limit; limit *= 10 {
+	count := bits.Len32(n) * 1233 >> 12 // times log10(2): right, or one too few
+	if n|1 >= powersOfTen[count] {
 		count++
 	}
 	return count
 }
 
-// appendDecimal writes in place, without the copy that strconv makes. Ids are
-// most of a listing.
+var powersOfTen = [...]uint32{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9}
+
+// appendDecimal is for ids, which are most of a listing. It works out eight
+// digits at once, by halving the lanes of one register, and stores them whole.
 func appendDecimal(dst []byte, n uint32) []byte {
-	from, count := len(dst), digits(n)
-	dst = slices.Grow(dst, count)[:from+count]
-	for i := len(dst) - 1; i >= from; i-- {
-		dst[i], n = '0'+byte(n%10), n/10
+	if n >= 1e8 {
+		return strconv.AppendUint(dst, uint64(n), 10)
 	}
-	return dst
+	lanes := uint64(n/1e4) | uint64(n%1e4)<<32
+	high := lanes * 10486 >> 20 & 0x0000007f_0000007f // divided by 100
+	lanes = high | (lanes-100*high)<<16
+	high = lanes * 103 >> 10 & 0x000f_000f_000f_000f // divided by 10
+	lanes = high | (lanes-10*high)<<8
+	zeros := min(bits.TrailingZeros64(lanes)/8, 7)
+	dst = binary.LittleEndian.AppendUint64(dst, (lanes|0x30303030_30303030)>>(8*zeros))
+	return dst[:len(dst)-zeros]
 }

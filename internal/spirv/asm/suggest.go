@@ -30,11 +30,14 @@ type namer struct {
 // run reports false if it gave up for lack of budget.
 func (n *namer) run() bool {
 	for in := range n.m.Instructions(n.m.All()) {
+		if !n.digital && !maySuggest(in.Op()) {
+			continue
+		}
 		id := in.Result()
 		if op := in.Op(); op == grammar.OpName || op == grammar.OpDecorate && isBuiltIn(in) {
 			id = in.ID(1)
 		}
-		if id == 0 || n.index(id) != unnamed {
+		if n.now = in.Pos; id == 0 || n.index(id) != unnamed || n.isNumbered(id) {
 			continue
 		}
 		switch n.buf = n.buf[:0]; {
@@ -46,10 +49,18 @@ func (n *namer) run() bool {
 			}
 			n.give(id, sanitize(n.buf))
 		case in.Op().HasResult():
-			n.number(id)
+			n.avoidClash(id)
 		}
 	}
 	return true
+}
+
+func maySuggest(op grammar.Op) bool {
+	switch op.Class() {
+	case grammar.ClassDebug, grammar.ClassAnnotation, grammar.ClassTypeDeclaration, grammar.ClassConstantCreation:
+		return true
+	}
+	return op == grammar.OpTypeNodePayloadArrayAMDX
 }
 
 // longUses returns at least the bytes that long names take in a listing.
@@ -82,7 +93,7 @@ func sanitize(name []byte) []byte {
 
 // suggest puts in buf the name that an instruction suggests, if it does.
 func (n *namer) suggest(in spirv.Instruction) bool {
-	switch op := in.Op(); op {
+	switch in.Op() {
 	case grammar.OpName:
 		n.buf = spirv.AppendText(n.buf, in.From(2))
 		return true
@@ -95,9 +106,7 @@ func (n *namer) suggest(in spirv.Instruction) bool {
 	case grammar.OpConstant:
 		n.constant(in)
 	default:
-		if op.ResultWord() == 1 && op != grammar.OpLabel {
-			n.typeName(in)
-		}
+		n.typeName(in)
 	}
 	return len(n.buf) > 0
 }
