@@ -1,0 +1,50 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv/report"
+)
+
+func (a *app) spirvDisCommand() *cobra.Command {
+	var options report.DisOptions
+	var functions functionFlag
+	disassemble := func(s *subject) (doc.Report, error) {
+		options := options
+		if s.picked != nil {
+			options.Functions = s.spirvFunctions()
+		}
+		if options.Source && !s.spirv.HasLines() {
+			s.notes = append(s.notes, "the module records no source lines; compile it with -g")
+		}
+		return report.NewDisassembly(s.spirv, options), nil
+	}
+	cmd := a.build(command{
+		use:   "dis FILE",
+		short: "Print the assembly text, as spirv-dis does",
+		long: `Print a module as assembly text. By default, and with --raw-id, --offsets,
+--no-header and --no-indent, the bytes are those that spirv-dis writes.
+
+An unknown opcode is written as OpUnknown(OPCODE, WORDS) and an unknown operand
+as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
+		example: `  binspect spirv dis shader.spv
+  binspect spirv dis shader.spv -f main --nested --source --no-debug
+  binspect spirv dis shader.spv --raw-id -o shader.spvasm
+  binspect spirv dis shader.spv --json | jq '.instructions[] | select(.name == "OpKill")'`,
+		reports: []doc.Report{&report.Disassembly{}},
+		run: func(args []string) error {
+			return a.inspect(args, job{spirv: disassemble, functions: &functions})
+		},
+	})
+	functions.add(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&options.RawID, "raw-id", false, "write ids as numbers, not as names")
+	flags.BoolVar(&options.Offsets, "offsets", false, "add the byte offset of each instruction")
+	flags.BoolVar(&options.NoHeader, "no-header", false, "leave out the opening comment")
+	flags.BoolVar(&options.NoIndent, "no-indent", false, "do not align the opcodes")
+	flags.BoolVar(&options.Nested, "nested", false, "indent each block by the constructs around it")
+	flags.BoolVar(&options.Source, "source", false, "put each source line, as a comment, above its instructions")
+	flags.BoolVar(&options.NoDebug, "no-debug", false, "leave out names, lines, source text and other debug instructions")
+	return cmd
+}
