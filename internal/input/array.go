@@ -81,8 +81,9 @@ func (p *arrayParser) list() *Error {
 		for ok := true; ok; _, ok = p.integer() {
 			p.separator()
 		}
-		p.pos = max(p.pos, start+1)
-		p.word()
+		if p.pos == start {
+			p.word() // It only starts like a number, as 1.0e5f does.
+		}
 		return nil
 	}
 	p.pos = start
@@ -162,8 +163,9 @@ func (p *arrayParser) integer() (int64, bool) {
 	value, ok := parseInteger(p.word())
 	if !ok {
 		p.pos = start
+		return 0, false
 	}
-	return sign * value, ok
+	return sign * value, true
 }
 
 // parseInteger is several times as fast as strconv, which counts in a header

@@ -83,7 +83,7 @@ func holdsModule(data []byte) bool {
 			if i < 0 {
 				break
 			}
-			if rest = rest[i:]; convincing(rest) {
+			if rest = rest[i:]; Convincing(rest) {
 				return true
 			}
 		}

@@ -23,12 +23,15 @@ const (
 	// two bytes alone turn up by chance.
 	OpeningBEF = MagicBEF + "\x00\x00"
 
-	magicGzip = "\x1f\x8b"
+	magicGzip = "\x1f\x8b\x08" // with deflate, the only method
 )
 
 const (
 	spirvHeaderSize = 20
 	befHeaderSize   = 3
+
+	// OpeningSize is how much of a SPIR-V module Convincing looks at.
+	OpeningSize = spirvHeaderSize + 8
 )
 
 func hasPrefix(data []byte, prefix string) bool {
@@ -63,12 +66,12 @@ func plausible(data []byte) bool {
 	return hasPrefix(data, MagicBEF+"\x00") && len(data) > befHeaderSize
 }
 
-// convincing reports whether data starts as a compiler's output does, which
+// Convincing reports whether data starts as a compiler's output does, which
 // neither chance nor a program that only knows about the format brings about.
-func convincing(data []byte) bool {
+func Convincing(data []byte) bool {
 	if formatOf(data) == SPIRV {
 		const opCapability = 2<<16 | 17
-		return len(data) >= spirvHeaderSize+8 && plausible(data) && word(data, spirvHeaderSize) == opCapability
+		return len(data) >= OpeningSize && plausible(data) && word(data, spirvHeaderSize) == opCapability
 	}
 	if !hasPrefix(data, OpeningBEF) {
 		return false

@@ -5,9 +5,7 @@ package input
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,48 +23,21 @@ type Module struct {
 // Load returns the modules in a file: at least one, or an error. The error is
 // ErrSkipped, an *Error, or what the system said, and never names the file.
 func Load(p Path, stdin io.Reader) ([]Module, error) {
-	if p.Name == Stdin {
-		return load(newSource(stdin), true)
-	}
-	f, err := Open(p)
+	s, err := open(p, stdin)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // Nothing was written.
-	return load(newSource(f), p.expected())
+	defer s.close()
+	modules, err := load(s, p.expected())
+	for i := range modules {
+		modules[i].Form = s.form(modules[i].Form)
+	}
+	return modules, err
 }
 
 // load reads a source. Unless a module is expected, it takes more evidence to
 // see one, and its absence is no error.
 func load(s *source, expected bool) ([]Module, error) {
-	if err := s.fill(headSize); err != nil {
-		return nil, err
-	}
-	if hasPrefix(s.data, magicGzip) {
-		return loadGzip(s, expected)
-	}
-	return loadPlain(s, expected)
-}
-
-func loadGzip(packed *source, expected bool) ([]Module, error) {
-	s, err := packed.inflate()
-	if err == nil {
-		err = s.fill(headSize)
-	}
-	if err != nil {
-		return nil, skipUnless(expected, err)
-	}
-	modules, err := loadPlain(s, expected)
-	for i, m := range modules {
-		modules[i].Form = strings.TrimPrefix(m.Form+", gzip", ", ")
-	}
-	if cause, ok := errors.AsType[*Error](err); ok && cause.Kind == Container {
-		cause.Message += ", after gunzip"
-	}
-	return modules, err
-}
-
-func loadPlain(s *source, expected bool) ([]Module, error) {
 	format := formatOf(s.data)
 	if format == SPIRV || hasPrefix(s.data, OpeningBEF) || format == BEF && expected {
 		return loadBinary(s, format)
@@ -75,21 +46,21 @@ func loadPlain(s *source, expected bool) ([]Module, error) {
 	if err := savedAsText(head); err != nil {
 		return nil, err
 	}
-	isText := bytes.IndexByte(head, 0) < 0
-	if !isText && !expected {
+	if isText(head) {
+		if modules, err := loadText(s, expected); modules != nil || err != nil {
+			return modules, err
+		}
+	}
+	switch {
+	case !expected:
 		return nil, ErrSkipped
+	case isText(head):
+		return nil, explainText(head)
 	}
-	reach := int64(foundReach)
-	if expected {
-		reach = namedReach
+	if err := s.fill(namedReach); err != nil {
+		return nil, err
 	}
-	if err := s.fill(reach); err != nil {
-		return nil, skipUnless(expected, err)
-	}
-	if !isText {
-		return nil, explainBinary(s.data)
-	}
-	return loadText(s, expected)
+	return nil, explainBinary(s.data)
 }
 
 func loadBinary(s *source, format Format) ([]Module, error) {
@@ -102,8 +73,15 @@ func loadBinary(s *source, format Format) ([]Module, error) {
 	return []Module{{Format: format, Data: s.data}}, nil
 }
 
-// loadText reads a saved form that begins within what has been read.
+// loadText returns the modules of a text form, and none for other text.
 func loadText(s *source, expected bool) ([]Module, error) {
+	reach := int64(foundReach)
+	if expected {
+		reach = namedReach
+	}
+	if err := s.fill(reach); err != nil {
+		return nil, err
+	}
 	text := decodeText(s.data)
 	modules, err := parseText(text, expected)
 	if !s.done && (modules != nil || err != nil) {
@@ -113,24 +91,19 @@ func loadText(s *source, expected bool) ([]Module, error) {
 		text = decodeText(s.data)
 		modules, err = parseText(text, expected)
 	}
-	switch {
-	case modules == nil && !expected:
+	if err == nil || modules == nil && !expected {
 		// Prose that quotes the start of a dump is not a damaged dump.
-		return nil, ErrSkipped
-	case err != nil:
-		if len(text) != len(s.data) {
-			err.Offset = -1 // It counts decoded bytes; the message has the line.
-		}
-		return nil, err
-	case modules == nil:
-		return nil, explainText(text)
+		return modules, nil
 	}
-	return modules, nil
+	if len(text) != len(s.data) || s.packed {
+		err.Offset = -1 // It counts decoded bytes; the message has the line.
+	}
+	return nil, err
 }
 
 // parseText returns the modules that text spells out, up to the first fault.
 func parseText(text []byte, expected bool) ([]Module, *Error) {
-	accept := convincing
+	accept := Convincing
 	if expected {
 		accept = plausible
 	}
@@ -148,9 +121,5 @@ func decodeText(data []byte) []byte {
 	return text
 }
 
-func skipUnless(expected bool, err error) error {
-	if expected {
-		return err
-	}
-	return ErrSkipped
-}
+// isText tells text from binary data by the rule that Git and grep use.
+func isText(head []byte) bool { return bytes.IndexByte(head, 0) < 0 }

@@ -1,11 +1,10 @@
 package input
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"io"
 	"os"
+	"syscall"
 )
 
 // A source holds as much of an input as has been needed so far.
@@ -14,16 +13,59 @@ type source struct {
 	size int64  // of the whole input, or 0 if only reading will tell
 	data []byte // the start of the input
 	done bool   // data is all of it
+
+	file   *os.File // nil for standard input
+	packed bool     // r inflates the file
 }
 
-func newSource(r io.Reader) *source {
-	s := &source{r: r}
-	if f, ok := r.(*os.File); ok {
+// open reads the head of a path, from inside gzip if that is how it starts.
+func open(p Path, stdin io.Reader) (*source, error) {
+	s := &source{r: stdin}
+	if p.Name != Stdin {
+		f, err := openFile(p)
+		if err != nil {
+			return nil, err
+		}
+		s.r, s.file = f, f
+	}
+	if f, ok := s.r.(*os.File); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 			s.size = info.Size()
 		}
 	}
-	return s
+	err := s.fill(headSize)
+	if err == nil && hasPrefix(s.data, magicGzip) {
+		if err = s.inflate(); err != nil && !p.expected() {
+			err = ErrSkipped
+		}
+	}
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func openFile(p Path) (*os.File, error) {
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	if p.special {
+		return nil, ErrSkipped
+	}
+	flags := os.O_RDONLY
+	if p.Found {
+		// The file may have been replaced by a pipe since it was listed.
+		flags |= syscall.O_NONBLOCK
+	}
+	f, err := os.OpenFile(p.Name, flags, 0)
+	return f, withoutPath(err)
+}
+
+func (s *source) close() {
+	if s.file != nil {
+		_ = s.file.Close() // Nothing was written.
+	}
 }
 
 // allocate returns room for n bytes that is aligned for 64-bit loads, as the
@@ -93,42 +135,4 @@ func (s *source) fillAll(limit int64) error {
 func errTooLarge() error {
 	return newError(TooLarge, "", -1, "too large: the limits are %d GiB for a module and %d GiB for text; "+
 		"`binspect scan` finds the modules in a binary file of any size", (MaxSize+1)>>30, maxText>>30)
-}
-
-// inflate returns the source that a gzip stream holds.
-func (s *source) inflate() (*source, error) {
-	packed := &io.LimitedReader{R: io.MultiReader(bytes.NewReader(s.data), s.r), N: MaxSize}
-	r, err := gzip.NewReader(packed)
-	if err != nil {
-		return nil, errGzip(err)
-	}
-	return &source{r: &inflater{r: r, packed: packed}}, nil
-}
-
-// An inflater reads a gzip stream, and stops one that swells too fast.
-type inflater struct {
-	r        *gzip.Reader
-	packed   *io.LimitedReader // counts down from MaxSize
-	inflated int64
-}
-
-func (z *inflater) Read(buf []byte) (int, error) {
-	if z.inflated > max(freeInflation, maxInflation*(MaxSize-z.packed.N)) {
-		return 0, newError(TooLarge, "", -1, "the gzip data inflates past %d MiB and to over %d times its size; "+
-			"if that is as it should be, unpack it with gunzip first", freeInflation>>20, maxInflation)
-	}
-	count, err := z.r.Read(buf[:min(len(buf), headSize)])
-	z.inflated += int64(count)
-	switch {
-	case err == nil:
-		return count, nil
-	case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader):
-		// Like gunzip, ignore what follows the last member.
-		return count, io.EOF
-	}
-	return count, errGzip(err)
-}
-
-func errGzip(err error) error {
-	return newError(Malformed, "", -1, "the gzip data is damaged or cut short (%v); fetch the file again", withoutPath(err))
 }

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"os"
 	"strings"
-	"syscall"
 )
 
 // Stdin is the name that stands for standard input.
@@ -16,7 +15,7 @@ const Stdin = "-"
 type Path struct {
 	Name  string
 	Found bool  // met in a directory, not named by the user
-	Err   error // why it cannot be opened or listed; Load and Open return it
+	Err   error // why it cannot be opened or listed; Load and Read return it
 
 	special bool // a pipe, a device or a link that leads to no regular file
 }
@@ -79,24 +78,6 @@ func found(name string, mode fs.FileMode) Path {
 		p.Err = withoutPath(err)
 	}
 	return p
-}
-
-// Open opens a path other than Stdin. It returns ErrSkipped for a pipe or a
-// device that was found in a directory. Its errors leave out the file's name.
-func Open(p Path) (*os.File, error) {
-	if p.Err != nil {
-		return nil, p.Err
-	}
-	if p.special {
-		return nil, ErrSkipped
-	}
-	flags := os.O_RDONLY
-	if p.Found {
-		// The file may have been replaced by a pipe since it was listed.
-		flags |= syscall.O_NONBLOCK
-	}
-	f, err := os.OpenFile(p.Name, flags, 0)
-	return f, withoutPath(err)
 }
 
 // expected reports whether it is an error for the file to hold no module.

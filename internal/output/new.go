@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,6 +18,10 @@ const (
 	maxStem      = 200
 	maxExtension = 16
 )
+
+// maxSequence is the last number that is tried in order. Later ones are random,
+// or many files of one name would take quadratic time.
+const maxSequence = 99
 
 // WriteNew adds a file to dir, which it makes if need be, and returns the
 // file's path. The name may come from anywhere: it is made safe, and numbered
@@ -55,6 +60,9 @@ func reserve(stem, extension string) (string, error) {
 		}
 		if !errors.Is(err, fs.ErrExist) {
 			return "", err
+		}
+		if number > maxSequence {
+			number = maxSequence + rand.IntN(1<<30)
 		}
 		path = stem + "-" + strconv.Itoa(number) + extension
 	}
