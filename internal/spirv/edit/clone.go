@@ -1,0 +1,139 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// CloneFunction adds a copy of a function under a new name, with its own names,
+// decorations and debug scopes. Nothing calls the copy, and it is no entry
+// point; if the original has linkage, the copy has it under the new name.
+func (m *Module) CloneFunction(id spirv.ID, name string) (Change, error) {
+	f, source, err := m.function(id)
+	if err != nil {
+		return Change{}, err
+	}
+	if err := checkName(name); err != nil {
+		return Change{}, err
+	}
+	if len(source.Parameters) > maxParameters {
+		return Change{}, fmt.Errorf("%s has %d parameters; the limit is %d", describe(source), len(source.Parameters), maxParameters)
+	}
+	if taken := m.linkedAs(name); source.Linked && len(taken) > 0 {
+		return Change{}, fmt.Errorf("%v already has the linkage name %q", taken[0], name)
+	}
+
+	c := cloner{Module: m, original: id, name: name, renaming: Renaming{id: m.NewID()}}
+	c.copyScopes(f)
+	clone := f.Clone(c.renaming)
+	// Next to the original, a declaration still precedes all definitions.
+	m.Functions = slices.Insert(m.Functions, int(source.Index)+1, clone)
+	c.copyAnnotations()
+	m.declare(Instruction(grammar.OpName, clone.ID).withText(name))
+	if source.Linked {
+		m.declare(linkage(clone.ID, name, source.Linkage))
+	}
+	summary := fmt.Sprintf("copied %s to %s %v", describe(source), name, clone.ID)
+	return Change{Summary: summary, Added: []spirv.ID{clone.ID}}, m.Commit()
+}
+
+type cloner struct {
+	*Module
+	original spirv.ID
+	name     string
+	renaming Renaming
+}
+
+// copyScopes copies the function's DebugFunction, which can describe only one
+// definition, and the scopes and variables inside it.
+func (c *cloner) copyScopes(f *Function) {
+	described := c.newIDSet()
+	for in := range f.Instructions(WithoutLines) {
+		if c.isDebug(in, grammar.DebugFunctionDefinition) {
+			described.add(in.ID(wordFirstOperand))
+		}
+	}
+	var name spirv.ID
+	c.Globals.rewrite(func(dst Code, in spirv.Instruction) Code {
+		dst = append(dst, in.Words...)
+		isFunction := c.isDebug(in, grammar.DebugFunction) && (described.has(in.Result()) || in.ID(wordFunction) == c.original)
+		if !isFunction && !c.inCopiedScope(in) {
+			return dst
+		}
+		c.renaming[in.Result()] = c.NewID()
+		start := len(dst)
+		if dst = c.appendRenamed(dst, in, c.renaming.Of); isFunction {
+			if name == 0 {
+				name = c.NewID()
+			}
+			dst[start+wordFirstOperand], dst[start+wordLinkageName] = uint32(name), uint32(name)
+		}
+		return dst
+	})
+	if name != 0 {
+		c.declare(Instruction(grammar.OpString, name).withText(c.name))
+	}
+}
+
+func (c *cloner) inCopiedScope(in spirv.Instruction) bool {
+	set, number, _ := c.decoded.ExtInst(in)
+	switch number {
+	case grammar.DebugLexicalBlock, grammar.DebugLexicalBlockDiscriminator,
+		grammar.DebugLocalVariable, grammar.DebugInlinedAt, grammar.DebugInlinedVariable:
+		return set.IsDebugInfo() && c.mentionsCopied(in)
+	}
+	return false
+}
+
+func (c *cloner) mentionsCopied(in spirv.Instruction) bool {
+	for i := range c.uses(in) {
+		if c.renaming[in.ID(i)] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// copyAnnotations repeats names and decorations for the copied ids, but for the
+// function's own name and linkage. Since a group may hold that linkage, the
+// function gets the decorations of its groups one by one.
+func (c *cloner) copyAnnotations() {
+	whole := c.newIDSet()
+	whole.add(c.original)
+	for in := range c.Globals.All() {
+		if in.Op() == grammar.OpGroupDecorate && slices.Contains(in.From(2), uint32(c.original)) {
+			whole.add(in.ID(1))
+		}
+	}
+	c.Globals.rewrite(func(dst Code, in spirv.Instruction) Code {
+		dst = append(dst, in.Words...)
+		switch op, target := in.Op(), in.ID(1); op {
+		case grammar.OpGroupDecorate:
+			return c.appendGroupTargets(dst, in)
+		case grammar.OpName, grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString:
+			if !whole.has(target) && c.renaming[target] != 0 {
+				return c.appendRenamed(dst, in, c.renaming.Of)
+			}
+			if whole.has(target) && op != grammar.OpName && grammar.Decoration(in.Word(2)) != grammar.DecorationLinkageAttributes {
+				return append(dst, Instruction(op, c.renaming[c.original]).with(in.From(2)...)...)
+			}
+		}
+		return dst
+	})
+}
+
+func (c *cloner) appendGroupTargets(dst Code, in spirv.Instruction) Code {
+	operands := []spirv.ID{in.ID(1)}
+	for _, word := range in.From(2) {
+		if target := spirv.ID(word); target != c.original && c.renaming[target] != 0 {
+			operands = append(operands, c.renaming[target])
+		}
+	}
+	if len(operands) == 1 {
+		return dst
+	}
+	return append(dst, Instruction(grammar.OpGroupDecorate, operands...)...)
+}

@@ -1,0 +1,143 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// ReorderBlocks lays out each function so that blocks follow their dominators.
+// In a shader a construct's blocks also come before its continue target and
+// merge block. Dead blocks go last, as they were.
+func (m *Module) ReorderBlocks() (Change, error) {
+	var change Change
+	functions := 0
+	for i, f := range m.Functions {
+		if len(f.Blocks) < 3 {
+			continue
+		}
+		before, moved := f.Blocks, len(change.Moved)
+		f.Blocks = make([]*Block, 0, len(before))
+		for place, b := range m.layout(&m.decoded.Functions[i]) {
+			if f.AddBlock(before[b]); int(b) != place {
+				change.Moved = append(change.Moved, before[b].Label)
+			}
+		}
+		if len(change.Moved) > moved {
+			functions++
+		}
+	}
+	order := "dominance order"
+	if m.decoded.IsShader() {
+		order = "structured order"
+	}
+	if functions == 0 {
+		return Change{Summary: "found all blocks in " + order}, nil
+	}
+	change.Summary = fmt.Sprintf("moved %s in %s into %s", count(len(change.Moved), "block"), count(functions, "function"), order)
+	return change, m.Commit()
+}
+
+func (m *Module) layout(f *spirv.Function) []flow.Block {
+	cfg := flow.NewCFG(m.decoded, f)
+	if m.decoded.IsShader() {
+		if order := reversePostorder(cfg, true); slices.IsSorted(order) || !m.usesLaterValue(f, order) {
+			return order
+		}
+	}
+	return reversePostorder(cfg, false)
+}
+
+// reversePostorder ends with the blocks that the search did not reach. What is
+// searched first comes last, so unlike the validator's walk it tries a block's
+// targets backwards: "then" precedes "else", as compilers lay them out.
+func reversePostorder(cfg *flow.CFG, structured bool) []flow.Block {
+	type step struct {
+		block flow.Block
+		leave bool
+	}
+	order, seen := make([]flow.Block, 0, cfg.Len()), make([]bool, cfg.Len())
+	for stack := []step{{block: 0}}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		switch stack = stack[:len(stack)-1]; {
+		case top.leave:
+			order = append(order, top.block)
+		case top.block != spirv.NoBlock && !seen[top.block]:
+			seen[top.block] = true
+			stack = append(stack, step{top.block, true})
+			for _, next := range cfg.Successors.Of(top.block) {
+				stack = append(stack, step{block: next})
+			}
+			if structured {
+				header := cfg.Header(top.block)
+				stack = append(stack, step{block: header.Continue}, step{block: header.Merge})
+			}
+		}
+	}
+	slices.Reverse(order)
+	for b := range seen {
+		if !seen[b] {
+			order = append(order, flow.Block(b))
+		}
+	}
+	return order
+}
+
+// usesLaterValue reports whether a layout puts a use before its definition. An
+// unreachable merge block or continue target is exempt from dominance, and can
+// use any value before it; it then has to wait at the end with the dead blocks.
+func (m *Module) usesLaterValue(f *spirv.Function, layout []flow.Block) bool {
+	placed := make([]bool, len(layout))
+	for _, b := range layout {
+		placed[b] = true
+		for in := range m.decoded.Instructions(f.Blocks[b].Span) {
+			for i := range m.uses(in) {
+				owner, home := m.decoded.Owner(in.ID(i))
+				if owner == f && home != spirv.NoBlock && !placed[home] && f.Blocks[home].Label != in.ID(i) && in.Op() != grammar.OpPhi {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// MoveBlock puts a block right after another of its function.
+func (m *Module) MoveBlock(label, after spirv.ID) (Change, error) {
+	f, source, err := m.functionOfBlocks(label, after)
+	switch {
+	case err != nil:
+		return Change{}, err
+	case label == after:
+		return Change{}, fmt.Errorf("%v cannot follow itself", label)
+	case label == f.Blocks[0].Label:
+		return Change{}, fmt.Errorf("%v is the entry block of %s, and has to stay first", label, describe(source))
+	case m.decoded.Block(source, label) == m.decoded.Block(source, after)+1:
+		return Change{Summary: fmt.Sprintf("found %v already after %v in %s", label, after, describe(source))}, nil
+	}
+	f.MoveBlockAfter(f.FindBlock(label), f.FindBlock(after))
+	summary := fmt.Sprintf("moved %v after %v in %s", label, after, describe(source))
+	return Change{Summary: summary, Moved: []spirv.ID{label}}, m.Commit()
+}
+
+// functionOfBlocks returns the function that has both blocks.
+func (m *Module) functionOfBlocks(a, b spirv.ID) (*Function, *spirv.Function, error) {
+	var owners [2]*spirv.Function
+	for i, id := range [...]spirv.ID{a, b} {
+		f, block := m.decoded.Owner(id)
+		switch {
+		case block == spirv.NoBlock:
+			return nil, nil, fmt.Errorf("%v is not a block", id)
+		case f.Blocks[block].Label != id:
+			return nil, nil, fmt.Errorf("%v is not a block, but a value in the block %v", id, f.Blocks[block].Label)
+		}
+		owners[i] = f
+	}
+	if owners[0] != owners[1] {
+		return nil, nil, fmt.Errorf("%v is in %s, but %v is in %s", a, describe(owners[0]), b, describe(owners[1]))
+	}
+	return m.function(owners[0].ID)
+}

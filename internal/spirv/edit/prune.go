@@ -1,0 +1,133 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Prune removes dead blocks, and then the functions that no entry point or
+// export reaches. A merge block or continue target that no branch reaches is
+// not dead, for its header needs it. Types, constants and variables stay.
+func (m *Module) Prune() (Change, error) {
+	gone, liveBlocks := m.newIDSet(), m.newIDSet()
+	deadBlocks := make([][]spirv.ID, len(m.Functions))
+	for i, f := range m.Functions {
+		if source := &m.decoded.Functions[i]; m.hasDeadBlocks(source) {
+			m.markBlocks(source, liveBlocks)
+			deadBlocks[i] = f.removeDeadBlocks(liveBlocks, gone)
+		}
+	}
+
+	r := m.newReach()
+	r.need(m.decorated(func(d grammar.Decoration, in spirv.Instruction) bool {
+		return d == grammar.DecorationReferencedIndirectlyINTEL ||
+			d == grammar.DecorationLinkageAttributes && linkageOf(in) != grammar.LinkageTypeImport
+	})...)
+	r.trace()
+
+	removed := r.unreached(gone)
+	functions := len(removed)
+	for i, f := range m.Functions {
+		if r.live.has(f.ID) {
+			removed = append(removed, deadBlocks[i]...)
+		}
+	}
+	if len(removed) == 0 {
+		return Change{Summary: "found nothing to remove"}, nil
+	}
+	m.spread(gone)
+	m.sweep(gone)
+	summary := "removed " + count(functions, "unused function") + " and " + count(len(removed)-functions, "dead block")
+	return Change{Summary: summary, Removed: removed}, m.Commit()
+}
+
+func (m *Module) hasDeadBlocks(f *spirv.Function) bool {
+	if len(f.Blocks) < 2 {
+		return false
+	}
+	reached := make([]bool, len(f.Blocks))
+	structural, _ := flow.NewCFG(m.decoded, f).Structural()
+	structural.Mark(reached, 0)
+	return slices.Contains(reached, false)
+}
+
+// markBlocks adds to live the labels of the blocks that f needs.
+//
+// A block needs the blocks that it names, and those whose values it uses: an
+// unreachable block is exempt from dominance, so it may use a dead block's
+// value. A phi needs a value only once the parent that gives it is live.
+func (m *Module) markBlocks(f *spirv.Function, live idSet) {
+	var marked []*spirv.Block
+	need := func(id spirv.ID) {
+		if owner, b := m.decoded.Owner(id); owner == f && b != spirv.NoBlock && live.add(f.Blocks[b].Label) {
+			marked = append(marked, &f.Blocks[b])
+		}
+	}
+	waiting := map[spirv.ID][]spirv.ID{} // values, by parent
+	need(f.Blocks[0].Label)
+	for next := 0; next < len(marked); next++ {
+		for _, value := range waiting[marked[next].Label] {
+			need(value)
+		}
+		for in := range m.decoded.Instructions(marked[next].Span) {
+			for i := range m.uses(in) {
+				switch id := in.ID(i); {
+				case in.Op() != grammar.OpPhi:
+					need(id)
+				case i < firstPhiPair || (i-firstPhiPair)%2 == 1: // the type, or a parent
+				case live.has(in.ID(i + 1)):
+					need(id)
+				default:
+					waiting[in.ID(i+1)] = append(waiting[in.ID(i+1)], id)
+				}
+			}
+		}
+	}
+}
+
+// firstPhiPair is the word at which the values and parents of an OpPhi start.
+const firstPhiPair = 3
+
+// removeDeadBlocks adds what they define to gone, and returns their labels.
+func (f *Function) removeDeadBlocks(live, gone idSet) []spirv.ID {
+	var labels []spirv.ID
+	f.RemoveBlocks(func(b *Block) bool {
+		if live.has(b.Label) {
+			return false
+		}
+		labels = append(labels, b.Label)
+		gone.add(b.Label)
+		gone.addResults(b.Lines)
+		gone.addResults(b.Body)
+		return true
+	})
+	for _, b := range f.Blocks {
+		b.replaceParents(func(parent spirv.ID) spirv.ID {
+			if gone.has(parent) {
+				return 0
+			}
+			return parent
+		})
+	}
+	return labels
+}
+
+// replaceParents puts the parents in the block's phis through replace, and drops
+// those for which it returns 0.
+func (b *Block) replaceParents(replace func(spirv.ID) spirv.ID) {
+	b.Body.rewrite(func(dst Code, in spirv.Instruction) Code {
+		if in.Op() != grammar.OpPhi {
+			return append(dst, in.Words...)
+		}
+		operands := []spirv.ID{in.Type(), in.Result()}
+		for i := firstPhiPair; i < len(in.Words); i += 2 {
+			if parent := replace(in.ID(i + 1)); parent != 0 {
+				operands = append(operands, in.ID(i), parent)
+			}
+		}
+		return append(dst, Instruction(grammar.OpPhi, operands...)...)
+	})
+}

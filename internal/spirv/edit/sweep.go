@@ -1,0 +1,168 @@
+package edit
+
+import (
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// spread adds to gone what cannot stay without it: the declarations and remarks
+// that mention an id in it, and so on in turn. Debug information outside the
+// functions can stay, since it has a way to say "none".
+func (m *Module) spread(gone idSet) {
+	var work []spirv.ID
+	users := map[spirv.ID][]spirv.ID{}
+	depend := func(user spirv.ID, in spirv.Instruction) {
+		for i := range m.uses(in) {
+			if id := in.ID(i); !gone.has(id) {
+				users[id] = append(users[id], user)
+			} else if gone.add(user) {
+				work = append(work, user)
+			}
+		}
+	}
+	for owner, in := range m.owned {
+		if owner != 0 && in.Op() != grammar.OpFunction && !m.decoded.IsDebug(in) {
+			depend(owner, in)
+		}
+	}
+	for _, f := range m.Functions {
+		if gone.has(f.ID) {
+			continue
+		}
+		for in := range f.Instructions(WithoutLines) {
+			if m.isRemark(in) {
+				depend(in.Result(), in)
+			}
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		for _, user := range users[work[i]] {
+			if gone.add(user) {
+				work = append(work, user)
+			}
+		}
+	}
+}
+
+// sweep removes the functions, declarations and remarks that define the ids in
+// gone, and all that is said about those ids. It expects gone to have spread.
+func (m *Module) sweep(gone idSet) {
+	m.RemoveFunctions(func(f *Function) bool { return gone.has(f.ID) })
+	s := sweeper{Module: m, gone: gone, none: map[spirv.ID]spirv.ID{}}
+	for _, c := range m.outside() {
+		s.idleLine = 0
+		c.rewrite(s.instruction)
+	}
+	for _, f := range m.Functions {
+		s.local(&f.Parameters)
+		for _, b := range f.Blocks {
+			s.local(&b.Lines)
+			s.local(&b.Body)
+		}
+		s.local(&f.Tail)
+	}
+}
+
+type sweeper struct {
+	*Module
+	gone idSet
+	none map[spirv.ID]spirv.ID // the DebugInfoNone of each debug-info import
+
+	dropped  bool // the previous instruction was
+	inGraph  bool
+	idleLine int // the length of the last instruction kept, if that sets a line
+}
+
+// local spares the copy where there is nothing to remove, as is usual.
+func (s *sweeper) local(c *Code) {
+	isGone := func(in spirv.Instruction) bool { return s.gone.has(in.Result()) }
+	for in := range c.All() {
+		if isGone(in) {
+			c.remove(isGone)
+			return
+		}
+	}
+}
+
+// instruction appends what remains of an instruction that is in no function.
+func (s *sweeper) instruction(dst Code, in spirv.Instruction) Code {
+	op := in.Op()
+	if isCoreLine(op) && !s.inGraph {
+		return s.line(dst, in)
+	}
+	start := len(dst)
+	switch {
+	case s.inGraph || isContinuation(op):
+		if !s.dropped {
+			dst = append(dst, in.Words...)
+		}
+	case s.gone.has(in.Result()):
+	case !s.mentionsGone(in):
+		dst = append(dst, in.Words...)
+	case op == grammar.OpGroupDecorate:
+		dst = s.groupTargets(dst, in, 1)
+	case op == grammar.OpGroupMemberDecorate:
+		dst = s.groupTargets(dst, in, 2)
+	case s.isRemark(in):
+		dst = s.debugInfo(dst, in)
+	}
+	s.inGraph = op == grammar.OpGraphARM || s.inGraph && op != grammar.OpGraphEndARM
+	if s.dropped = len(dst) == start; !s.dropped {
+		s.idleLine = 0
+	}
+	return dst
+}
+
+// line appends a line instruction, in place of the last one if all that it was
+// about has been dropped.
+func (s *sweeper) line(dst Code, in spirv.Instruction) Code {
+	if s.dropped {
+		dst = dst[:len(dst)-s.idleLine]
+	}
+	line := Code(in.Words)
+	if s.gone.has(in.ID(1)) {
+		line = Instruction[uint32](grammar.OpNoLine) // or the line before would run on
+	}
+	s.dropped, s.idleLine = false, len(line)
+	return append(dst, line...)
+}
+
+func (s *sweeper) mentionsGone(in spirv.Instruction) bool {
+	for i := range s.uses(in) {
+		if s.gone.has(in.ID(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// groupTargets applies a decoration group to the targets that are left, each of
+// which takes width words.
+func (s *sweeper) groupTargets(dst Code, in spirv.Instruction, width int) Code {
+	var left []uint32
+	for i := 2; i < len(in.Words); i += width {
+		if !s.gone.has(in.ID(i)) {
+			left = append(left, in.Words[i:i+width]...)
+		}
+	}
+	if len(left) == 0 || s.gone.has(in.ID(1)) {
+		return dst
+	}
+	return append(dst, Instruction(in.Op(), in.ID(1)).with(left...)...)
+}
+
+// debugInfo appends an instruction with DebugInfoNone for each id that is gone,
+// which is how the debug-info sets mark what was optimized out.
+func (s *sweeper) debugInfo(dst Code, in spirv.Instruction) Code {
+	set := in.ID(wordSet)
+	if s.none[set] == 0 {
+		s.none[set] = s.NewID()
+		dst = append(dst, Instruction(grammar.OpExtInst, in.Type(), s.none[set], set, grammar.DebugInfoNone)...)
+	}
+	return s.appendRenamed(dst, in, func(id spirv.ID) spirv.ID {
+		if s.gone.has(id) {
+			return s.none[set]
+		}
+		return id
+	})
+}
