@@ -30,7 +30,8 @@ units are recovered exactly; the rest are shown as bytes, with a guess(...).
 
 --extract writes each tensor, also those inside aggregates, as a NumPy .npy file
 (bf16 is widened to f32), and each compiled unit as a .mlir file. The names hold
-the offset, and no existing file is replaced.`,
+the offset, and no existing file is replaced. --function limits what is written,
+but --top does not.`,
 		example: `  binspect bef attrs model.bef --sort size --top 10
   binspect bef attrs model.bef -f predict --extract weights/
   binspect bef attrs model.bef --json | jq '.attributes[] | select(.tensor.nan_count > 0)'`,

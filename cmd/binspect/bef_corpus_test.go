@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -209,13 +208,12 @@ func withOuterModule(t *testing.T, listing string) string {
 }
 
 func TestBEFGraphsDraw(t *testing.T) {
-	var graphs []byte
 	for _, path := range testenv.Samples(t, "bef/*.bef") {
-		graphs = append(graphs, mustRun(t, "bef", "flow", "--format", "dot", path)...)
-	}
-	dot := exec.Command(testenv.Peer(t, "dot"), "-Tsvg", "-o", os.DevNull)
-	dot.Stdin = bytes.NewReader(graphs)
-	if out, err := dot.CombinedOutput(); err != nil || len(out) > 0 {
-		t.Errorf("dot: %v\n%s", err, out)
+		var warnings bytes.Buffer
+		dot := exec.Command(testenv.Peer(t, "dot"), "-Tsvg")
+		dot.Stdin, dot.Stderr = bytes.NewReader(mustRun(t, "bef", "flow", "--format", "dot", path)), &warnings
+		if err := dot.Run(); err != nil || warnings.Len() > 0 {
+			t.Errorf("%s: dot: %v\n%s", path, err, &warnings)
+		}
 	}
 }

@@ -54,7 +54,11 @@ func (b *nameBudget) spendOnFunction(fn *Function) {
 	nodes := b.spendOnLocation(nil, fn.Location)
 	for i := range fn.Kernels {
 		k := &fn.Kernels[i]
-		b.spend(f.KernelName(k.Code()), k.Entry.Start)
+		// Views name the kernel and its function beside each thing that it has.
+		for range 1 + k.Results().Len() + k.Attributes().Len() + k.Functions().Len() {
+			b.spend(f.KernelName(k.Code()), k.Entry.Start)
+			b.spend(fn.Name.Text, k.Entry.Start)
+		}
 		for _, r := range k.Arguments().All {
 			if fn.HasRegister(r) {
 				b.spend(f.TypeName(types[r]), k.Entry.Start)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/hex"
 	"math"
 	"strconv"
@@ -165,31 +164,50 @@ type numberRange struct {
 	nans     int
 }
 
+// rangeOf works on the bits, since it goes through all the weights of a model.
 func rangeOf(data bef.Numbers) numberRange {
+	// The bits sort as unsigned integers once the sign is flipped and, for a
+	// negative real, the rest too.
+	var sign, magnitude uint64
+	infinity := uint64(math.MaxUint64)
+	if data.Type.IsSigned() || data.Type.IsFloat() {
+		sign = 1 << (8*data.Type.Size() - 1)
+	}
+	if data.Type.IsFloat() {
+		magnitude, infinity = sign-1, infinityBits(data.Type)
+	}
 	var e numberRange
+	var least, greatest uint64
 	for i := range data.Len() {
-		switch n := data.At(i); {
-		case n.Type.IsFloat() && math.IsNaN(n.Float()):
+		n := data.At(i)
+		if n.Bits&magnitude > infinity {
 			e.nans++
-		case !e.found:
-			e.min, e.max, e.found = n, n, true
-		case compareNumbers(n, e.min) < 0:
-			e.min = n
-		case compareNumbers(n, e.max) > 0:
-			e.max = n
+			continue
+		}
+		key := n.Bits ^ sign
+		if n.Bits&sign != 0 {
+			key ^= magnitude
+		}
+		if !e.found || key < least {
+			e.min, least = n, key
+		}
+		if !e.found || key > greatest {
+			e.max, greatest, e.found = n, key, true
 		}
 	}
 	return e
 }
 
-func compareNumbers(a, b bef.Number) int {
-	switch {
-	case a.Type.IsFloat():
-		return cmp.Compare(a.Float(), b.Float())
-	case a.Type.IsSigned():
-		return cmp.Compare(a.Int(), b.Int())
+func infinityBits(t bef.DType) uint64 {
+	switch t {
+	case bef.F16:
+		return 0x7C00
+	case bef.BF16:
+		return 0x7F80
+	case bef.F32:
+		return 0x7F80_0000
 	default:
-		return cmp.Compare(a.Bits, b.Bits)
+		return 0x7FF0 << 48
 	}
 }
 
