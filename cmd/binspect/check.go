@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	befcheck "github.com/binspect/binspect/internal/bef/check"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -72,10 +73,19 @@ func (c *checker) run(a *app, args []string) error {
 	}
 	c.several = several(args)
 	return a.inspect(args, job{
+		bef:        c.checkBEF,
 		unreadable: c.mangled,
 		untitled:   true,
 		finish:     c.total,
 	})
+}
+
+func (c *checker) checkBEF(s *subject) (doc.Report, error) {
+	found := befcheck.Run(s.bef)
+	if s.damage = befcheck.Refusal(s.bef); s.damage != nil && len(found) == 0 {
+		return nil, nil // "no errors" would claim too much
+	}
+	return c.report(s.result, found), nil
 }
 
 // report judges a file's findings. Damage is among them, so it is no error of
@@ -138,7 +148,7 @@ func allRules() []findings.Rule {
 	}
 	add(input.SPIRV, nil)
 
-	add(input.BEF, nil)
+	add(input.BEF, befcheck.Rules())
 	return all
 }
 

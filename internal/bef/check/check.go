@@ -1,0 +1,117 @@
+// Package check finds what is wrong with a BEF file, and says why.
+//
+// The format says most things twice or more: an operand is also an entry of a
+// used-by list and a part of a user count. One wrong field therefore breaks
+// several invariants. Each check looks for the field that the others outvote
+// and reports that alone, and nothing is checked that rests on a field already
+// found wrong.
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+// Rules returns every rule, from the outside of the file inward.
+func Rules() []doc.Rule {
+	return []doc.Rule{
+		truncated, trailingBytes, sectionHeader, sectionMissing, sectionRepeated,
+		tableSize, unterminatedString, stringOffset, typeIndex,
+		functionKind, functionOffset, functionNameRepeated,
+		functionBody, pseudoKernel, kernelAlignment, kernelRecord, kernelCode, functionIndex,
+		registerRange, registerRedefined, registerUndefined, useBeforeDefinition, dataflowCycle,
+		wrongOperand, operandCount, usedByList, userCount, wrongResult, syncResult, registerType,
+		attributeOffset, attributeValue, attributeAlignment, attributeUnused,
+		locationOffset, locationRecord, optionalMismatch,
+		unknownSection, unusedKernelName, attributeUnrecognized,
+	}
+}
+
+// Run returns the findings of a file. It leaves out a Refusal.
+func Run(f *bef.File) []doc.Finding {
+	faults := Find(f)
+	found := make([]doc.Finding, len(faults))
+	for i := range faults {
+		found[i] = faults[i].Finding
+	}
+	return found
+}
+
+// Refusal returns why some of a file was not looked at though it may be valid:
+// it is past a limit, or of another version. It is nil for any other file.
+func Refusal(f *bef.File) error {
+	f = withoutTrailingBytes(f)
+	for _, err := range f.Faults {
+		if ruleOf(f, err) == nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Find is like Run, and also says which kernel or register each finding is about.
+func Find(f *bef.File) Faults {
+	c := checker{report: report{file: withoutTrailingBytes(f)}}
+	if end := len(c.file.Data); end < len(f.Data) {
+		c.reportTrailingBytes(f.Data[end:])
+	}
+	if c.checkSections() && c.checkTables() {
+		c.checkContents()
+	}
+	slices.SortStableFunc(c.faults, func(a, b Fault) int {
+		return cmp.Or(cmp.Compare(a.function(), b.function()), cmp.Compare(a.Offset, b.Offset))
+	})
+	return c.faults
+}
+
+// A checker is the state of the checks that span functions.
+type checker struct {
+	report
+
+	// broken marks the functions whose bodies cannot be trusted.
+	broken []bool
+	// partial says that some kernels went unseen, so nothing may be called unused.
+	partial bool
+}
+
+func (c *checker) checkContents() {
+	f := c.file
+	decoded := make([][]*bef.Error, len(f.Functions))
+	for _, err := range f.Faults {
+		if err.Function != bef.NoFunction && isAboutBody(err) {
+			decoded[err.Function] = append(decoded[err.Function], err)
+		}
+	}
+	c.broken = make([]bool, len(f.Functions))
+	found := make([]Faults, len(f.Functions))
+	parallel.For(len(f.Functions), func(i int) {
+		b := body{report: report{file: f}, fn: &f.Functions[i]}
+		c.broken[i] = !b.check(decoded[i])
+		found[i] = b.faults
+	})
+	c.faults = append(c.faults, slices.Concat(found...)...)
+	c.partial = c.partial || slices.Contains(c.broken, true)
+
+	c.checkFunctionNames()
+	c.checkAttributes()
+	c.checkLocations()
+	c.checkOptionalSections()
+	c.blameShortTables()
+	c.checkKernelNames()
+}
+
+// kernels yields the real kernels of the functions that can be trusted.
+func (c *checker) kernels(yield func(*bef.Function, bef.KernelIndex) bool) {
+	for i := range c.file.Functions {
+		fn := &c.file.Functions[i]
+		for k := 1; k < len(fn.Kernels) && !c.broken[i]; k++ {
+			if !yield(fn, bef.KernelIndex(k)) {
+				return
+			}
+		}
+	}
+}
