@@ -45,6 +45,11 @@ func (p *arrayParser) identifier() {
 	word := p.word()
 	p.skipBlank()
 	p.enclosed = false
+	if string(word) == "const" {
+		// What came before may not be code: dxc -Fh puts a listing there.
+		p.name, p.assigned = nil, false
+		return
+	}
 	if p.take("::") {
 		return
 	}
@@ -88,7 +93,10 @@ func (p *arrayParser) list() *Error {
 	}
 	p.pos = start
 	data := p.elements(width)
-	if !p.accept(data) {
+	// A fault in the header leaves too little to judge by, but a bracket and a
+	// magic number say that a module was meant.
+	meant := p.enclosed && formatOf(data) == SPIRV && isDigit(p.peek())
+	if !meant && !p.accept(data) {
 		return nil
 	}
 	if err := p.checkEnd(formatOf(data), width); err != nil {

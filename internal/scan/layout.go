@@ -18,7 +18,7 @@ type layout struct {
 	hasLinkage     bool
 	hasFunction    bool // a whole one
 	inFunction     bool
-	hasLabel       bool // in the current function
+	hasBody        bool // in the current function
 	doubtful       bool // an instruction after end was out of place
 
 	roles        map[uint32]role
@@ -41,7 +41,8 @@ const (
 // shapesFunctions reports whether take must see an instruction in a function.
 func shapesFunctions(op grammar.Op) bool {
 	switch op {
-	case grammar.OpFunction, grammar.OpFunctionEnd, grammar.OpFunctionCall, grammar.OpLabel, grammar.OpGraphEndARM:
+	case grammar.OpFunction, grammar.OpFunctionEnd, grammar.OpFunctionCall, grammar.OpLabel,
+		grammar.OpGraphSetOutputARM, grammar.OpGraphEndARM:
 		return true
 	}
 	return false
@@ -82,13 +83,15 @@ func (l *layout) record(op grammar.Op, w words) {
 		l.want(w.at(3))
 	case grammar.OpFunction, grammar.OpGraphARM:
 		l.define(w.at(2), roleFunction)
-		l.inFunction, l.hasLabel = true, false
-	case grammar.OpLabel:
-		l.hasLabel = true
+		l.inFunction, l.hasBody = true, false
+	case grammar.OpLabel, grammar.OpGraphSetOutputARM:
+		l.hasBody = true
 	case grammar.OpFunctionEnd, grammar.OpGraphEndARM:
-		if l.inFunction {
-			l.inFunction, l.hasFunction, l.doubtful = false, true, false
+		// A function with a body is proof that all before it was the module's.
+		if l.inFunction && (l.hasBody || !l.doubtful) {
+			l.hasFunction, l.doubtful = true, false
 		}
+		l.inFunction = false
 	}
 }
 
@@ -150,7 +153,7 @@ func (l *layout) isID(id uint32) bool { return id != 0 && id < l.bound }
 // far the instructions go if they break off where no module can end.
 func (l *layout) result() (whole, cut int64) {
 	switch {
-	case l.inFunction && l.hasLabel && l.hasFunction && l.missingAtEnd == 0:
+	case l.inFunction && l.hasBody && l.hasFunction && l.missingAtEnd == 0:
 		// What came before stands by itself, so the rest may be another's.
 		return l.end, l.size
 	case l.inFunction && (l.missingAtEnd > 0 || !l.hasFunction):
