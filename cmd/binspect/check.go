@@ -12,6 +12,9 @@ import (
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/findings"
+	"github.com/binspect/binspect/internal/spirv"
+	spirvcheck "github.com/binspect/binspect/internal/spirv/check"
+	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
 // checker is one run of check.
@@ -19,6 +22,7 @@ type checker struct {
 	strict, full, rules bool
 	explain             string
 	ignore              []string
+	env                 flow.TargetEnv
 
 	several                 bool
 	files, errors, warnings int
@@ -52,6 +56,7 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
 	flags.BoolVar(&c.full, "full", false, "show every repeat of a rule, not the first 10")
 	flags.BoolVar(&c.rules, "rules", false, "list the rules")
 	flags.StringVar(&c.explain, "explain", "", "explain one `RULE`")
+	addTargetEnvFlag(cmd, &c.env)
 	completeWith(cmd, "ignore", ruleNames)
 	completeWith(cmd, "explain", ruleNames)
 	return cmd
@@ -73,11 +78,21 @@ func (c *checker) run(a *app, args []string) error {
 	}
 	c.several = several(args)
 	return a.inspect(args, job{
+		spirv:      c.checkSPIRV,
 		bef:        c.checkBEF,
 		unreadable: c.mangled,
 		untitled:   true,
 		finish:     c.total,
 	})
+}
+
+func (c *checker) checkSPIRV(s *subject) (doc.Report, error) {
+	if damage, ok := errors.AsType[*spirv.Error](s.damage); ok && damage.Kind == spirv.TooLarge {
+		return nil, damage // a refusal, which says nothing of the module
+	}
+	found := spirvcheck.Run(s.spirv, s.damage, c.env)
+	s.damage = nil
+	return c.report(s.result, found), nil
 }
 
 func (c *checker) checkBEF(s *subject) (doc.Report, error) {
@@ -146,7 +161,7 @@ func allRules() []findings.Rule {
 			all = append(all, findings.Rule{Rule: rule, AppliesTo: string(format)})
 		}
 	}
-	add(input.SPIRV, nil)
+	add(input.SPIRV, spirvcheck.Rules())
 
 	add(input.BEF, befcheck.Rules())
 	return all

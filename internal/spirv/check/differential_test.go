@@ -1,0 +1,110 @@
+package check_test
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"testing"
+
+	"github.com/binspect/binspect/internal/testenv"
+)
+
+var (
+	mutantCount = flag.Int("mutants", 4000, "how many changed modules to compare with spirv-val")
+	mutantSeed  = flag.Uint64("seed", 1, "the seed for the changes")
+	keepDir     = flag.String("keep", "", "a `directory` for the modules on which the verdicts differ")
+)
+
+// TestAgreesWithValidator changes the control flow of valid modules, and
+// compares verdicts. Mutants that are valid are changed further, which leads
+// to the odd graphs that no compiler writes. For a long run:
+//
+//	go test ./internal/spirv/check -run AgreesWithValidator -v -mutants 100000
+func TestAgreesWithValidator(t *testing.T) {
+	const batchSize = 500
+	validator := testenv.Peer(t, "spirv-val")
+	r := rand.New(rand.NewPCG(*mutantSeed, 0))
+	seeds := seedModules(t)
+	survivors := seeds
+	valid := 0
+	for done := 0; done < *mutantCount; done += batchSize {
+		batch := make([][]byte, min(batchSize, *mutantCount-done))
+		for i := range batch {
+			pool := [][][]byte{seeds, survivors}[i%2]
+			batch[i] = mutate(r, pool[r.IntN(len(pool))], mutations...)
+			for r.IntN(4) == 0 {
+				batch[i] = mutate(r, batch[i], mutations...)
+			}
+		}
+		survivors = survivors[:min(len(survivors), 50):min(len(survivors), 50)]
+		for i, complaint := range validate(t, validator, batch) {
+			if found := errorsOf(run(batch[i], universal)); (complaint == "") != (len(found) == 0) {
+				t.Errorf("mutant %d\nspirv-val: %s\nours: %v", done+i, complaint, found)
+				keep(t, done+i, batch[i])
+			} else if complaint == "" {
+				survivors = append([][]byte{batch[i]}, survivors...)
+				valid++
+			}
+		}
+	}
+	t.Logf("%d mutants, of which %d are valid", *mutantCount, valid)
+	if valid < *mutantCount/20 || valid > *mutantCount*19/20 {
+		t.Errorf("%d of %d mutants are valid: too few of one kind to compare", valid, *mutantCount)
+	}
+}
+
+// seedModules returns the small valid modules that have control flow to change.
+func seedModules(t *testing.T) [][]byte {
+	var seeds [][]byte
+	for _, dir := range []string{"generated", "quirks", "public"} {
+		for _, path := range testenv.SharedFiles(t, "spirv/corpus/"+dir+"/*.spv") {
+			if data := testenv.Read(t, path); len(data) < 8<<10 && blockCount(data) >= 3 {
+				seeds = append(seeds, data, withoutPhis(data))
+			}
+		}
+	}
+	return seeds
+}
+
+// validate returns spirv-val's complaint about each module, or "" if it has none.
+func validate(t *testing.T, validator string, modules [][]byte) []string {
+	t.Helper()
+	dir := t.TempDir()
+	for i, data := range modules {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d.spv", i)), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	out, err := exec.Command(validator, dir).CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		t.Fatalf("spirv-val: %v\n%s", err, out[max(0, len(out)-500):])
+	}
+	complaints := make([]string, len(modules))
+	matches := regexp.MustCompile(`(?m)^error: .*?(\d+)\.spv:(.*)$`).FindAllSubmatch(out, -1)
+	for _, match := range matches {
+		i, _ := strconv.Atoi(string(match[1]))
+		complaints[i] = string(match[2])
+	}
+	if len(matches) != bytes.Count(out, []byte("error: ")) {
+		t.Fatalf("spirv-val has errors that name no file:\n%s", out)
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	return complaints
+}
+
+func keep(t *testing.T, number int, data []byte) {
+	if *keepDir != "" {
+		if err := os.WriteFile(filepath.Join(*keepDir, fmt.Sprintf("%d.spv", number)), data, 0o600); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package check
+
+import (
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+var (
+	useNotDominated = doc.Rule{
+		Name: "use-not-dominated", Severity: doc.SeverityError,
+		Summary: "A value is used where its definition may not have run.",
+		Explanation: `Every path from the function's entry to a use must pass the definition. Where paths join,
+an OpPhi chooses among their values; or else keep the value in a Function variable. A value from
+another function is never available: pass it as an argument.`,
+	}
+	phiValueNotDominated = doc.Rule{
+		Name: "phi-value-not-dominated", Severity: doc.SeverityError,
+		Summary: "A value of an OpPhi may not have been defined by the end of its parent.",
+		Explanation: `Each value is read on the edge from its parent, so its definition must dominate that
+parent. Look for values and parents that are paired wrongly. A path with no value to give may give
+an OpUndef.`,
+	}
+	blockOrder = doc.Rule{
+		Name: "block-order", Severity: doc.SeverityError,
+		Summary: "A block comes before its dominator in the file.",
+		Explanation: `Blocks are laid out so that each follows all that dominate it, which lets a consumer
+translate them in one pass. "binspect spirv rewrite --reorder-blocks" puts them in such an order.`,
+	}
+)
+
+// demand is a use of an id, which must be available in some block.
+type demand struct {
+	user  spirv.Pos
+	id    spirv.ID
+	at    spirv.BlockIndex // the user's block or, for a phi, the parent
+	early bool             // the definition comes later in the file
+}
+
+// needDominance keeps a demand that is not met, until it is known which edges are at fault.
+func (p *pass) needDominance(d demand) {
+	if d.early || !p.available(p.g.Dominators(), d) {
+		p.unmet = append(p.unmet, d)
+	}
+}
+
+func (p *pass) available(dom *flow.Tree, d demand) bool {
+	owner, block := p.m.Owner(d.id)
+	return block == spirv.NoBlock || !dom.Has(d.at) || owner == p.f && dom.Dominates(block, d.at)
+}
+
+// dominance reports the faults of block order and of availability that remain
+// without the blamed edges.
+func (p *pass) dominance() {
+	misordered := p.order()
+	if len(p.unmet) == 0 {
+		return
+	}
+	dom := p.g.Dominators()
+	if len(p.blamed) > 0 {
+		dom = p.g.DominatorsWithout(p.isBlamed)
+	}
+	for _, d := range p.unmet {
+		switch available := p.available(dom, d); {
+		case d.early && !(available && misordered):
+			p.reportEarly(p.m.At(d.user), p.m.Def(d.id))
+		case !available:
+			p.unavailable(d)
+		}
+	}
+}
+
+// order reports each dominator that comes too late, and whether there is any.
+func (p *pass) order() (misordered bool) {
+	dom := p.g.Dominators()
+	for b := range spirv.BlockIndex(len(p.f.Blocks)) {
+		idom := dom.Parent(b)
+		if idom <= b {
+			continue
+		}
+		misordered = true
+		if !p.is(b, badTarget) && !p.is(idom, badTarget) && p.first(&blockOrder, uint32(idom)) {
+			p.report(&blockOrder, p.f.Blocks[b].Start, "block %v comes before its dominator %v", p.label(b), p.label(idom)).
+				note("every path to %v passes %v, which is at %#x and must come first", p.label(b), p.label(idom), p.f.Blocks[idom].Start.Offset()).
+				note("`binspect spirv rewrite --reorder-blocks` mends the order")
+		}
+	}
+	return misordered
+}
+
+func (p *pass) unavailable(d demand) {
+	in, at := p.m.At(d.user), p.label(d.at)
+	owner, block := p.m.Owner(d.id)
+	home := owner.Blocks[block].Label
+	var fault *Fault
+	switch {
+	case !p.first(&useNotDominated, uint32(d.id)):
+		return
+	case in.Op() == grammar.OpPhi:
+		fault = p.report(&phiValueNotDominated, in.Pos, "OpPhi %v takes %v from %v, but its definition in %v does not dominate that block",
+			in.Result(), d.id, at, home)
+	default:
+		fault = p.report(&useNotDominated, in.Pos, "%v in block %v uses %v, but its definition in %v does not dominate that block",
+			instruction(in), at, d.id, home)
+	}
+	switch {
+	case owner != p.f:
+		fault.note("%v is a block of %v; pass the value as an argument", home, p.function(owner.ID))
+	case !p.g.Dominators().Has(block):
+		fault.note("%v cannot be reached at all", home)
+	default:
+		fault.note("some path from the entry reaches %v without passing %v", at, home).
+			note("define %v in a block that dominates %v, or join it with an OpPhi where the paths meet", d.id, at)
+	}
+}

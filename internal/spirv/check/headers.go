@@ -1,0 +1,246 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+)
+
+var (
+	backEdgeTarget = doc.Rule{
+		Name: "back-edge-target", Severity: doc.SeverityError,
+		Summary: "A branch closes a cycle at a block that is not a loop header.",
+		Explanation: `In a shader every cycle is a declared loop: its first block holds an OpLoopMerge, and one
+branch leads back to that block. This holds even for code that cannot be reached.`,
+	}
+	backEdgeCount = doc.Rule{
+		Name: "back-edge-count", Severity: doc.SeverityError,
+		Summary: "No block branches back to a loop header, or several do.",
+		Explanation: `A loop has exactly one back edge, at the end of its continue construct. To start the next
+iteration early, branch to the continue target, not to the header. A loop that never repeats keeps
+its back edge, in a continue target that cannot be reached.`,
+	}
+)
+
+// backEdges gives each loop header its back-edge block, and reports the other
+// edges that close a cycle.
+func (p *pass) backEdges() {
+	for to := range spirv.BlockIndex(len(p.f.Blocks)) {
+		p.sources = p.sources[:0]
+		for _, from := range p.g.Predecessors.Of(to) {
+			if p.walk.IsBack(from, to) && !p.isBlamed(from, to) {
+				p.sources = append(p.sources, from)
+			}
+		}
+		switch {
+		case len(p.sources) == 0:
+		case !p.isLoop(to):
+			p.bareCycle(to, p.sources)
+		case len(p.sources) == 1 || !p.sdom.Has(to):
+			p.blocks[to].latch = some(p.sources[0])
+		default:
+			p.extraBackEdges(to, p.sources)
+		}
+	}
+}
+
+func (p *pass) bareCycle(start spirv.BlockIndex, sources []spirv.BlockIndex) {
+	from := sources[len(sources)-1]
+	fault := p.reportEdge(&backEdgeTarget, from, start, "block %v branches back to %v, which is not a loop header", p.label(from), p.label(start))
+	if len(sources) > 1 {
+		fault.note("so does %v", p.labelsOf(sources[:len(sources)-1], nil))
+	}
+	if p.sdom.Has(start) {
+		fault.note("if this is meant as a loop, %v needs an OpLoopMerge", p.label(start))
+	} else {
+		fault.note("the cycle cannot be reached, but the rule holds for it too; remove it")
+	}
+	for _, b := range sources {
+		p.blame(b, start)
+	}
+	// What would be breaks and continues, if the loop were declared, is not judged.
+	p.mark(start, inBareCycle)
+	for stack := slices.Clone(sources); len(stack) > 0; {
+		b := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; !p.is(b, inBareCycle) && p.sdom.Dominates(start, b) {
+			p.mark(b, inBareCycle)
+			stack = append(append(stack, p.g.Predecessors.Of(b)...), p.sdom.Parent(b))
+		}
+	}
+}
+
+// extraBackEdges takes the last back edge from the continue construct for the
+// real one, so that the loop can still be judged, and blames the others.
+func (p *pass) extraBackEdges(header spirv.BlockIndex, sources []spirv.BlockIndex) {
+	next, latch := p.continueOf(header), sources[len(sources)-1]
+	for _, b := range sources {
+		if p.sdom.Dominates(next, b) {
+			latch = b
+		}
+	}
+	p.blocks[header].latch = some(latch)
+	all := p.labelsOf(sources, nil)
+	extra := slices.DeleteFunc(sources, func(b spirv.BlockIndex) bool { return b == latch })
+	fault := p.reportEdge(&backEdgeCount, extra[0], header, "loop %v has %d back edges, from %v", p.label(header), len(extra)+1, all)
+	if next != spirv.NoBlock && next != header && !p.sdom.Dominates(next, extra[0]) {
+		fault.note("only the end of the continue construct may branch to the header").
+			note("to start the next iteration from %v, branch to the continue target %v", p.label(extra[0]), p.label(next))
+	} else {
+		fault.note("join these paths in one block, and branch back from there")
+	}
+	for _, b := range extra {
+		p.blame(b, header)
+	}
+}
+
+var (
+	mergeNotDominated = doc.Rule{
+		Name: "merge-not-dominated", Severity: doc.SeverityError,
+		Summary: "A merge block can be reached without passing its header.",
+		Explanation: `A construct has one way in, its header, and its merge block belongs to it alone. If other
+paths are to end at the same place, give the construct a new merge block that branches there.`,
+	}
+	selectionMergeIsHeader = doc.Rule{
+		Name: "selection-merge-is-header", Severity: doc.SeverityError,
+		Summary: "A selection names its own header as its merge block.",
+		Explanation: `The merge block is where the arms meet again. If they never do, it is a block that holds
+only OpUnreachable.`,
+	}
+	nestedMergeEscapes = doc.Rule{
+		Name: "nested-merge-escapes", Severity: doc.SeverityError,
+		Summary: "A header is inside a construct, but its merge block is not.",
+		Explanation: `Constructs nest: one that starts inside another ends inside it too. So an if at the end
+of a loop's body cannot use the continue target as its merge block, and needs a block of its own
+that branches there.`,
+	}
+	continueWithoutBackEdge = doc.Rule{
+		Name: "continue-without-back-edge", Severity: doc.SeverityError,
+		Summary: "A dead loop header with no back edge names a live block as its continue target.",
+		Explanation: `That makes the live block the start of a continue construct which has no end. Remove the
+dead header, or its OpLoopMerge.`,
+	}
+	backEdgeNotDominated = doc.Rule{
+		Name: "back-edge-not-dominated", Severity: doc.SeverityError,
+		Summary: "A loop's back edge can be reached without passing its continue target.",
+		Explanation: `Every iteration ends by running the continue construct, from the continue target to the
+back edge. Branch to the continue target instead of the header, or name the right block in
+OpLoopMerge.`,
+	}
+	continueNotPostDominated = doc.Rule{
+		Name: "continue-not-post-dominated", Severity: doc.SeverityError,
+		Summary: "Some path from a continue target misses the loop's back edge.",
+		Explanation: `A continue construct cannot return, kill or break before its last block, which alone
+chooses between the header and the merge block. A header may be its own continue target only if the
+loop is that one block.`,
+	}
+)
+
+// flaw returns the rule that keeps a header from delimiting a construct, or nil.
+func (p *pass) flaw(header spirv.BlockIndex) *doc.Rule {
+	merge, next, latch := p.mergeOf(header), p.continueOf(header), p.blocks[header].latch.block()
+	live, loop := p.sdom.Has(header), p.isLoop(header)
+	switch {
+	case !live && (next == spirv.NoBlock || !p.sdom.Has(next)):
+	case !live && latch == spirv.NoBlock:
+		return &continueWithoutBackEdge
+	case loop && latch == spirv.NoBlock:
+		return &backEdgeCount
+	case live && merge == header:
+		return &selectionMergeIsHeader
+	case live && !p.sdom.Dominates(header, merge):
+		return &mergeNotDominated
+	case loop && !p.sdom.Dominates(next, latch):
+		return &backEdgeNotDominated
+	case loop && !p.postDominates(latch, next):
+		return &continueNotPostDominated
+	}
+	return nil
+}
+
+// postDominates spares most functions their tree of post-dominators, since a
+// continue construct is usually one block.
+func (p *pass) postDominates(a, b spirv.BlockIndex) bool {
+	return a == b || p.g.StructuralPostDominators().Dominates(a, b)
+}
+
+// flawed is a header that breaks a rule.
+type flawed struct {
+	header spirv.BlockIndex
+	rule   *doc.Rule
+}
+
+// findFlaws marks the unsound headers. They are reported after the edges, one
+// of which may be the cause.
+func (p *pass) findFlaws() (flaws []flawed) {
+	for b := range spirv.BlockIndex(len(p.f.Blocks)) {
+		if p.f.Blocks[b].Merge == 0 || p.is(b, unsound) {
+			continue
+		}
+		if rule := p.flaw(b); rule != nil {
+			p.mark(b, unsound)
+			flaws = append(flaws, flawed{b, rule})
+		}
+	}
+	return flaws
+}
+
+func (p *pass) reportFlaw(f flawed) {
+	switch {
+	case p.is(f.header, inUnsound):
+	case f.rule == &selectionMergeIsHeader:
+		p.reportHeader(f.rule, f.header, "%v is its own merge block", p.headerName(f.header)).note("name the block where its arms meet")
+	case f.rule == &mergeNotDominated:
+		p.bypassedMerge(f.header)
+	case !p.is(p.continueOf(f.header), holdsBlame) && !p.is(f.header, badBranch|badTarget):
+		p.brokenContinue(f.header, f.rule)
+	}
+}
+
+func (p *pass) bypassedMerge(header spirv.BlockIndex) {
+	merge := p.mergeOf(header)
+	fork := p.sdom.Parent(merge)
+	if p.is(fork, disturbed) || p.is(merge, badTarget) {
+		return
+	}
+	p.mark(fork, disturbed)
+	if k := p.blocks[header].around; k != outside && !p.contains(k, merge) {
+		p.escapedMerge(header, k)
+		return
+	}
+	fault := p.reportHeader(&mergeNotDominated, header, "the merge block %v of %v can be reached without passing that header",
+		p.label(merge), p.headerName(header))
+	others := p.labelsOf(p.g.Predecessors.Of(merge), func(b spirv.BlockIndex) bool { return p.sdom.Has(b) && !p.sdom.Dominates(header, b) })
+	if len(others) > 0 {
+		fault.about(others.shown()...).note("it is also entered from %v", others)
+	}
+	fault.note("give %v a merge block of its own, which may just branch to %v", p.headerName(header), p.label(merge))
+}
+
+func (p *pass) escapedMerge(header spirv.BlockIndex, k constructIndex) {
+	merge := p.label(p.mergeOf(header))
+	p.reportHeader(&nestedMergeEscapes, header, "%v is inside %v, but its merge block %v is not", p.headerName(header), p.constructName(k), merge).
+		note("give it a merge block inside, which may just branch to %v if that is a legal exit", merge)
+}
+
+func (p *pass) brokenContinue(header spirv.BlockIndex, rule *doc.Rule) {
+	loop, next := p.label(header), p.label(p.continueOf(header))
+	switch latch := p.blocks[header].latch.block(); rule {
+	case &continueWithoutBackEdge:
+		p.reportHeader(rule, header, "the dead loop %v has no back edge, but its continue target %v is live", loop, next).
+			note("remove block %v, or its OpLoopMerge", loop)
+	case &backEdgeCount:
+		p.reportHeader(rule, header, "no block branches back to loop %v", loop).
+			note("the continue construct, which starts at %v, must end in a branch to %v, even if it never runs", next, loop)
+	case &backEdgeNotDominated:
+		p.reportEdge(rule, latch, header, "the back edge from %v to loop %v can be reached without passing the continue target %v", p.label(latch), loop, next).
+			note("every path to the back edge must go through %v", next)
+	default:
+		fault := p.reportHeader(rule, header, "some path from the continue target %v of loop %v misses its back-edge block %v", next, loop, p.label(latch))
+		if loop == next {
+			fault.note("only a loop of one block can be its own continue target; name %v instead", p.label(latch))
+		} else {
+			fault.note("between %v and %v nothing may return, kill or break", next, p.label(latch))
+		}
+	}
+}
