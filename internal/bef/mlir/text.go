@@ -3,6 +3,8 @@
 // and all that it appends is printable ASCII.
 package mlir
 
+import "slices"
+
 const hexDigits = "0123456789ABCDEF"
 
 // AppendString appends a string literal.
@@ -49,8 +51,10 @@ func isBare(name string) bool {
 
 // AppendHex appends two digits for each byte.
 func AppendHex(dst, b []byte) []byte {
-	for _, c := range b {
-		dst = append(dst, hexDigits[c>>4], hexDigits[c&15])
+	start := len(dst)
+	dst = slices.Grow(dst, 2*len(b))[:start+2*len(b)]
+	for i, c := range b {
+		dst[start+2*i], dst[start+2*i+1] = hexDigits[c>>4], hexDigits[c&15]
 	}
 	return dst
 }

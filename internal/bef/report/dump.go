@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/check"
 	"github.com/binspect/binspect/internal/bef/flow"
 	"github.com/binspect/binspect/internal/bef/mlir"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -24,7 +25,7 @@ type Dump struct {
 	chosen  []*bef.Function
 	options DumpOptions
 	owners  flow.Owners
-	faults  *faults
+	faults  check.Faults
 	texts   func() [][]byte // of each attribute, as MLIR
 }
 
@@ -128,7 +129,7 @@ func NewDump(f *bef.File, functions []*bef.Function, options DumpOptions) (*Dump
 	if err != nil {
 		functions = nil
 	}
-	d := &Dump{Overview: newOverview(f), file: f, chosen: functions, options: options, faults: findFaults(f)}
+	d := &Dump{Overview: newOverview(f), file: f, chosen: functions, options: options, faults: findErrors(f)}
 	d.owners, _ = flow.OwnersOf(f) // nothing is nested here, so any owner will do
 	d.texts = sync.OnceValue(func() [][]byte { return spellAsMLIR(f, options.Full) })
 	for _, name := range f.KernelNames {
@@ -138,7 +139,7 @@ func NewDump(f *bef.File, functions []*bef.Function, options DumpOptions) (*Dump
 		d.TypeNames = append(d.TypeNames, name.Text)
 	}
 	d.Functions = doc.List[DumpFunction]{Len: len(functions), Fill: d.fillFunction}
-	d.Findings = d.faults.outside
+	d.Findings = findingsOf(d.faults.In(bef.NoFunction))
 	return d, err
 }
 
@@ -169,7 +170,7 @@ func (d *Dump) fillFunction(row *DumpFunction, i int) {
 	row.Registers = d.registers(fn)
 	row.Kernels = doc.List[DumpKernel]{Len: len(fn.Kernels), Fill: func(row *DumpKernel, k int) { d.fillKernel(row, fn, k) }}
 	row.ResultRegisters = fn.ResultRegisters
-	row.Findings = d.faults.in(fn)
+	row.Findings = findingsOf(d.faults.In(fn.Index))
 }
 
 func (d *Dump) appendLocation(dst []byte, offset bef.LocationOffset) []byte {

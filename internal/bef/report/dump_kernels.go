@@ -25,17 +25,17 @@ func (v *functionView) kernelTable() doc.Table {
 	fn := v.fn
 	lines, locationColumn := doc.List[kernelLine]{Len: len(fn.Kernels), Fill: v.wholeKernel}, true
 	if v.options.Spread {
-		spread, fits := v.spread(narrowKernel, false)
-		if locationColumn = fits; !fits {
-			spread, _ = v.spread(wideKernel, true)
+		spread := v.spread(true)
+		if spread == nil {
+			spread, locationColumn = v.spread(false), false
 		}
 		lines = doc.ListOf(spread)
 	}
 	return doc.Columns[kernelLine]{
 		doc.Cell("#", func(t *doc.Text, l *kernelLine) {
 			if !l.below {
-				markFault(t, v.findings, l.kernel.Entry, l.kernel.Record())
 				writeKernel(t, l.index)
+				markFault(t, v.marks.kernels[l.index])
 			}
 		}),
 		doc.Figure("offset", func(t *doc.Text, l *kernelLine) {
@@ -65,30 +65,37 @@ func (v *functionView) wholeKernel(line *kernelLine, i int) {
 	*line = kernelLine{index: bef.KernelIndex(i), kernel: k, to: k.Attributes().Len()}
 }
 
-// spread lays the kernels out in lines of a width, with as many details on each
-// as fit. It also reports whether that broke no call and no value.
-func (v *functionView) spread(width int, locations bool) (lines []kernelLine, whole bool) {
+// spread lays the kernels out with as many details on each line as fit. A column
+// for locations is not worth breaking a call or a value for: then it returns nil.
+func (v *functionView) spread(locationColumn bool) []kernelLine {
+	lines, width := make([]kernelLine, 0, len(v.fn.Kernels)), wideKernel
+	if locationColumn {
+		width = narrowKernel
+	}
 	var scratch doc.Text
 	excess := func(line kernelLine) int {
 		scratch.Reset()
 		v.writeLine(&scratch, &line)
 		return len(scratch.Buf) - width
 	}
-	whole = true
 	for i := range v.fn.Kernels {
 		var line kernelLine
-		if v.wholeKernel(&line, i); locations && hasSource(v.file, line.kernel.Location()) {
+		if v.wholeKernel(&line, i); !locationColumn && hasSource(v.file, line.kernel.Location()) {
 			line.to++
 		}
 		details := line.to
 		if excess(line) > 0 {
-			line.to = 0
-			whole = whole && excess(line) <= 0
+			if line.to = 0; locationColumn && excess(line) > 0 {
+				return nil
+			}
 		}
 		for lines = append(lines, line); line.to < details; {
 			line.from, line.to, line.below = line.to, line.to+1, true
 			if over := excess(line); over > 0 {
-				lines, whole = v.breakValue(lines, line, over, width), false
+				if locationColumn {
+					return nil
+				}
+				lines = v.breakValue(lines, line, over)
 				continue
 			}
 			for line.to < details && excess(kernelLine{line.index, line.kernel, line.from, line.to + 1, true, bef.Span{}}) <= 0 {
@@ -97,12 +104,12 @@ func (v *functionView) spread(width int, locations bool) (lines []kernelLine, wh
 			lines = append(lines, line)
 		}
 	}
-	return lines, whole
+	return lines
 }
 
 // breakValue appends the lines of one detail that is over the width, broken
 // after commas: best between the pairs that TensorFlow's op attributes are.
-func (v *functionView) breakValue(lines []kernelLine, line kernelLine, over, width int) []kernelLine {
+func (v *functionView) breakValue(lines []kernelLine, line kernelLine, over int) []kernelLine {
 	var value []byte
 	if offsets := line.kernel.Attributes(); line.from < offsets.Len() {
 		if index, ok := v.file.AttributeIndex(offsets.At(line.from)); ok {
@@ -110,7 +117,7 @@ func (v *functionView) breakValue(lines []kernelLine, line kernelLine, over, wid
 		}
 	}
 	at := 0
-	for room := len(value) - over; room > 0 && at+room < len(value); room = width - len(partIndent) {
+	for room := len(value) - over; room > 0 && at+room < len(value); room = wideKernel - len(partIndent) {
 		comma := bytes.LastIndex(value[at:at+room], []byte("], ")) + 1
 		if comma == 0 {
 			comma = bytes.LastIndex(value[at:at+room], []byte(", "))

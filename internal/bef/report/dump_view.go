@@ -12,23 +12,24 @@ func (d *Dump) View(p doc.Page) {
 	if len(d.chosen) == len(f.Functions) || len(d.chosen) == 0 {
 		d.view(p)
 	}
-	viewFaults(p, d.faults.outside)
+	viewFaults(p, d.faults.In(bef.NoFunction))
 	values := spellAll(f, func(dst []byte, a *bef.Attribute) []byte { return appendAttribute(dst, f, a, d.options.Full) })
 	p.Sections(len(d.chosen), func(p doc.Page, i int) {
-		v := functionView{d, d.chosen[i], values, d.faults.in(d.chosen[i])}
+		faults := d.faults.In(d.chosen[i].Index)
+		v := functionView{d, d.chosen[i], values, marksOf(faults)}
 		v.heading(p)
 		p.Table(v.registerTable())
 		p.Table(v.kernelTable())
-		viewFaults(p, v.findings)
+		viewFaults(p, faults)
 	})
 }
 
 // functionView lays out one function of a dump.
 type functionView struct {
 	*Dump
-	fn       *bef.Function
-	values   [][]byte // of each attribute
-	findings []doc.Finding
+	fn     *bef.Function
+	values [][]byte // of each attribute
+	marks  marks
 }
 
 func (v *functionView) heading(p doc.Page) {
@@ -71,8 +72,8 @@ func (v *functionView) registerTable() doc.Table {
 	fn := v.fn
 	columns := doc.Columns[DumpRegister]{
 		doc.Cell("register", func(t *doc.Text, r *DumpRegister) {
-			markFault(t, v.findings, fn.Registers[r.Index].Span)
 			writeRegister(t, r.Index)
+			markFault(t, v.marks.registers[r.Index])
 		}),
 		doc.Words("type", doc.Type, func(r *DumpRegister) string { return r.Type }),
 		doc.Cell("role", func(t *doc.Text, r *DumpRegister) {

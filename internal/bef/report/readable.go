@@ -1,9 +1,9 @@
 package report
 
 import (
-	"bytes"
 	"encoding/hex"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -264,20 +264,21 @@ func attributeStyle(a *bef.Attribute) doc.Style {
 // spellAll returns a text for each attribute, so that one which many kernels
 // share is spelled once.
 func spellAll(f *bef.File, spell func(dst []byte, a *bef.Attribute) []byte) [][]byte {
-	const batch = 1 << 10
+	// Texts go end to end into blocks, and one that outgrows its block gets
+	// memory of its own from append.
+	const batch, blockSize, spare = 1 << 10, 64 << 10, 1 << 10
 	texts := make([][]byte, len(f.Attributes))
-	parallel.ForWith((len(texts)+batch-1)/batch, func(scratch *[]byte, b int) {
-		first := b * batch
-		ends, buf := make([]int, min(batch, len(texts)-first)), (*scratch)[:0]
-		for i := range ends {
-			buf = spell(buf, &f.Attributes[first+i])
-			ends[i] = len(buf)
+	parallel.ForWith((len(texts)+batch-1)/batch, func(free *[]byte, b int) {
+		for i := b * batch; i < min((b+1)*batch, len(texts)); i++ {
+			if cap(*free) < spare {
+				*free = make([]byte, 0, min(blockSize, spare*len(texts)))
+			}
+			text := spell(*free, &f.Attributes[i])
+			texts[i] = slices.Clip(text)
+			if cap(text) == cap(*free) {
+				*free = text[len(text):]
+			}
 		}
-		kept, start := bytes.Clone(buf), 0
-		for i, end := range ends {
-			texts[first+i], start = kept[start:end:end], end
-		}
-		*scratch = buf
 	})
 	return texts
 }
