@@ -70,3 +70,8 @@ func jobs() int {
 	}
 	return int(limit.Load())
 }
+
+// Do calls some functions, several at a time, and waits for all.
+func Do(calls ...func()) {
+	For(len(calls), func(i int) { calls[i]() })
+}

@@ -81,8 +81,7 @@ func firstWidth(text []byte) (columns, size int) {
 }
 
 // cut splits off the first line of a span that is wrapped to some columns. It
-// breaks after a comma if that fills half the line, or else at a space, or
-// else inside a word.
+// breaks inside a word only if there is no space.
 func cut(buf []byte, s span, columns int) (line, rest span) {
 	end, used := s.from, 0
 	for end < s.to {
@@ -95,10 +94,7 @@ func cut(buf []byte, s span, columns int) (line, rest span) {
 	if end == s.to {
 		return s, span{end, end}
 	}
-	reach := buf[s.from : end+1]
-	if i := bytes.LastIndex(reach, []byte(", ")); i > 0 && i >= len(reach)/2 {
-		end = s.from + i + 1
-	} else if i := bytes.LastIndexByte(reach, ' '); i > 0 {
+	if i := bestSpace(buf[s.from : end+1]); i > 0 {
 		end = s.from + i
 	}
 	next := end
@@ -106,6 +102,29 @@ func cut(buf []byte, s span, columns int) (line, rest span) {
 		next++
 	}
 	return span{s.from, end}, span{next, s.to}
+}
+
+// bestSpace returns where to break a line: at its last space, or at one in its
+// second half that is inside fewer brackets or follows a comma.
+func bestSpace(line []byte) int {
+	best, bestCost, brackets := 0, 0, 0
+	for i, c := range line {
+		switch c {
+		case '(', '[', '{':
+			brackets++
+		case ')', ']', '}':
+			brackets--
+		case ' ':
+			cost := 2*brackets + 1
+			if i > 0 && line[i-1] == ',' {
+				cost--
+			}
+			if cost <= bestCost || best < len(line)/2 {
+				best, bestCost = i, cost
+			}
+		}
+	}
+	return best
 }
 
 // longestWord returns the width of the widest stretch without a space.

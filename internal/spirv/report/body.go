@@ -1,0 +1,100 @@
+package report
+
+import (
+	"sort"
+	"sync"
+
+	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+)
+
+// body is a function with the analyses that the views of its blocks share.
+type body struct {
+	*flow.CFG
+	calls  *flow.CallGraph
+	traits Traits
+	faults []fault // by block
+}
+
+type fault struct {
+	doc.Finding
+	Block, Target flow.Block
+}
+
+// bodiesOf analyzes each function when its row is asked for.
+func bodiesOf(m *spirv.Module, functions []*spirv.Function, _ flow.TargetEnv) doc.List[body] {
+	entries := entryModelsOf(m)
+	calls := sync.OnceValue(func() *flow.CallGraph { return flow.NewCallGraph(m) })
+	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
+		f := functions[i]
+		*b = body{CFG: flow.NewCFG(m, f), calls: calls(), traits: entries.traitsOf(f)}
+		if b.isLarge() {
+			parallel.Do(func() { b.Nesting(0) }, func() { b.Dominators(); b.IsBackEdge(0, 0) })
+		}
+	}}
+}
+
+// isLarge says that it pays to run a function's analyses side by side.
+func (b *body) isLarge() bool { return b.Len() > 2000 }
+
+// faultsOf returns the faults of a block, or those of no block for spirv.NoBlock.
+func (b *body) faultsOf(block flow.Block) []fault {
+	return stretch(b.faults, func(f *fault) bool { return f.Block >= block }, func(f *fault) bool { return f.Block > block })
+}
+
+// callsOf returns the calls in a block.
+func (b *body) callsOf(block flow.Block) []flow.Call {
+	span := b.Function.Blocks[block].Span
+	return stretch(b.calls.Calls(b.Function.Index),
+		func(c *flow.Call) bool { return c.Pos >= span.Start }, func(c *flow.Call) bool { return c.Pos >= span.End })
+}
+
+// stretch returns the items of a sorted list from the first that has started
+// up to the first that has ended.
+func stretch[T any](items []T, started, ended func(*T) bool) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	items = items[sort.Search(len(items), func(i int) bool { return started(&items[i]) }):]
+	return items[:sort.Search(len(items), func(i int) bool { return ended(&items[i]) })]
+}
+
+func (b *body) findings() []doc.Finding {
+	var found []doc.Finding
+	for _, f := range b.faults {
+		found = append(found, f.Finding)
+	}
+	return found
+}
+
+// heading shows the function's name and its main figures.
+func (b *body) heading(t *doc.Text) {
+	b.traits.write(identityOf(b.Function).write(t), " · ")
+	if b.traits.Declaration {
+		return
+	}
+	shape := shapeOf(b.CFG)
+	if t.Dot().Count(shape.BlockCount, "block"); shape.LoopCount > 0 {
+		t.Dot().Count(shape.LoopCount, "loop")
+	}
+	if shape.MaxDepth > 0 {
+		t.Dot().Plain("depth ").Int(doc.Plain, shape.MaxDepth)
+	}
+	if !b.Structured() && shape.Complexity > 1 {
+		t.Dot().Plain("unstructured")
+	}
+	if b.calls.Recursive(b.Function.Index) {
+		t.Dot().Add(doc.Warning, "recursive")
+	}
+	if from := len(t.Buf); len(b.faults) > 0 {
+		t.Dot().Plain("✗ ").Count(len(b.faults), "error").Paint(doc.Error, from+len(" · "))
+	}
+}
+
+func (b *body) title() string {
+	var t doc.Text
+	b.heading(&t)
+	return string(t.Buf)
+}

@@ -1,0 +1,205 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/asm"
+	"github.com/binspect/binspect/internal/spirv/flow"
+)
+
+// Graphs implements doc.Drawing.
+func (r *CFG) Graphs() doc.List[doc.Graph] {
+	return graphsOf(r.bodies, func(b *body) doc.Graph { return newFlowGraph(b, r.options).graph() })
+}
+
+func graphsOf[T any](rows doc.List[T], draw func(row *T) doc.Graph) doc.List[doc.Graph] {
+	return doc.List[doc.Graph]{Len: rows.Len, Fill: func(g *doc.Graph, i int) {
+		row := new(T)
+		rows.Fill(row, i)
+		*g = draw(row)
+	}}
+}
+
+// flowGraph draws a function. Its nodes are the blocks, then the undefined
+// labels, then the pseudo entry and exit.
+type flowGraph struct {
+	*body
+	GraphOptions
+	clusters  []doc.Cluster
+	clusterOf []int32
+	exits     []flow.Block // of the pseudo exit, ascending
+}
+
+func newFlowGraph(b *body, options GraphOptions) *flowGraph {
+	g := &flowGraph{body: b, GraphOptions: options, clusterOf: make([]int32, b.Len())}
+	if g.Augmented = g.Augmented && b.Len() > 0; g.Augmented {
+		g.exits = slices.Sorted(slices.Values(b.PseudoExits()))
+	}
+	continues := map[flow.Block]int32{} // by loop header
+	for _, p := range b.outline() {
+		cluster, header := int32(doc.NoCluster), b.around(p.block)
+		if header != spirv.NoBlock {
+			cluster = g.clusterOf[header]
+		}
+		// A continue construct of one block needs no frame.
+		if b.Structured() && header == b.Nesting(p.block).Loop && b.inContinue(p.block) && b.BackEdgeBlock(header) != b.Header(header).Continue {
+			if _, made := continues[header]; !made {
+				continues[header] = g.frame(cluster, "continue", b.Header(header).Continue, doc.Dim)
+			}
+			cluster = continues[header]
+		}
+		switch kind := b.Header(p.block).Kind; {
+		case b.Dead(p.block):
+		case isLoop(b.CFG, p.block) && (b.Structured() || !b.Cycles().Of(p.block).Irreducible):
+			cluster = g.frame(cluster, "loop", p.block, doc.Loop)
+		case kind != flow.NotHeader && b.Structured():
+			cluster = g.frame(cluster, kind.String(), p.block, doc.Branch)
+		}
+		g.clusterOf[p.block] = cluster
+	}
+	return g
+}
+
+func (g *flowGraph) frame(parent int32, kind string, first flow.Block, style doc.Style) int32 {
+	g.clusters = append(g.clusters, doc.Cluster{Parent: int(parent), Label: kind + " " + g.Label(first).String(), Style: style})
+	return int32(len(g.clusters) - 1)
+}
+
+func (g *flowGraph) graph() doc.Graph {
+	nodes := g.Len() + len(g.Undefined)
+	if g.Augmented {
+		nodes += 2
+	}
+	return doc.Graph{Title: g.title(), Clusters: g.clusters, Nodes: max(nodes, 1), Node: g.node, ClusterOf: func(node int) int {
+		if node >= g.Len() {
+			return doc.NoCluster
+		}
+		return int(g.clusterOf[node])
+	}}
+}
+
+func (g *flowGraph) node(n *doc.Node, i int) {
+	switch extra := i - g.Len(); {
+	case g.Len() == 0:
+		bodiless(n)
+	case extra < 0:
+		g.block(n, flow.Block(i))
+	case extra < len(g.Undefined):
+		n.Style = doc.Error
+		writeID(&n.Label, g.Undefined[extra]).Plain(" undefined").End()
+	case extra == len(g.Undefined):
+		pseudo(n, "pseudo entry")
+		for _, to := range g.PseudoEntries() {
+			n.Edges = append(n.Edges, doc.Edge{To: int(to), Style: doc.Dim})
+		}
+	default:
+		pseudo(n, "pseudo exit")
+	}
+}
+
+func bodiless(n *doc.Node) { pseudo(n, "no blocks") }
+
+func pseudo(n *doc.Node, label string) {
+	n.Round, n.Style = true, doc.Dim
+	n.Label.Plain(label).End()
+}
+
+var blockFlows = sync.Pool{New: func() any { return new(BlockFlow) }}
+
+func (g *flowGraph) block(n *doc.Node, block flow.Block) {
+	r := blockFlows.Get().(*BlockFlow)
+	defer blockFlows.Put(r)
+	r.fill(g.body, block)
+	g.labelBlock(n, r, g.Instructions)
+
+	for i, e := range r.edges {
+		edge := doc.Edge{To: g.nodeOf(e.Label), Label: r.Edges[i].condition(), Back: e.Role == flow.Back}
+		if rule := g.ruleBrokenBy(block, e.To); rule != "" && e.To != spirv.NoBlock {
+			edge.Label, edge.Style, edge.Stroke = strings.TrimSpace(edge.Label+" ✗ "+rule), doc.Error, doc.Bold
+		} else if e.Role != flow.NoRole {
+			edge.Label, edge.Style = strings.TrimPrefix(edge.Label+": "+e.Role.String(), ": "), doc.Loop
+		}
+		n.Edges = append(n.Edges, edge)
+	}
+	if h := r.Header; h != nil {
+		n.Edges = append(n.Edges, doc.Edge{To: g.nodeOf(h.Merge), Label: "merge", Style: doc.Dim, Stroke: doc.Dashed})
+		if h.Continue.Present {
+			n.Edges = append(n.Edges, doc.Edge{To: g.nodeOf(h.Continue.Value), Label: "continue", Style: doc.Dim, Stroke: doc.Dotted})
+		}
+	}
+	if _, exits := slices.BinarySearch(g.exits, block); exits {
+		n.Edges = append(n.Edges, doc.Edge{To: g.Len() + len(g.Undefined) + 1, Style: doc.Dim})
+	}
+}
+
+func (g *flowGraph) nodeOf(label spirv.ID) int {
+	if b := g.Module.Block(g.Function, label); b != spirv.NoBlock {
+		return int(b)
+	}
+	i, _ := slices.BinarySearch(g.Undefined, label)
+	return g.Len() + i
+}
+
+// maxDrawn is the most instructions in a node. Graphviz fails on far taller ones.
+const maxDrawn = 200
+
+// labelBlock says in a node what matters of a block besides its edges.
+func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
+	t := &n.Label
+	switch writeID(t, r.ID); {
+	case b.Dead(r.block):
+		n.Style = doc.Dim
+		t.Plain(" (dead)")
+	case !b.Dominators().Has(r.block):
+		n.Style = doc.Dim
+		t.Plain(" (unreachable)")
+	case r.Irreducible:
+		n.Style = doc.Warning
+		t.Plain(" (irreducible cycle)")
+	case len(r.Edges) == 0:
+		n.Style = doc.Good
+	}
+	if t.End(); r.Source.Present {
+		b.writeCode(t, r)
+		t.End()
+	}
+	if n.Code = instructions; instructions {
+		b.writeInstructions(t, r.block)
+	} else {
+		if calls := b.callsOf(r.block); len(calls) > 0 {
+			writeSome(t.Plain("calls "), calls, 2, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
+			t.End()
+		}
+		if len(r.Edges) == 0 {
+			b.writeEnd(t, r.block)
+			t.End()
+		}
+	}
+	own := stretch(b.faultsOf(r.block), func(*fault) bool { return true }, func(f *fault) bool { return f.Target != spirv.NoBlock })
+	for _, f := range own[:min(len(own), maxFaults)] {
+		n.Style = doc.Error
+		t.Plain("✗ ").Plain(f.Rule).End()
+	}
+}
+
+// writeInstructions leaves out the label and the debug instructions.
+func (b *body) writeInstructions(t *doc.Text, block flow.Block) {
+	m, span, count := b.Module, b.Function.Blocks[block].Span, 0
+	printer := asm.Raw(m)
+	for in := range m.Instructions(span) {
+		if in.Pos == span.Start || m.IsDebug(in) {
+			continue
+		}
+		if count++; count <= maxDrawn {
+			printer.Instruction(t, in)
+			t.End()
+		}
+	}
+	if count > maxDrawn {
+		t.Plain("… and ").Int(doc.Plain, count-maxDrawn).Plain(" more").End()
+	}
+}

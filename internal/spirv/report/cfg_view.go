@@ -1,0 +1,198 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+const (
+	maxCode   = 36 // bytes of a source line in a table
+	maxCalls  = 4  // calls named for a block
+	maxValues = 8  // case values named for an edge
+	maxFaults = 10 // faults spelled out under a table
+)
+
+// View implements doc.Report.
+func (r *CFG) View(p doc.Page) { eachFunction(p, r.bodies, viewBody) }
+
+func viewBody(p doc.Page, b *body) {
+	b.heading(p.Heading())
+	outline, cases := b.outline(), b.caseNames()
+	rows := doc.List[BlockFlow]{Len: len(outline), Fill: func(row *BlockFlow, i int) { row.fill(b, outline[i].block) }}
+	p.Table(doc.Columns[BlockFlow]{
+		doc.Cell("block", func(t *doc.Text, r *BlockFlow) { b.writeBlock(t, r, cases) }),
+		doc.Cell("goes to", b.writeEdges),
+		doc.Cell("merge", func(t *doc.Text, r *BlockFlow) {
+			if r.Header != nil {
+				writeRef(t, doc.Some(r.Header.Merge))
+			}
+		}),
+		doc.Cell("idom", func(t *doc.Text, r *BlockFlow) { writeRef(t, r.IDom) }),
+		doc.Cell("calls", func(t *doc.Text, r *BlockFlow) {
+			writeSome(t, b.callsOf(r.block), maxCalls, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
+		}),
+		doc.Cell("source", b.writeCode),
+	}.Tree(rows, func(i int) int { return int(outline[i].depth) }))
+	viewFaults(p, b, b.faults)
+}
+
+func viewFaults(p doc.Page, b *body, faults []fault) {
+	for _, f := range faults[:min(len(faults), maxFaults)] {
+		t := p.Line().Add(doc.Error, "✗ "+f.Rule)
+		if f.Block != spirv.NoBlock {
+			writeID(t.Plain(" in "), b.Label(f.Block))
+		}
+		t.Plain(": ").Plain(f.Message)
+	}
+	if len(faults) > maxFaults {
+		p.Line().Plain("… and ").Int(doc.Plain, len(faults)-maxFaults).Plain(" more: `binspect check` explains them all")
+	}
+}
+
+// caseNames says which cases lead to each block that a switch holds.
+func (b *body) caseNames() map[flow.Block]string {
+	var names map[flow.Block]string
+	for block := range flow.Block(b.Len()) {
+		if b.Header(block).Kind != flow.Switch {
+			continue
+		}
+		if names == nil {
+			names = map[flow.Block]string{}
+		}
+		var row BlockFlow
+		row.fill(b, block)
+		for i, e := range row.edges {
+			if e.To != spirv.NoBlock && b.Nesting(e.To).Construct == block {
+				names[e.To] = row.Edges[i].condition()
+			}
+		}
+	}
+	return names
+}
+
+// condition says when an edge is taken, as in "true" or "case 1|2".
+func (e *Edge) condition() string {
+	if len(e.Values) == 0 {
+		return strings.TrimPrefix(e.Kind, flow.Branch.String())
+	}
+	values := "case " + strings.Join(e.Values[:min(len(e.Values), maxValues)], "|")
+	if len(e.Values) > maxValues {
+		values += "|…"
+	}
+	if e.Kind == flow.Default.String() {
+		values += "|default"
+	}
+	return values
+}
+
+// writeBlock appends a block's id, how it is entered, and what it starts.
+func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string) {
+	faulty := false
+	for _, f := range b.faultsOf(r.block) {
+		faulty = faulty || f.Target == spirv.NoBlock
+	}
+	if faulty {
+		t.Add(doc.Error, "✗ ")
+	}
+	writeID(t, r.ID)
+	word := func(style doc.Style, word string) { t.Plain(" ").Add(style, word) }
+
+	switch around := b.Nesting(r.block).Construct; {
+	case b.IsContinueBlock(r.block):
+		word(doc.Loop, "continue")
+	case b.Nesting(r.block).IsCase:
+		word(doc.Branch, cases[r.block])
+	case b.Header(around).Kind == flow.If:
+		for i, arm := range b.Successors.Of(around) {
+			if arm == r.block {
+				word(doc.Branch, [...]string{"then", "else"}[i])
+			}
+		}
+	}
+	switch {
+	case r.Irreducible:
+		word(doc.Warning, "irreducible cycle")
+	case isLoop(b.CFG, r.block):
+		word(doc.Loop, "loop")
+	case r.Header != nil && b.Structured():
+		word(doc.Branch, r.Header.Kind)
+	}
+	switch {
+	case b.Dead(r.block):
+		word(doc.Warning, "(dead)")
+	case !b.Dominators().Has(r.block):
+		word(doc.Dim, "(unreachable)")
+	}
+}
+
+func (b *body) writeEdges(t *doc.Text, r *BlockFlow) {
+	if len(r.Edges) == 0 {
+		b.writeEnd(t, r.block)
+	}
+	i := 0
+	writeSome(t, r.Edges, maxListed, ", ", func(e *Edge) {
+		to := r.edges[i].To
+		if i++; len(e.Values) > 0 || e.Kind == flow.Default.String() {
+			t.Add(doc.Branch, e.condition()).Plain(": ")
+		} else if e.Kind != flow.Branch.String() {
+			t.Add(doc.Branch, e.Kind).Plain(" ")
+		}
+		if to == spirv.NoBlock {
+			t.Add(doc.Error, "✗ ").Ref(doc.Error, "%", uint32(e.To)).Add(doc.Error, " undefined")
+		} else if rule := b.ruleBrokenBy(r.block, to); rule != "" {
+			t.Add(doc.Error, "✗ ").Ref(doc.Error, "%", uint32(e.To)).Add(doc.Error, " ").Add(doc.Error, rule)
+		} else if e.Role.Present {
+			writeID(t.Add(doc.Loop, e.Role.Value).Plain(" "), e.To)
+		} else {
+			writeID(t, e.To)
+		}
+	})
+}
+
+// ruleBrokenBy returns the name of a rule that an edge breaks, or "".
+func (b *body) ruleBrokenBy(from, to flow.Block) string {
+	faults := stretch(b.faultsOf(from), func(f *fault) bool { return f.Target >= to }, func(f *fault) bool { return f.Target > to })
+	if len(faults) == 0 {
+		return ""
+	}
+	return faults[0].Rule
+}
+
+// writeEnd says how a block without successors ends.
+func (b *body) writeEnd(t *doc.Text, block flow.Block) {
+	switch in := b.Module.At(b.Function.Blocks[block].Terminator); {
+	case in.Pos == 0:
+		t.Add(doc.Error, "✗ no terminator")
+	case in.Op() == grammar.OpReturn:
+		t.Add(doc.Good, "return")
+	case in.Op() == grammar.OpReturnValue:
+		t.Add(doc.Good, "return ").Ref(doc.Dim, "%", in.Word(1))
+	default:
+		t.Add(doc.Number, in.Op().String())
+	}
+}
+
+// writeCode appends a block's source line, and its text if the module has it.
+func (b *body) writeCode(t *doc.Text, r *BlockFlow) {
+	if writeSource(t, r.Source); !r.Source.Present {
+		return
+	}
+	line := spirv.Source{File: r.Source.Value.File, Line: uint32(r.Source.Value.Line), Known: true}
+	if code := codeAt(b.Module, line); code != "" {
+		writeClipped(t.Plain(" "), doc.Plain, code, maxCode)
+	}
+}
+
+// maxCodeLine bounds what is looked at of a source line, which many blocks may
+// share and which may be a whole minified shader.
+const maxCodeLine = 400
+
+// codeAt returns an embedded source line without its indentation.
+func codeAt(m *spirv.Module, line spirv.Source) string {
+	text := m.SourceText(line)
+	return strings.ReplaceAll(strings.TrimSpace(text[:min(len(text), maxCodeLine)]), "\t", " ")
+}

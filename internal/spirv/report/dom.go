@@ -1,0 +1,183 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+)
+
+// Dom is the report of spirv dom.
+type Dom struct {
+	Post       bool          `json:"post" doc:"The trees are of post-dominators."`
+	Structural bool          `json:"structural" doc:"Headers lead to their merge blocks and continue targets too."`
+	Functions  []DomFunction `json:"functions"`
+
+	bodies  doc.List[body]
+	options GraphOptions
+}
+
+// DomFunction is one function's tree.
+type DomFunction struct {
+	Identity
+	Blocks  doc.List[DomBlock] `json:"blocks" doc:"The tree in preorder."`
+	Outside []spirv.ID         `json:"outside" doc:"The blocks that the entry does not reach or, with post, that reach no exit."`
+
+	order []placed
+}
+
+// DomBlock is a block in a tree.
+type DomBlock struct {
+	ID       spirv.ID              `json:"id"`
+	Parent   Ref                   `json:"parent" doc:"The immediate dominator or post-dominator; null for a root."`
+	Level    int32                 `json:"level" doc:"0 for a root."`
+	Frontier []spirv.ID            `json:"frontier" doc:"Its dominance frontier, ascending; with post, the branches that decide whether it runs."`
+	Source   doc.Maybe[doc.Source] `json:"source"`
+
+	block flow.Block
+}
+
+// The frontiers of a function can grow with the square of its blocks. Together
+// they may hold this many for each block, or else the fixed number.
+const (
+	frontierPerBlock = 64
+	frontierAtLeast  = 1 << 22
+)
+
+// NewDom finds the trees of some of a module's functions. Beside an error, the
+// frontiers of some function are left empty.
+func NewDom(m *spirv.Module, functions []*spirv.Function, post, structural bool, options GraphOptions) (*Dom, error) {
+	r := &Dom{post, structural, make([]DomFunction, len(functions)), bodiesOf(m, functions, 0), options}
+	refused := make([]bool, len(functions))
+	parallel.For(len(functions), func(i int) { refused[i] = !r.Functions[i].fill(flow.NewCFG(m, functions[i]), post, structural) })
+	if i := slices.Index(refused, true); i >= 0 {
+		return r, fmt.Errorf("the frontiers of %s are left out: together they hold over %d blocks, and over %d for each block",
+			r.Functions[i].Label(), frontierAtLeast, frontierPerBlock)
+	}
+	return r, nil
+}
+
+func (r *DomFunction) fill(c *flow.CFG, post, structural bool) (ok bool) {
+	reached, reverse := c.Dominators, c.PostDominators
+	if structural {
+		reached, reverse = c.StructuralDominators, c.StructuralPostDominators
+	}
+	live, tree := reached(), reached()
+	if post {
+		tree = reverse()
+	}
+	levels := make([]int32, c.Len())
+	for _, b := range tree.Preorder {
+		if parent := tree.Parent(b); parent != spirv.NoBlock {
+			levels[b] = levels[parent] + 1
+		}
+		if live.Has(b) {
+			r.order = append(r.order, placed{b, levels[b]})
+		}
+	}
+	for b := range flow.Block(c.Len()) {
+		if !tree.Has(b) || !live.Has(b) {
+			r.Outside = append(r.Outside, c.Label(b))
+		}
+	}
+	frontiers, ok := tree.Frontiers(max(frontierPerBlock*c.Len(), frontierAtLeast))
+	r.Identity = identityOf(c.Function)
+	r.Blocks = doc.List[DomBlock]{Len: len(r.order), Fill: func(row *DomBlock, i int) {
+		b, frontier := r.order[i].block, row.Frontier[:0]
+		if ok {
+			for _, member := range frontiers.Of(b) {
+				if live.Has(member) {
+					frontier = append(frontier, c.Label(member))
+				}
+			}
+			slices.Sort(frontier)
+		}
+		source := sourceOf(c.Module.SourceIn(c.Function.Blocks[b].Span))
+		*row = DomBlock{c.Label(b), refTo(c, tree.Parent(b)), r.order[i].depth, frontier, source, b}
+	}}
+	return ok
+}
+
+func (r *Dom) title(t *doc.Text, f *DomFunction) *doc.Text {
+	if f.write(t).Dot(); r.Structural {
+		t.Plain("structural ")
+	}
+	if r.Post {
+		t.Plain("post-")
+	}
+	return t.Plain("dominators").Dot().Count(f.Blocks.Len+len(f.Outside), "block")
+}
+
+// View implements doc.Report.
+func (r *Dom) View(p doc.Page) {
+	parent := "idom"
+	if r.Post {
+		parent = "ipdom"
+	}
+	columns := doc.Columns[DomBlock]{
+		doc.Cell("block", func(t *doc.Text, b *DomBlock) { writeID(t, b.ID) }),
+		doc.Cell(parent, func(t *doc.Text, b *DomBlock) { writeRef(t, b.Parent) }),
+		doc.Cell("frontier", func(t *doc.Text, b *DomBlock) { writeIDs(t, b.Frontier) }),
+		doc.Cell("source", func(t *doc.Text, b *DomBlock) { writeSource(t, b.Source) }),
+	}
+	eachFunction(p, doc.ListOf(r.Functions), func(p doc.Page, f *DomFunction) {
+		r.title(p.Heading(), f)
+		p.Table(columns.Tree(f.Blocks, func(i int) int { return int(f.order[i].depth) }))
+		if len(f.Outside) > 0 {
+			writeIDs(p.Fact("not in the tree"), f.Outside)
+		}
+	})
+}
+
+// Graphs implements doc.Drawing. A pseudo block stands above the roots.
+func (r *Dom) Graphs() doc.List[doc.Graph] {
+	return doc.List[doc.Graph]{Len: len(r.Functions), Fill: func(g *doc.Graph, i int) {
+		f, b := &r.Functions[i], new(body)
+		r.bodies.Fill(b, i)
+		children, nodes := f.children(), f.Blocks.Len
+		if r.options.Augmented || nodes == 0 {
+			nodes++
+		}
+		*g = doc.Graph{Title: string(r.title(new(doc.Text), f).Buf), Nodes: nodes, Node: func(n *doc.Node, node int) {
+			switch {
+			case f.Blocks.Len == 0:
+				bodiless(n)
+			case node < f.Blocks.Len:
+				f.label(n, node, b, r.options)
+			case r.Post:
+				pseudo(n, "pseudo exit")
+			default:
+				pseudo(n, "pseudo entry")
+			}
+			for _, child := range children[node] {
+				n.Edges = append(n.Edges, doc.Edge{To: child})
+			}
+		}}
+	}}
+}
+
+// children lists the rows under each row, and then the roots.
+func (r *DomFunction) children() [][]int {
+	children, path := make([][]int, len(r.order)+1), []int{len(r.order)}
+	for row, p := range r.order {
+		parent := path[p.depth]
+		children[parent], path = append(children[parent], row), append(path[:p.depth+1], row)
+	}
+	return children
+}
+
+func (r *DomFunction) label(n *doc.Node, row int, b *body, options GraphOptions) {
+	var (
+		own   DomBlock
+		block BlockFlow
+	)
+	r.Blocks.Fill(&own, row)
+	block.fill(b, own.block)
+	if b.labelBlock(n, &block, options.Instructions); len(own.Frontier) > 0 {
+		writeIDs(n.Label.Plain("frontier "), own.Frontier)
+		n.Label.End()
+	}
+}

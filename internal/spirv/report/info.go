@@ -1,0 +1,154 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/asm"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Info is the report of the info command.
+type Info struct {
+	Size             int                      `json:"size" doc:"The size of the module in bytes."`
+	Version          string                   `json:"spirv_version" doc:"As in 1.3."`
+	BigEndian        bool                     `json:"big_endian"`
+	Generator        string                   `json:"generator"`
+	GeneratorVersion int                      `json:"generator_version"`
+	Bound            uint32                   `json:"bound" doc:"The id bound that the header claims."`
+	InstructionCount int                      `json:"instruction_count" doc:"Without the debug instructions."`
+	DebugCount       int                      `json:"debug_instruction_count"`
+	FunctionCount    int                      `json:"function_count"`
+	AddressingModel  doc.Maybe[string]        `json:"addressing_model"`
+	MemoryModel      doc.Maybe[string]        `json:"memory_model"`
+	SourceLanguage   doc.Maybe[string]        `json:"source_language" doc:"From the first OpSource, as in GLSL 450."`
+	Capabilities     []string                 `json:"capabilities" doc:"As declared, without those that they imply."`
+	Extensions       []string                 `json:"extensions"`
+	Imports          []string                 `json:"imports" doc:"The extended instruction sets."`
+	EntryPoints      doc.List[InfoEntryPoint] `json:"entry_points"`
+	Functions        doc.List[InfoFunction]   `json:"functions"`
+}
+
+// InfoEntryPoint is one entry point.
+type InfoEntryPoint struct {
+	Name     string   `json:"name"`
+	Model    string   `json:"model"`
+	Function spirv.ID `json:"function"`
+	Modes    []string `json:"modes" doc:"Its execution modes, as in LocalSize 8 8 1; at most 64."`
+}
+
+// InfoFunction is a function in brief.
+type InfoFunction struct {
+	Identity
+	Size       int `json:"size"`
+	BlockCount int `json:"block_count"`
+	Traits
+}
+
+const (
+	// maxModes bounds what many entry points of one function would repeat.
+	maxModes = 64
+	// maxInfoFunctions keeps the header of a large library on the screen.
+	maxInfoFunctions = 30
+)
+
+// NewInfo says what a module is.
+func NewInfo(m *spirv.Module) *Info {
+	r := &Info{
+		Size: m.Size, Version: m.Version.String(), BigEndian: m.BigEndian, Bound: m.Bound, Extensions: m.Extensions,
+		Generator: m.Generator.Name(), GeneratorVersion: m.Generator.Version(), FunctionCount: len(m.Functions),
+	}
+	if m.MemoryPos != 0 {
+		r.AddressingModel, r.MemoryModel = doc.Some(m.Addressing.String()), doc.Some(m.Memory.String())
+	}
+	for _, c := range m.Capabilities {
+		r.Capabilities = append(r.Capabilities, c.String())
+	}
+	r.read(m)
+	entries := entryModelsOf(m)
+	r.Functions = doc.List[InfoFunction]{Len: len(m.Functions), Fill: func(row *InfoFunction, i int) {
+		f := &m.Functions[i]
+		*row = InfoFunction{identityOf(f), f.Size(), len(f.Blocks), entries.traitsOf(f)}
+	}}
+	r.EntryPoints = doc.List[InfoEntryPoint]{Len: len(m.EntryPoints), Fill: func(row *InfoEntryPoint, i int) {
+		e := &m.EntryPoints[i]
+		*row = InfoEntryPoint{e.Name, e.Model.String(), e.Function, modesOf(m, e.Function)}
+	}}
+	return r
+}
+
+func (r *Info) read(m *spirv.Module) {
+	for in := range m.Instructions(m.All()) {
+		if m.IsDebug(in) {
+			r.DebugCount++
+		} else {
+			r.InstructionCount++
+		}
+		switch op := in.Op(); {
+		case op == grammar.OpExtInstImport:
+			r.Imports = append(r.Imports, in.Text(2))
+		case op == grammar.OpSource && !r.SourceLanguage.Present:
+			r.SourceLanguage = doc.Some(grammar.SourceLanguage(in.Word(1)).String() + " " + strconv.Itoa(int(in.Word(2))))
+		}
+	}
+}
+
+func modesOf(m *spirv.Module, function spirv.ID) []string {
+	var spelled []string
+	modes, printer := m.Modes(function), asm.Raw(m)
+	for _, mode := range modes[:min(len(modes), maxModes)] {
+		var t doc.Text
+		in := m.At(mode.Pos)
+		operands, _ := m.AppendOperands(nil, in)
+		for _, o := range operands[min(len(operands), 1):min(len(operands), maxListed)] {
+			printer.Operand(t.Sep(" "), in, o)
+		}
+		spelled = append(spelled, string(t.Buf))
+	}
+	return spelled
+}
+
+// View implements doc.Report.
+func (r *Info) View(p doc.Page) {
+	t := p.Heading().Plain("SPIR-V " + r.Version).Dot().Size(r.Size).Dot().Count(r.FunctionCount, "function")
+	if t.Dot().Count(r.InstructionCount, "instruction"); r.DebugCount > 0 {
+		t.Plain(" and ").Int(doc.Plain, r.DebugCount).Plain(" for debugging")
+	}
+	if r.BigEndian {
+		t.Dot().Plain("big-endian")
+	}
+	p.Fact("generator").Plain(r.Generator).Plain(", version ").Int(doc.Plain, r.GeneratorVersion)
+	p.Fact("id bound").Int(doc.Plain, int(r.Bound))
+	fact := func(label string, values ...string) {
+		if text := strings.Join(values, ", "); strings.Trim(text, ", ") != "" {
+			p.Fact(label).Plain(text)
+		}
+	}
+	fact("source", r.SourceLanguage.Value)
+	fact("memory model", r.AddressingModel.Value, r.MemoryModel.Value)
+	fact("capabilities", r.Capabilities...)
+	fact("extensions", r.Extensions...)
+	fact("imports", r.Imports...)
+
+	p.Gap()
+	p.Table(doc.Columns[InfoEntryPoint]{
+		doc.Words("entry point", doc.Name, func(e *InfoEntryPoint) string { return e.Name }),
+		doc.Words("model", doc.Good, func(e *InfoEntryPoint) string { return e.Model }),
+		doc.Cell("function", func(t *doc.Text, e *InfoEntryPoint) { writeID(t, e.Function) }),
+		doc.Words("modes", doc.Plain, func(e *InfoEntryPoint) string { return strings.Join(e.Modes, ", ") }),
+	}.Table(r.EntryPoints))
+
+	shown := r.Functions
+	shown.Len = min(shown.Len, maxInfoFunctions)
+	p.Table(doc.Columns[InfoFunction]{
+		doc.Cell("function", func(t *doc.Text, f *InfoFunction) { f.Identity.write(t) }),
+		doc.Int("size", func(f *InfoFunction) int { return f.Size }),
+		doc.Int("blocks", func(f *InfoFunction) int { return f.BlockCount }),
+		doc.Cell("notes", func(t *doc.Text, f *InfoFunction) { f.Traits.write(t, ", ") }),
+	}.Table(shown))
+	if more := r.FunctionCount - shown.Len; more > 0 {
+		p.Line().Plain("… and ").Count(more, "more function").Plain(": `binspect spirv functions` lists them all")
+	}
+}
