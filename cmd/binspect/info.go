@@ -4,6 +4,7 @@ import (
 	befreport "github.com/binspect/binspect/internal/bef/report"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
+	spirvreport "github.com/binspect/binspect/internal/spirv/report"
 )
 
 func (a *app) info() command {
@@ -15,10 +16,11 @@ sections, and its functions. Several files get one row each.`,
 		example: `  binspect info shader.spv
   binspect info shaders/ models/
   binspect info --json shader.spv | jq -r '.entry_points[].name'`,
-		reports: []doc.Report{&befreport.Info{}},
+		reports: []doc.Report{&spirvreport.Info{}, &befreport.Info{}},
 		run: func(args []string) error {
 			j := job{
-				bef: func(s *subject) (doc.Report, error) { return befreport.NewInfo(s.bef), nil },
+				spirv: func(s *subject) (doc.Report, error) { return spirvreport.NewInfo(s.spirv), nil },
+				bef:   func(s *subject) (doc.Report, error) { return befreport.NewInfo(s.bef), nil },
 			}
 			if several(args) && a.format.forPeople() {
 				var files inventory

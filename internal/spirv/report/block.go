@@ -66,7 +66,7 @@ type SourceLine struct {
 
 // NewBlock describes the block that has or defines an id, which is given as a
 // number or as its OpName. A function and its parameters stand for its entry.
-func NewBlock(m *spirv.Module, asked string) (*Block, error) {
+func NewBlock(m *spirv.Module, damage error, asked string) (*Block, error) {
 	id, err := idNamed(m, asked)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func NewBlock(m *spirv.Module, asked string) (*Block, error) {
 		return nil, fmt.Errorf("%v belongs to %s, which has no blocks", id, identityOf(f).Label())
 	}
 	r := &Block{Asked: id, Function: f.ID, FunctionName: identityOf(f).Name, body: new(body)}
-	bodiesOf(m, []*spirv.Function{f}, 0).Fill(r.body, 0)
+	bodiesOf(m, damage, flow.NewCallGraph(m), []*spirv.Function{f}).Fill(r.body, 0)
 	r.fill(r.body, max(block, 0))
 	r.findRoles()
 	r.findSurroundings()

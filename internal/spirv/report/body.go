@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
+	"slices"
 	"sort"
-	"sync"
 
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
@@ -15,24 +17,22 @@ type body struct {
 	*flow.CFG
 	calls  *flow.CallGraph
 	traits Traits
-	faults []fault // by block
+	faults []fault // the errors, by block and then by target
 }
 
-type fault struct {
-	doc.Finding
-	Block, Target flow.Block
-}
+type fault = check.Fault
 
 // bodiesOf analyzes each function when its row is asked for.
-func bodiesOf(m *spirv.Module, functions []*spirv.Function, _ flow.TargetEnv) doc.List[body] {
-	entries := entryModelsOf(m)
-	calls := sync.OnceValue(func() *flow.CallGraph { return flow.NewCallGraph(m) })
+func bodiesOf(m *spirv.Module, damage error, calls *flow.CallGraph, functions []*spirv.Function) doc.List[body] {
+	entries, checker := entryModelsOf(m), check.New(m, damage, 0)
 	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
 		f := functions[i]
-		*b = body{CFG: flow.NewCFG(m, f), calls: calls(), traits: entries.traitsOf(f)}
+		*b = body{CFG: flow.NewCFG(m, f), calls: calls, traits: entries.traitsOf(f)}
 		if b.isLarge() {
 			parallel.Do(func() { b.Nesting(0) }, func() { b.Dominators(); b.IsBackEdge(0, 0) })
 		}
+		b.faults = slices.DeleteFunc(checker.Function(b.CFG), func(f fault) bool { return f.Severity != doc.SeverityError })
+		slices.SortStableFunc(b.faults, func(x, y fault) int { return cmp.Or(cmp.Compare(x.Block, y.Block), cmp.Compare(x.Target, y.Target)) })
 	}}
 }
 

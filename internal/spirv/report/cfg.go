@@ -58,14 +58,12 @@ type Construct struct {
 	members []flow.Block
 }
 
-// NewCFG describes the control flow of some of a module's functions.
-func NewCFG(m *spirv.Module, functions []*spirv.Function, env flow.TargetEnv, options GraphOptions) *CFG {
-	r := &CFG{bodies: bodiesOf(m, functions, env), options: options}
-	stages := sync.OnceValue(func() *flow.Stages {
-		var b body
-		r.bodies.Fill(&b, 0)
-		return flow.NewStages(b.calls, env)
-	})
+// NewCFG describes the control flow of some of a module's functions. The damage
+// is the error that the module was decoded with.
+func NewCFG(m *spirv.Module, damage error, functions []*spirv.Function, env flow.TargetEnv, options GraphOptions) *CFG {
+	calls := flow.NewCallGraph(m)
+	r := &CFG{bodies: bodiesOf(m, damage, calls, functions), options: options}
+	stages := sync.OnceValue(func() *flow.Stages { return flow.NewStages(calls, env) })
 	r.Functions = doc.List[CFGFunction]{Len: len(functions), Fill: func(row *CFGFunction, i int) {
 		b := new(body)
 		r.bodies.Fill(b, i)

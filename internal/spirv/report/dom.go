@@ -16,8 +16,14 @@ type Dom struct {
 	Structural bool          `json:"structural" doc:"Headers lead to their merge blocks and continue targets too."`
 	Functions  []DomFunction `json:"functions"`
 
-	bodies  doc.List[body]
+	bodies  func() doc.List[body]
 	options GraphOptions
+}
+
+// DomOptions chooses the tree, and what a drawing of it shows.
+type DomOptions struct {
+	Post, Structural bool
+	GraphOptions
 }
 
 // DomFunction is one function's tree.
@@ -49,10 +55,11 @@ const (
 
 // NewDom finds the trees of some of a module's functions. Beside an error, the
 // frontiers of some function are left empty.
-func NewDom(m *spirv.Module, functions []*spirv.Function, post, structural bool, options GraphOptions) (*Dom, error) {
-	r := &Dom{post, structural, make([]DomFunction, len(functions)), bodiesOf(m, functions, 0), options}
+func NewDom(m *spirv.Module, damage error, functions []*spirv.Function, options DomOptions) (*Dom, error) {
+	bodies := func() doc.List[body] { return bodiesOf(m, damage, flow.NewCallGraph(m), functions) }
+	r := &Dom{options.Post, options.Structural, make([]DomFunction, len(functions)), bodies, options.GraphOptions}
 	refused := make([]bool, len(functions))
-	parallel.For(len(functions), func(i int) { refused[i] = !r.Functions[i].fill(flow.NewCFG(m, functions[i]), post, structural) })
+	parallel.For(len(functions), func(i int) { refused[i] = !r.Functions[i].fill(flow.NewCFG(m, functions[i]), r.Post, r.Structural) })
 	if i := slices.Index(refused, true); i >= 0 {
 		return r, fmt.Errorf("the frontiers of %s are left out: together they hold over %d blocks, and over %d for each block",
 			r.Functions[i].Label(), frontierAtLeast, frontierPerBlock)
@@ -134,9 +141,10 @@ func (r *Dom) View(p doc.Page) {
 
 // Graphs implements doc.Drawing. A pseudo block stands above the roots.
 func (r *Dom) Graphs() doc.List[doc.Graph] {
+	bodies := r.bodies()
 	return doc.List[doc.Graph]{Len: len(r.Functions), Fill: func(g *doc.Graph, i int) {
 		f, b := &r.Functions[i], new(body)
-		r.bodies.Fill(b, i)
+		bodies.Fill(b, i)
 		children, nodes := f.children(), f.Blocks.Len
 		if r.options.Augmented || nodes == 0 {
 			nodes++

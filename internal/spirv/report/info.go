@@ -112,7 +112,7 @@ func modesOf(m *spirv.Module, function spirv.ID) []string {
 
 // View implements doc.Report.
 func (r *Info) View(p doc.Page) {
-	t := p.Heading().Plain("SPIR-V " + r.Version).Dot().Size(r.Size).Dot().Count(r.FunctionCount, "function")
+	t := p.Heading().Plain("SPIR-V "+r.Version).Dot().Size(r.Size).Dot().Count(r.FunctionCount, "function")
 	if t.Dot().Count(r.InstructionCount, "instruction"); r.DebugCount > 0 {
 		t.Plain(" and ").Int(doc.Plain, r.DebugCount).Plain(" for debugging")
 	}

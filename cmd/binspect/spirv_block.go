@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv/report"
+)
+
+func (a *app) spirvBlock() *cobra.Command {
+	return a.build(command{
+		use:   "block FILE ID",
+		short: "Show everything about one block, or the block that defines an id",
+		long: `Show one block: its roles, its edges, the exits that it may legally take, its
+dominators, the constructs around it, its source text and its instructions.
+
+ID is a number, with or without %, or a name from OpName. For any other id in a
+function the answer is about the block that defines it; for a function or a
+parameter, about the entry block.`,
+		example: `  binspect spirv block shader.spv %36
+  binspect spirv block shader.spv 53 --json | jq .exits`,
+		reports: []doc.Report{&report.Block{}},
+		run: func(args []string) error {
+			return a.inspect(args[:1], job{spirv: func(s *subject) (doc.Report, error) {
+				block, err := report.NewBlock(s.spirv, s.damage, args[1])
+				if err != nil {
+					return nil, err
+				}
+				return block, nil
+			}})
+		},
+	})
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/report"
+)
+
+func (a *app) spirvCalls() *cobra.Command {
+	var (
+		functions functionFlag
+		env       flow.TargetEnv
+	)
+	cmd := a.build(command{
+		use:   "calls FILE",
+		short: "Show the call tree, and which stages each function can run in",
+		long: `Show the call tree from each entry point, or from the functions picked. Marked
+in it are recursion, functions that nothing reaches, and functions called from a
+loop's continue construct.
+
+Below the tree is why a function can only run in some execution models, or needs
+an execution mode: the chain of calls down to the instruction and its source
+line. --target-env vulkan1.x adds Vulkan's limits.`,
+		example: `  binspect spirv calls shader.spv
+  binspect spirv calls shader.spv -f cutout --target-env vulkan1.3
+  binspect spirv calls shader.spv --format mermaid`,
+		formats: graphFormats,
+		reports: []doc.Report{&report.Calls{}},
+		run: func(args []string) error {
+			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
+				var picked []*spirv.Function
+				if s.picked != nil {
+					picked = s.spirvFunctions()
+				}
+				return report.NewCalls(s.spirv, picked, env), nil
+			}})
+		},
+	})
+	functions.add(cmd)
+	addTargetEnvFlag(cmd, &env)
+	return cmd
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/report"
+)
+
+func (a *app) spirvCFG() *cobra.Command {
+	var (
+		functions functionFlag
+		env       flow.TargetEnv
+		options   report.GraphOptions
+	)
+	cmd := a.build(command{
+		use:   "cfg FILE...",
+		short: "Show each function's blocks and edges inside their constructs",
+		long: `Show each function's control flow as a tree: under each header, the blocks of
+its if, switch or loop. A kernel has no constructs, so there the tree is that of
+its natural loops, and cycles with more than one way in are marked irreducible.
+
+"goes to" gives each edge, with its condition and its role: break, continue,
+back or fallthrough. "merge" is where a header's construct ends, and "idom" the
+immediate dominator. A block or edge that breaks a rule is marked ✗ in place.
+
+In a drawing constructs are frames, the edge to a merge block is dashed, and the
+edge to a continue target is dotted.`,
+		example: `  binspect spirv cfg shader.spv
+  binspect spirv cfg shader.spv -f main -o main.svg --instructions
+  binspect spirv cfg shader.spv --json | jq '.functions[].blocks[] | {id, idom}'`,
+		formats: graphFormats,
+		reports: []doc.Report{&report.CFG{}},
+		run: func(args []string) error {
+			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
+				return report.NewCFG(s.spirv, s.damage, s.spirvFunctions(), env, options), nil
+			}})
+		},
+	})
+	functions.add(cmd)
+	addGraphFlags(cmd, &options)
+	addTargetEnvFlag(cmd, &env)
+	return cmd
+}
+
+func addGraphFlags(cmd *cobra.Command, options *report.GraphOptions) {
+	cmd.Flags().BoolVar(&options.Augmented, "augmented", false, "in a drawing, add the pseudo entry and exit")
+	cmd.Flags().BoolVar(&options.Instructions, "instructions", false, "in a drawing, put each block's code in its node")
+}

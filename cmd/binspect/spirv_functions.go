@@ -1,0 +1,44 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv/report"
+)
+
+func (a *app) spirvFunctions() *cobra.Command {
+	var (
+		functions functionFlag
+		rows      rowFlags[report.FunctionRow]
+	)
+	cmd := a.build(command{
+		use:   "functions FILE...",
+		short: "List the functions, with one row of figures each",
+		long: `List the functions, with one row of figures each. The columns, and their keys
+for --sort and --max, are:
+
+  size    size                     bytes
+  blocks  block_count
+  instrs  instruction_count        without debug instructions, so -g is no change
+  debug   debug_instruction_count
+  loops   loop_count               in a kernel, the targets of back edges
+  depth   max_depth                of nested constructs
+  cplx    complexity               1, plus each successor after a block's first
+  params  parameter_count
+  vars    variable_count`,
+		example: `  binspect spirv functions shader.spv
+  binspect spirv functions shaders/ --sort complexity --top 10
+  binspect spirv functions shaders/ --max max_depth=6 --max complexity=50`,
+		reports: []doc.Report{&report.Functions{}},
+		run: func(args []string) error {
+			return rows.inspect(a, args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
+				return report.NewFunctions(s.spirv, s.spirvFunctions()), nil
+			}})
+		},
+	})
+	functions.add(cmd)
+	rows.add(cmd)
+	rows.addMax(cmd, func(row *report.FunctionRow) string { return row.Label() })
+	return cmd
+}
