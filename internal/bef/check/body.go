@@ -5,14 +5,6 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-var functionOffset = doc.Rule{
-	Name:     "function-offset",
-	Severity: doc.SeverityError,
-	Summary:  "The function index does not point at the function's body.",
-	Explanation: `TFRT refuses an offset outside the Functions section. It follows any other, and
-takes what it finds there for a register table and a kernel table.`,
-}
-
 var functionBody = doc.Rule{
 	Name:     "function-body",
 	Severity: doc.SeverityError,
@@ -61,6 +53,8 @@ names a function that is not defined.`,
 type body struct {
 	report
 	fn *bef.Function
+	// typed says that the RegisterTypes section can be trusted.
+	typed bool
 }
 
 // on records a fault of a kernel of this function.
@@ -92,7 +86,10 @@ func (b *body) check(decoded []*bef.Error) bool {
 		b.checkReferences()
 		checkDataflow(b, decoded)
 	}
-	return (len(b.faults) == 0 || !b.blameLayout()) && sound
+	if len(b.faults) > 0 || b.recordsOverlap() {
+		return !b.blameLayout() && sound
+	}
+	return true
 }
 
 // checkPseudoKernel reports whether the arguments and registers can be told from it.

@@ -86,14 +86,15 @@ func (c *checker) checkContents() {
 			decoded[err.Function] = append(decoded[err.Function], err)
 		}
 	}
-	c.broken = make([]bool, len(f.Functions))
-	found := make([]Faults, len(f.Functions))
+	found, typed := make([]Faults, len(f.Functions)), c.registerTypesInStep()
 	parallel.For(len(f.Functions), func(i int) {
-		b := body{report: report{file: f}, fn: &f.Functions[i]}
-		c.broken[i] = !b.check(decoded[i])
+		b := body{report: report{file: f}, fn: &f.Functions[i], typed: typed}
+		c.broken[i] = c.broken[i] || !b.check(decoded[i])
 		found[i] = b.faults
 	})
-	c.faults = append(c.faults, slices.Concat(found...)...)
+	if !c.gather(found) {
+		return
+	}
 	c.partial = c.partial || slices.Contains(c.broken, true)
 
 	c.checkFunctionNames()

@@ -69,7 +69,7 @@ func checkDataflow(b *body, decoded []*bef.Error) {
 	meant := d.checkDefinitions()
 	d.checkUsedBy(meant)
 	d.checkOrder()
-	if d.checkUserCounts(decoded) && meant == nil {
+	if d.checkUserCounts(decoded) && meant == nil && d.typed {
 		d.checkRegisterTypes()
 	}
 }

@@ -53,6 +53,7 @@ func (f *Fault) involving(registers ...bef.RegisterIndex) *Fault {
 type report struct {
 	file   *bef.File
 	faults Faults
+	paths  map[bef.StringOffset]string
 }
 
 // add records a fault of the file as a whole. The result is good until the next.
@@ -65,7 +66,7 @@ func (r *report) add(rule *doc.Rule, offset int, format string, args ...any) *Fa
 // addIn records a fault of a kernel or, with bef.NoKernel, of its function.
 func (r *report) addIn(fn *bef.Function, k bef.KernelIndex, rule *doc.Rule, offset int, format string, args ...any) *Fault {
 	f := r.add(rule, offset, format, args...)
-	f.Function, f.FunctionName, f.Kernel = doc.Some(uint32(fn.Index)), doc.NonZero(fn.Name.Text), k
+	f.Function, f.FunctionName, f.Kernel = doc.Some(uint32(fn.Index)), doc.NonZero(clip(fn.Name.Text)), k
 	f.Source = r.sourceOf(fn, k)
 	return f
 }
@@ -80,19 +81,33 @@ func (r *report) sourceOf(fn *bef.Function, k bef.KernelIndex) doc.Maybe[doc.Sou
 	}
 	for _, offset := range offsets {
 		if node, ok := r.file.FirstLine(offset, nodes); ok {
-			name, _ := r.file.LocationStrings.At(node.Name)
-			return doc.Some(doc.Source{File: name, Line: int(node.Line)})
+			return doc.Some(doc.Source{File: r.path(node.Name), Line: int(node.Line)})
 		}
 	}
 	return doc.Maybe[doc.Source]{}
 }
 
-// drop removes the faults of some rules, and reports whether there were any.
-func (r *report) drop(rules ...*doc.Rule) bool {
+func (r *report) path(offset bef.StringOffset) string {
+	if _, known := r.paths[offset]; !known {
+		path, _ := r.file.LocationStrings.At(offset)
+		set(&r.paths, offset, clip(path))
+	}
+	return r.paths[offset]
+}
+
+// clip bounds a name, which every finding in its function or file repeats.
+func clip(name string) string {
+	const longest = 1024
+	if len(name) > longest {
+		return strings.ToValidUTF8(name[:longest], "") + "..."
+	}
+	return name
+}
+
+// drop removes the faults of a rule, and reports whether there were any.
+func (r *report) drop(rule *doc.Rule) bool {
 	before := len(r.faults)
-	r.faults = slices.DeleteFunc(r.faults, func(f Fault) bool {
-		return slices.ContainsFunc(rules, func(rule *doc.Rule) bool { return rule.Name == f.Rule })
-	})
+	r.faults = slices.DeleteFunc(r.faults, func(f Fault) bool { return f.Rule == rule.Name })
 	return len(r.faults) < before
 }
 

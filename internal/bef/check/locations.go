@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -64,7 +62,7 @@ const (
 
 func (c *checker) checkLocations() {
 	f, section := c.file, c.file.Section(bef.SectionLocations)
-	if section == nil {
+	if section == nil || section.Truncated() {
 		return
 	}
 	marks := make([]byte, section.Payload.Len()+1)
@@ -85,13 +83,27 @@ func (c *checker) checkLocations() {
 	}
 }
 
+// runsOn reports whether a record holds the start of another, and is the likelier
+// of the two to be wrong. The writer leaves no gaps, so a real record ends where
+// another starts.
+func runsOn(marks []byte, offset bef.LocationOffset, record bef.Location) bool {
+	end, held := int(offset)+record.Span().Len(), 0
+	for at := int(offset) + 1; at < end; at++ {
+		held += int(marks[at] & starts)
+	}
+	return held > 1 || held == 1 && marks[end]&starts == 0
+}
+
 // markRecords marks the insides of records, and reports whether any holds the
 // start of another.
 func (c *checker) markRecords(marks []byte) (overlap bool) {
 	var nodes bef.Location
 	for s := range c.sites {
 		offset, _ := s.location()
-		nodes = c.file.Location(nodes, offset)
+		if nodes = c.file.Location(nodes, offset); runsOn(marks, offset, nodes) {
+			overlap = true
+			continue
+		}
 		for at := int(offset) + 1; at < int(offset)+nodes.Span().Len(); at++ {
 			overlap = overlap || marks[at]&starts != 0
 			marks[at] |= inside
@@ -100,31 +112,29 @@ func (c *checker) markRecords(marks []byte) (overlap bool) {
 	return overlap
 }
 
-// reportLocations decides between the two records of an overlap. The writer
-// leaves no gaps, so the one that ends where another starts is the real one.
 func (c *checker) reportLocations(marks []byte, malformed map[site]*bef.Error) {
 	var nodes bef.Location
-	var overrun bef.Span // of the last record that was blamed for running on
-	reported := map[int]bool{}
+	reported := map[bef.LocationOffset]bool{}
 	for s := range c.sites {
 		offset, field := s.location()
-		if int(offset) >= len(marks)-1 {
+		if int(offset) >= len(marks)-1 || reported[offset] {
 			continue
 		}
 		nodes = c.file.Location(nodes, offset)
-		start, end := int(offset), int(offset)+nodes.Span().Len()
+		var fault *Fault
 		switch err := malformed[s]; {
-		case marks[start]&inside != 0 && (start < overrun.Start || start >= overrun.End):
-			c.addIn(s.fn, s.kernel, &locationOffset, field, "the location of %s is at offset %d, in the middle of another record", c.owner(s), offset).
-				note("an error here would be reported at the wrong place").Source = doc.Maybe[doc.Source]{}
-		case err != nil && !reported[err.Offset]:
-			reported[err.Offset] = true
-			c.adopt(err).note("it is the location of %s, which TFRT would misread when it reports an error", c.owner(s))
-		case end > start && marks[end]&starts == 0 && !reported[nodes.Span().Start] && slices.Contains(marks[start+1:end], starts|inside):
-			reported[nodes.Span().Start], overrun = true, bef.Span{Start: start, End: end}
-			c.addIn(s.fn, s.kernel, &locationRecord, nodes.Span().Start, "the location of %s runs on into the next record", c.owner(s)).
-				note("its tag, a count or the last byte of one of its numbers is wrong")
+		case marks[offset]&inside != 0:
+			fault = c.addIn(s.fn, s.kernel, &locationOffset, field, "the location of %s is at offset %d, in the middle of another record", c.owner(s), offset)
+		case err != nil:
+			reported[offset] = true
+			fault = c.adopt(err).note("it is the location of %s, whose offset is at %#x", c.owner(s), field)
+		case runsOn(marks, offset, nodes):
+			reported[offset] = true
+			fault = c.addIn(s.fn, s.kernel, &locationRecord, nodes.Span().Start, "the location of %s runs on into the next record", c.owner(s))
+		default:
+			continue
 		}
+		fault.note("TFRT would report an error here at the wrong place, or crash").Source = c.sourceOf(s.fn, bef.NoKernel)
 	}
 }
 

@@ -39,22 +39,6 @@ var typeIndex = doc.Rule{
 does not read the types of registers, but the BEF-to-MLIR converter does.`,
 }
 
-var functionKind = doc.Rule{
-	Name:     "function-kind",
-	Severity: doc.SeverityError,
-	Summary:  "A function is not async, native or sync.",
-	Explanation: `TFRT's loader drops the entry without an error. Every later function then has an
-index one too low, so kernels call the wrong ones.`,
-}
-
-var functionNameRepeated = doc.Rule{
-	Name:     "function-name-repeated",
-	Severity: doc.SeverityError,
-	Summary:  "Two functions have the same name.",
-	Explanation: `A program finds its entry points by name, and can reach only one of the two.
-Regions have the empty name, which may repeat.`,
-}
-
 var optionalMismatch = doc.Rule{
 	Name:     "optional-mismatch",
 	Severity: doc.SeverityError,
@@ -84,7 +68,7 @@ func (c *checker) checkTables() bool {
 			return false
 		}
 	}
-	return c.checkTable(bef.SectionKernels) && c.checkTable(bef.SectionTypes) && c.checkTable(bef.SectionFunctionIndex)
+	return c.checkTable(bef.SectionKernels) && c.checkTable(bef.SectionTypes) && c.checkIndex()
 }
 
 // checkTable reports whether a table could be read to its end. If not, only its
@@ -101,52 +85,46 @@ func (c *checker) checkTable(id bef.SectionID) bool {
 	return true
 }
 
+// checkOptionalSections needs all bodies, which give the lengths of its tables.
 func (c *checker) checkOptionalSections() {
-	if !slices.Contains(c.broken, true) {
-		c.checkTable(bef.SectionAttributeNames)
-		c.checkTable(bef.SectionRegisterTypes)
+	for _, id := range [...]bef.SectionID{bef.SectionAttributeNames, bef.SectionRegisterTypes} {
+		if s := c.file.Section(id); s != nil && !s.Truncated() && !slices.Contains(c.broken, true) {
+			c.checkTable(id)
+		}
 	}
+}
+
+func (c *checker) registerTypesInStep() bool {
+	s := c.file.Section(bef.SectionRegisterTypes)
+	return s != nil && !s.Truncated() && len(faultsIn(c.file, s.ID)) == 0
 }
 
 // blameShortTables replaces the faults that follow from a count that is too low.
 // Bytes left over in a section are harmless as long as nothing misses them.
 func (c *checker) blameShortTables() {
-	f := c.file
-	c.blameShortTable(bef.SectionKernels, len(f.KernelNames), func(i int) bef.Span { return f.KernelNames[i].Span }, &kernelCode)
-	c.blameShortTable(bef.SectionTypes, len(f.Types), func(i int) bef.Span { return f.Types[i].Span }, &typeIndex)
-	c.blameShortTable(bef.SectionFunctionIndex, len(f.Functions), func(i int) bef.Span { return f.Functions[i].Spans.Entry },
-		&functionIndex, &optionalMismatch, &attributeUnused, &attributeUnrecognized)
-}
-
-func (c *checker) blameShortTable(id bef.SectionID, n int, entry func(int) bef.Span, effects ...*doc.Rule) {
-	payload := c.file.Section(id).Payload
-	end := payload.Start + 1
-	if n > 0 {
-		end = entry(n - 1).End
-	}
-	if end < payload.End && c.drop(effects...) {
-		c.add(&tableSize, payload.Start, "the count of the %s section is %d, which leaves %s unread", id, n, count(payload.End-end, "byte")).
-			note("the rest of the file refers to entries past that count")
-	}
-}
-
-func (c *checker) checkFunctionNames() {
-	first := make(map[string]bef.FunctionIndex, len(c.file.Functions))
-	for i := range c.file.Functions {
-		fn := &c.file.Functions[i]
-		if earlier, taken := first[fn.Name.Text]; taken {
-			c.addIn(fn, bef.NoKernel, &functionNameRepeated, fn.Name.Span.Start, "functions %d and %d are both named %.80s", earlier, i, fn.Name.Text).
-				note("a caller that asks for the name gets only one of them")
-		} else if fn.Name.Text != "" {
-			first[fn.Name.Text] = fn.Index
+	blame := func(id bef.SectionID, names []bef.Name, effect *doc.Rule) {
+		end := c.file.Section(id).Payload.Start + 1
+		if len(names) > 0 {
+			end = names[len(names)-1].Span.End
+		}
+		if end < c.file.Section(id).Payload.End && c.drop(effect) {
+			c.reportShortTable(id, len(names), end)
 		}
 	}
+	blame(bef.SectionKernels, c.file.KernelNames, &kernelCode)
+	blame(bef.SectionTypes, c.file.Types, &typeIndex)
 }
 
-// checkKernelNames is silent beside an error, which is the likelier reason why
+func (c *checker) reportShortTable(id bef.SectionID, n, end int) {
+	payload := c.file.Section(id).Payload
+	c.add(&tableSize, payload.Start, "the count of the %s section is %d, which leaves %s unread", id, n, count(payload.End-end, "byte")).
+		note("the rest of the file does not agree with the table as it is read, so a count in it is too low")
+}
+
+// checkKernelNames is silent beside any other finding, which is the likelier reason why
 // a name goes unused.
 func (c *checker) checkKernelNames() {
-	if c.partial || slices.ContainsFunc(c.faults, func(f Fault) bool { return f.Severity == doc.SeverityError }) {
+	if c.partial || len(c.faults) > 0 {
 		return
 	}
 	used := make([]bool, len(c.file.KernelNames))
