@@ -155,7 +155,7 @@ func (p *arrayParser) checkEnd(format Format, width int) *Error {
 	switch {
 	case p.done() && p.enclosed:
 		return p.malformed(format, p.pos, "the file ends inside an array; copy it again, whole")
-	case p.done() || strings.IndexByte("}]);", p.peek()) >= 0:
+	case p.done() || strings.IndexByte("}])", p.peek()) >= 0:
 		return nil
 	}
 	return p.malformed(format, p.pos, "%q is not a number of %d bits, as the others in the array are; "+

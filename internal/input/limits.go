@@ -1,16 +1,19 @@
 package input
 
 const (
-	// MaxSize is the most bytes a module may have. It is twice what the largest
-	// models take, and keeps every offset within 32 bits.
-	MaxSize = 4<<30 - 1
+	// MaxBEF is the most bytes a BEF file may have: twice what the largest models
+	// take, and all that the format's offsets reach.
+	MaxBEF = 4<<30 - 1
+
+	// MaxSPIRV is the most bytes a SPIR-V module may have.
+	MaxSPIRV = 2<<30 - 1
 
 	// maxText is the most bytes a hex dump or a source file may have.
-	maxText = 1 << 30
+	maxText = 1<<30 - 1
 
 	// A gzip stream may inflate to freeInflation bytes, and past that to
 	// maxInflation times what it has consumed. Deflate reaches 1,000 to 1, so
-	// a few megabytes could otherwise take gigabytes before MaxSize stops them.
+	// a few megabytes could otherwise take gigabytes before the limits above stop them.
 	freeInflation = 256 << 20
 	maxInflation  = 100
 

@@ -64,7 +64,11 @@ func load(s *source, expected bool) ([]Module, error) {
 }
 
 func loadBinary(s *source, format Format) ([]Module, error) {
-	if err := s.fillAll(MaxSize); err != nil {
+	limit := int64(MaxBEF)
+	if format == SPIRV {
+		limit = MaxSPIRV
+	}
+	if err := s.fillAll(limit); err != nil {
 		return nil, err
 	}
 	if err := mangled(s.data, format); err != nil {

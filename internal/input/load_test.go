@@ -150,6 +150,8 @@ func TestSpellings(t *testing.T) {
 			if m := wantModule(t, modules, err, c.data); m.Form != c.form || m.Name != "" {
 				t.Errorf("form %q and name %q, want %q and none", m.Form, m.Name, c.form)
 			}
+			modules, err = fromSearch(t, "saved", c.text)
+			wantModule(t, modules, err, c.data)
 		})
 	}
 }
@@ -224,6 +226,7 @@ func TestCauses(t *testing.T) {
 		{strings.Replace(header, "0x4c534c47", "0x4c5g4c47", 1), Malformed, strings.Index(header, "0x4c534c47"), `line 5: "0x4c5g4c47"`},
 		{"{0x07230203, 0x100000000}", Malformed, 13, "not a number of 32 bits"},
 		{"{3, 2, 35, 7, 0, 256}", Malformed, 17, "not a number of 8 bits"},
+		{"0x07230203,0x10000,0,9,0;1", Malformed, 24, `";1" is not a number`},
 		{"0302230700\n000", Malformed, 13, `line 2: "0" is not a pair`},
 		{dump[0] + dump[2], Malformed, len(dump[0]), "goes on at 0x20, but the lines before end at 0x10"},
 		{dump[0] + "*\n" + dump[2], Malformed, len(dump[0]), "without -a"},
@@ -302,7 +305,7 @@ func TestLimits(t *testing.T) {
 	wantKind(err, TooLarge)
 
 	wantKind((&source{r: endless(0)}).fillAll(mebibyte), TooLarge)
-	wantKind((&source{size: MaxSize + 1}).fillAll(MaxSize), TooLarge)
+	wantKind((&source{size: MaxBEF + 1}).fillAll(MaxBEF), TooLarge)
 }
 
 func FuzzLoad(f *testing.F) {

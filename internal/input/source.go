@@ -74,39 +74,64 @@ func allocate(n int64) []byte { return make([]byte, 0, (n+7)&^7) }
 
 // fill reads until data has n bytes or is the whole input.
 func (s *source) fill(n int64) error {
-	if s.done || int64(len(s.data)) >= n {
-		return nil
-	}
-	if s.size == 0 {
-		return s.fillStream(n)
-	}
-	n = min(n, s.size)
-	data := append(allocate(n), s.data...)
-	count, err := s.read(data[len(data):n])
-	s.data, s.done = data[:len(data)+count], s.done || n == s.size
+	pieces, err := s.gather(n)
+	s.join(pieces)
 	return err
 }
 
-// fillStream gathers pieces and joins them once: a buffer that doubled would
-// hold three times a large input.
-func (s *source) fillStream(n int64) error {
-	pieces, total := [][]byte{s.data}, int64(len(s.data))
+// fillAll reads the whole input, unless it is longer than limit.
+func (s *source) fillAll(limit int64) error {
+	if s.size <= limit {
+		pieces, err := s.gather(limit + 1)
+		if err != nil {
+			return err
+		}
+		if s.done {
+			s.join(pieces)
+			return nil
+		}
+	}
+	return newError(TooLarge, formatOf(s.data), -1, "too large: the limit is %d GiB for SPIR-V, %d GiB for BEF and %d GiB for text; "+
+		"if this is a binary with modules inside, use `binspect scan`", (MaxSPIRV+1)>>30, (MaxBEF+1)>>30, (maxText+1)>>30)
+}
+
+// gather returns the first n bytes of the input or more. A file is read into
+// one piece. A stream takes several, to be joined if it proves short enough: a
+// buffer that doubled would hold three times a large input.
+func (s *source) gather(n int64) ([][]byte, error) {
+	total := int64(len(s.data))
+	if s.size > 0 && total < n && !s.done {
+		n = min(n, s.size)
+		data := append(allocate(n), s.data...)
+		count, err := s.read(data[total:n])
+		s.done = s.done || n == s.size
+		return [][]byte{data[:len(data)+count]}, err
+	}
+	pieces := [][]byte{s.data}
 	for total < n && !s.done {
 		piece := make([]byte, min(n-total, max(total/4, headSize)))
 		count, err := s.read(piece)
 		if err != nil {
-			return err
+			return pieces, err
 		}
 		pieces, total = append(pieces, piece[:count]), total+int64(count)
 	}
-	if total > MaxSize {
-		return errTooLarge()
+	return pieces, nil
+}
+
+func (s *source) join(pieces [][]byte) {
+	if len(pieces) == 1 {
+		s.data = pieces[0]
+		return
+	}
+	var total int64
+	for _, piece := range pieces {
+		total += int64(len(piece))
 	}
 	s.data = allocate(total)
 	for _, piece := range pieces {
 		s.data = append(s.data, piece...)
 	}
-	return nil
 }
 
 func (s *source) read(buf []byte) (int, error) {
@@ -116,23 +141,4 @@ func (s *source) read(buf []byte) (int, error) {
 		return count, nil
 	}
 	return count, withoutPath(err)
-}
-
-// fillAll reads the whole input, unless it is longer than limit.
-func (s *source) fillAll(limit int64) error {
-	if s.size > limit {
-		return errTooLarge()
-	}
-	if err := s.fill(limit + 1); err != nil {
-		return err
-	}
-	if !s.done {
-		return errTooLarge()
-	}
-	return nil
-}
-
-func errTooLarge() error {
-	return newError(TooLarge, "", -1, "too large: the limits are %d GiB for a module and %d GiB for text; "+
-		"`binspect scan` finds the modules in a binary file of any size", (MaxSize+1)>>30, maxText>>30)
 }

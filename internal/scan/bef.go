@@ -7,6 +7,9 @@ import (
 	"github.com/binspect/binspect/internal/input"
 )
 
+// stringsSample is how much of a Strings section is checked.
+const stringsSample = 64
+
 // sections follows the sections of what may be a BEF file, in the order in
 // which TFRT writes them. Their offsets count from the file's start.
 type sections struct {
@@ -51,7 +54,7 @@ func (f *sections) takeGroup(first, last bef.SectionID) {
 func (f *sections) takeAll(first, last bef.SectionID) bool {
 	for id := first; id <= last; id++ {
 		s, ok := input.ParseSection(f.in.peek(f.start+f.end, input.MaxSectionHeader), f.end)
-		if !ok || s.ID != byte(id) || s.End > input.MaxSize || !f.fits(id, s) {
+		if !ok || s.ID != byte(id) || s.End > input.MaxBEF || !f.fits(id, s) {
 			return false
 		}
 		f.taken[id], f.end = s, s.End
@@ -64,6 +67,11 @@ func (f *sections) takeAll(first, last bef.SectionID) bool {
 func (f *sections) fits(id bef.SectionID, s input.Section) bool {
 	size := s.End - s.Start
 	if size > maxTable && (id == bef.SectionStrings || id == bef.SectionFunctionIndex) {
+		return false
+	}
+	// Strings are distinct, so no two NULs meet. This turns most false starts
+	// away before anything is read from afar.
+	if id == bef.SectionStrings && bytes.Contains(f.in.peek(f.start+s.Start, int(min(size, stringsSample))), []byte{0, 0}) {
 		return false
 	}
 	last := f.byteAt(s.End - 1)

@@ -55,7 +55,7 @@ func (s *scanner) measureSPIRV(start int64) (Module, bool) {
 	l := layout{bound: words{header, swapped}.at(boundWord), size: spirvHeaderSize}
 	for need := 4; need > 0; {
 		offset := start + l.size
-		limit := min(s.clearTo(offset+int64(need)), start+input.MaxSize) - offset
+		limit := min(s.clearTo(offset+int64(need)), start+input.MaxSPIRV) - offset
 		data := s.behind.from(offset, need)
 		if data = data[:max(0, min(int64(len(data)), limit))]; len(data) < need {
 			break
