@@ -174,19 +174,3 @@ func (m *Module) function(id spirv.ID) (*Function, *spirv.Function, error) {
 	}
 	return m.Functions[source.Index], source, nil
 }
-
-// describe names a function for people, as in "main %4".
-func describe(f *spirv.Function) string {
-	if f.Name == "" {
-		return "function " + f.ID.String()
-	}
-	return f.Name + " " + f.ID.String()
-}
-
-// count returns a number and its noun, as in "1 block" or "2 blocks".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

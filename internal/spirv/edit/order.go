@@ -14,7 +14,7 @@ import (
 // merge block. Dead blocks go last, as they were.
 func (m *Module) ReorderBlocks() (Change, error) {
 	var change Change
-	functions := 0
+	var functions []*spirv.Function
 	for i, f := range m.Functions {
 		if len(f.Blocks) < 3 {
 			continue
@@ -27,17 +27,18 @@ func (m *Module) ReorderBlocks() (Change, error) {
 			}
 		}
 		if len(change.Moved) > moved {
-			functions++
+			functions = append(functions, &m.decoded.Functions[i])
 		}
 	}
 	order := "dominance order"
 	if m.decoded.IsShader() {
 		order = "structured order"
 	}
-	if functions == 0 {
+	if len(functions) == 0 {
 		return Change{Summary: "found all blocks in " + order}, nil
 	}
-	change.Summary = fmt.Sprintf("moved %s in %s into %s", count(len(change.Moved), "block"), count(functions, "function"), order)
+	change.Summary = fmt.Sprintf("moved %s into %s, in %s (%s)",
+		count(len(change.Moved), "block"), order, count(len(functions), "function"), few(functions, describe))
 	return change, m.Commit()
 }
 

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -40,8 +41,19 @@ func (m *Module) Prune() (Change, error) {
 	}
 	m.spread(gone)
 	m.sweep(gone)
-	summary := "removed " + count(functions, "unused function") + " and " + count(len(removed)-functions, "dead block")
-	return Change{Summary: summary, Removed: removed}, m.Commit()
+	return Change{Summary: m.pruned(removed[:functions], removed[functions:]), Removed: removed}, m.Commit()
+}
+
+func (m *Module) pruned(functions, blocks []spirv.ID) string {
+	var parts []string
+	if len(functions) > 0 {
+		names := few(functions, func(id spirv.ID) string { return describe(m.decoded.Function(id)) })
+		parts = append(parts, count(len(functions), "unused function")+" ("+names+")")
+	}
+	if len(blocks) > 0 {
+		parts = append(parts, count(len(blocks), "dead block")+" ("+few(blocks, spirv.ID.String)+")")
+	}
+	return "removed " + strings.Join(parts, " and ")
 }
 
 func (m *Module) hasDeadBlocks(f *spirv.Function) bool {
@@ -60,19 +72,21 @@ func (m *Module) hasDeadBlocks(f *spirv.Function) bool {
 // unreachable block is exempt from dominance, so it may use a dead block's
 // value. A phi needs a value only once the parent that gives it is live.
 func (m *Module) markBlocks(f *spirv.Function, live idSet) {
-	var marked []*spirv.Block
+	var work []*spirv.Block
 	need := func(id spirv.ID) {
 		if owner, b := m.decoded.Owner(id); owner == f && b != spirv.NoBlock && live.add(f.Blocks[b].Label) {
-			marked = append(marked, &f.Blocks[b])
+			work = append(work, &f.Blocks[b])
 		}
 	}
 	waiting := map[spirv.ID][]spirv.ID{} // values, by parent
 	need(f.Blocks[0].Label)
-	for next := 0; next < len(marked); next++ {
-		for _, value := range waiting[marked[next].Label] {
+	for len(work) > 0 {
+		b := work[0]
+		work = work[1:]
+		for _, value := range waiting[b.Label] {
 			need(value)
 		}
-		for in := range m.decoded.Instructions(marked[next].Span) {
+		for in := range m.decoded.Instructions(b.Span) {
 			for i := range m.uses(in) {
 				switch id := in.ID(i); {
 				case in.Op() != grammar.OpPhi:

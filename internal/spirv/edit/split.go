@@ -3,7 +3,6 @@ package edit
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -49,19 +48,12 @@ func (s *splitter) terminator() spirv.Instruction {
 }
 
 func (s *splitter) noEdge() error {
-	const most = 10
 	successors := s.Successors.Of(s.from)
 	if len(successors) == 0 {
 		return fmt.Errorf("%v has no edges: it ends in %v", s.Label(s.from), s.terminator().Op())
 	}
-	var labels []string
-	for _, b := range successors[:min(len(successors), most)] {
-		labels = append(labels, s.Label(b).String())
-	}
-	if len(successors) > most {
-		labels = append(labels, "and more")
-	}
-	return fmt.Errorf("there is no edge from %v to %v; it goes to %s", s.Label(s.from), s.Label(s.to), strings.Join(labels, ", "))
+	labels := few(successors, func(b flow.Block) string { return s.Label(b).String() })
+	return fmt.Errorf("there is no edge from %v to %v; it goes to %s", s.Label(s.from), s.Label(s.to), labels)
 }
 
 // writable returns a block's words from the instruction at p on, to be changed in place.

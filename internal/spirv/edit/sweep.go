@@ -35,8 +35,8 @@ func (m *Module) spread(gone idSet) {
 			}
 		}
 	}
-	for i := 0; i < len(work); i++ {
-		for _, user := range users[work[i]] {
+	for ; len(work) > 0; work = work[1:] {
+		for _, user := range users[work[0]] {
 			if gone.add(user) {
 				work = append(work, user)
 			}
