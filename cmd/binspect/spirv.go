@@ -12,5 +12,7 @@ func (a *app) spirvCommand() *cobra.Command {
 		a.spirvDom(),
 		a.spirvCalls(),
 		a.spirvDisCommand(),
+		a.spirvExtractCommand(),
+		a.spirvRewriteCommand(),
 	)
 }

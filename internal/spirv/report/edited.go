@@ -1,0 +1,133 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Edited is the summary of extract and rewrite.
+type Edited struct {
+	Output  string       `json:"output" doc:"The path of the new module, or - for standard output."`
+	Written bool         `json:"written" doc:"False if the result was refused, or could not be written."`
+	Edits   []Edit       `json:"edits" doc:"In the order in which they were applied."`
+	Before  Contents     `json:"before"`
+	After   Contents     `json:"after"`
+	Broken  []BrokenRule `json:"broken_rules" doc:"The rules of check that the result breaks, and the input did not."`
+	Kept    []string     `json:"still_broken_rules" doc:"The rules that both break."`
+	Fixed   []string     `json:"fixed_rules" doc:"The rules that the input broke, and the result does not."`
+}
+
+// Edit is what one edit did.
+type Edit struct {
+	Edit     string            `json:"edit" doc:"The flag that asked for it, without its dashes."`
+	Argument doc.Maybe[string] `json:"argument" doc:"The value of that flag."`
+	Summary  string            `json:"summary"`
+	Added    []spirv.ID        `json:"added" doc:"Functions and blocks. The blocks of a function that came or went as a whole are not listed."`
+	Removed  []spirv.ID        `json:"removed"`
+	Moved    []spirv.ID        `json:"moved"`
+}
+
+// Contents counts what a module holds.
+type Contents struct {
+	Size        int `json:"size"`
+	EntryPoints int `json:"entry_point_count"`
+	Functions   int `json:"function_count"`
+	Blocks      int `json:"block_count"`
+	Types       int `json:"type_count"`
+	Constants   int `json:"constant_count"`
+	Variables   int `json:"variable_count" doc:"Those outside the functions."`
+}
+
+// BrokenRule is a rule that an edit broke, with the first place where.
+type BrokenRule struct {
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+}
+
+// NewEdited compares a module and its findings with those of the result.
+func NewEdited(edits []Edit, before, after *spirv.Module, foundBefore, foundAfter []doc.Finding) *Edited {
+	r := &Edited{Edits: edits, Before: contentsOf(before), After: contentsOf(after)}
+	for _, old := range brokenRules(foundBefore) {
+		r.Fixed = append(r.Fixed, old.Rule)
+	}
+	for _, broken := range brokenRules(foundAfter) {
+		if i := slices.Index(r.Fixed, broken.Rule); i >= 0 {
+			r.Kept, r.Fixed = append(r.Kept, broken.Rule), slices.Delete(r.Fixed, i, i+1)
+		} else {
+			r.Broken = append(r.Broken, broken)
+		}
+	}
+	return r
+}
+
+func brokenRules(found []doc.Finding) []BrokenRule {
+	var rules []BrokenRule
+	for _, f := range found {
+		if f.Severity == doc.SeverityError && !slices.ContainsFunc(rules, func(r BrokenRule) bool { return r.Rule == f.Rule }) {
+			rules = append(rules, BrokenRule{f.Rule, f.Message})
+		}
+	}
+	return rules
+}
+
+func contentsOf(m *spirv.Module) Contents {
+	c := Contents{Size: m.Size, EntryPoints: len(m.EntryPoints), Functions: len(m.Functions)}
+	globals := m.All()
+	for i := range m.Functions {
+		c.Blocks += len(m.Functions[i].Blocks)
+		globals.End = min(globals.End, m.Functions[i].Start)
+	}
+	for in := range m.Instructions(globals) {
+		switch op := in.Op(); {
+		case !op.HasResult():
+		case op.Class() == grammar.ClassTypeDeclaration:
+			c.Types++
+		case op.Class() == grammar.ClassConstantCreation:
+			c.Constants++
+		case op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR:
+			c.Variables++
+		}
+	}
+	return c
+}
+
+// View implements doc.Report.
+func (r *Edited) View(p doc.Page) {
+	for _, e := range r.Edits {
+		p.Fact(e.Edit).Plain(e.Summary)
+	}
+	for _, rule := range r.Fixed {
+		p.Fact("fixes").Add(doc.Good, rule)
+	}
+	for _, rule := range r.Kept {
+		p.Fact("still breaks").Add(doc.Warning, rule)
+	}
+	for _, broken := range r.Broken {
+		p.Fact("breaks").Add(doc.Error, broken.Rule).Plain(": ").Plain(broken.Message)
+	}
+	if r.Written {
+		r.viewResult(p.Fact("wrote").Add(doc.Name, r.Output).Plain(": "))
+	}
+}
+
+// viewResult gives the size, and each count that has changed.
+func (r *Edited) viewResult(t *doc.Text) {
+	if r.Before.Size != r.After.Size {
+		t.Size(r.Before.Size).Plain(" → ")
+	}
+	t.Size(r.After.Size)
+	figure := func(noun string, before, after int) {
+		if before != after {
+			t.Dot().Int(doc.Plain, before).Plain(" → ").Count(after, noun)
+		}
+	}
+	figure("entry point", r.Before.EntryPoints, r.After.EntryPoints)
+	figure("function", r.Before.Functions, r.After.Functions)
+	figure("block", r.Before.Blocks, r.After.Blocks)
+	figure("type", r.Before.Types, r.After.Types)
+	figure("constant", r.Before.Constants, r.After.Constants)
+	figure("variable", r.Before.Variables, r.After.Variables)
+}
