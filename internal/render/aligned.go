@@ -49,18 +49,20 @@ func (g *grid) line(out []byte, b *batch, row, line int, rest []span) (_ []byte,
 			room -= used
 		}
 		if piece.from < piece.to {
-			w := b.width(span{piece.from, min(piece.to, piece.from+4*maxAligned)})
-			if rest[i].from = piece.to; g.wrap && (w > room || piece.to-piece.from > 4*maxAligned) {
-				piece, rest[i] = cut(b.cells.Buf, piece, max(room, minColumn))
-				w, more = b.width(piece), more || rest[i].from < rest[i].to
+			if c.Numeric {
+				owed += max(room-b.width(piece), 0)
 			}
-			if room -= w; c.Numeric {
-				owed, room = owed+room, 0
+			out, owed = appendSpaces(out, owed), 0
+			var used int
+			if g.wrap {
+				out, used, rest[i] = g.fitCell(out, b, c, piece, room)
+				more = more || rest[i].from < rest[i].to
+			} else {
+				out, used = g.colors.paint(out, b.cells, piece), b.width(piece)
 			}
-			if owed > 0 {
-				out, owed = appendSpaces(out, owed), 0
+			if room -= used; c.Numeric {
+				room = 0
 			}
-			out = g.colors.paint(out, b.cells, piece)
 		}
 		owed += max(room, 0) + gutter
 	}

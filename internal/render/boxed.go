@@ -63,9 +63,8 @@ func (g *grid) wrapped(b *batch, row int) [][]string {
 			if i == 0 && g.tree != nil {
 				cell, used = g.tree.guide(nil, g.colors, b.first+row, len(lines), rest[i].from == rest[i].to)
 			}
-			var piece span
-			piece, rest[i] = cut(b.cells.Buf, rest[i], max(c.width-used, minColumn))
-			cells[i] = string(g.colors.paint(cell, b.cells, piece))
+			cell, _, rest[i] = g.fitCell(cell, b, &c, rest[i], c.width-used)
+			cells[i] = string(cell)
 			more = more || rest[i].from < rest[i].to
 		}
 		lines = append(lines, cells)

@@ -13,6 +13,8 @@ const (
 	maxWord = 40
 	// minColumn is the narrowest that wrapping makes a column.
 	minColumn = 6
+	// minAside is the narrowest that an aside is worth showing.
+	minAside = 16
 	// gutter is the space between columns that have no border.
 	gutter = 2
 )
@@ -125,24 +127,29 @@ func (g *grid) chooseColumns(window []*batch) {
 // shrink narrows the widest columns of text until all fit in the room. It
 // breaks words only if wrapping at the spaces is not enough.
 func (g *grid) shrink(window []*batch, room int) {
+	if last, excess := len(g.columns)-1, g.excess(room); last > 0 && g.columns[last].Aside && excess > 0 {
+		if g.columns[last].width -= excess; g.columns[last].width < minAside {
+			g.columns, room = g.columns[:last], room+gutter
+		}
+	}
 	g.level(room, func(c column) int { return min(g.longestWord(window, c.index), maxWord) })
-	g.level(room, func(column) int { return minColumn })
+	g.level(room, func(column) int { return 0 })
 }
 
 // level lowers a common ceiling on the widths until they fit in the room, but
 // takes no column below its floor or its title.
 func (g *grid) level(room int, floor func(column) int) {
-	excess := -room
-	for _, c := range g.columns {
-		excess += c.width
-	}
+	excess := g.excess(room)
 	if excess <= 0 {
 		return
 	}
 	floors := make([]int, len(g.columns))
 	for i, c := range g.columns {
 		if floors[i] = c.width; !c.Numeric {
-			floors[i] = max(floor(c), width([]byte(c.Title)))
+			floors[i] = max(floor(c), width([]byte(c.Title)), minColumn)
+		}
+		if c.index == 0 {
+			floors[i] = max(floors[i], g.tree.widest()+minColumn)
 		}
 	}
 	for ceiling := max(room, 0); ceiling >= 0 && excess > 0; ceiling-- {
@@ -153,6 +160,25 @@ func (g *grid) level(room int, floor func(column) int) {
 			}
 		}
 	}
+}
+
+func (g *grid) excess(room int) int {
+	for _, c := range g.columns {
+		room -= c.width
+	}
+	return -room
+}
+
+// fitCell appends as much of a cell as the room takes, and returns its width
+// and the rest.
+func (g *grid) fitCell(out []byte, b *batch, c *column, cell span, room int) (_ []byte, width int, rest span) {
+	room = max(room, minColumn)
+	if c.Aside && fitting(b.cells.Buf, cell, room) < cell.to {
+		cell.to = fitting(b.cells.Buf, cell, room-1)
+		return g.colors.add(g.colors.paint(out, b.cells, cell), doc.Dim, "…"), b.width(cell) + 1, span{}
+	}
+	cell, rest = cut(b.cells.Buf, cell, room)
+	return g.colors.paint(out, b.cells, cell), b.width(cell), rest
 }
 
 func (g *grid) longestWord(window []*batch, column int) int {

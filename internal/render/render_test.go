@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/testenv"
 )
 
 type row struct {
@@ -79,6 +80,23 @@ func TestBoxedTableWrapsToTheWidth(t *testing.T) {
 │ └─ last        0  x              │
 ╰──────────────────────────────────╯
 `)
+}
+
+func TestAsideIsClippedOrLeftOut(t *testing.T) {
+	view := func(p doc.Page) {
+		p.Table(doc.Columns[row]{
+			columns[0], doc.Aside("code", func(t *doc.Text, r *row) { t.Plain(r.note) }),
+		}.Table(doc.ListOf([]row{{name: "a name of some length", note: "for (int i = 0; i < 4; ++i) {"}})))
+	}
+	for width, want := range map[int]string{
+		60: "│ a name of some length  for (int i = 0; i < 4; ++i) { │",
+		45: "│ a name of some length  for (int i = 0; i… │",
+		40: "│ a name of some length │",
+	} {
+		if got := show(t, Options{Boxed: true, Width: width}, view); !strings.Contains(got, "┤\n"+want+"\n╰") {
+			t.Errorf("in %d columns:\n%s", width, got)
+		}
+	}
 }
 
 func TestPageSpacesItsParts(t *testing.T) {
@@ -150,13 +168,14 @@ func TestAnyTableIsSafeAndFits(t *testing.T) {
 		"a", "word", " ", ", ", "影", "\x1b[31m", "\n", "\xe9", "\u202e", "\u009b", "\t", strings.Repeat("long", 20),
 	}), 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		rows := make([]row, rapid.IntRange(1, 5).Draw(t, "rows"))
 		for i := range rows {
 			rows[i] = row{min(i, rapid.IntRange(0, 2).Draw(t, "depth")), text.Draw(t, "name"), i, text.Draw(t, "note")}
 		}
 		// So many sections leave no share of the rows that get borders.
-		sections := rapid.SampledFrom([]int{1, boxedRowsPerView}).Draw(t, "sections")
+		sections := rapid.SampledFrom([]int{1, boxedRowsPerView/boxedRowsAtLeast + 1}).Draw(t, "sections")
 		view := func(p doc.Page) {
 			p.Sections(sections, func(p doc.Page, i int) {
 				if i == 0 {

@@ -83,14 +83,7 @@ func firstWidth(text []byte) (columns, size int) {
 // cut splits off the first line of a span that is wrapped to some columns. It
 // breaks inside a word only if there is no space.
 func cut(buf []byte, s span, columns int) (line, rest span) {
-	end, used := s.from, 0
-	for end < s.to {
-		w, size := firstWidth(buf[end:])
-		if used += w; used > columns && end > s.from {
-			break
-		}
-		end += size
-	}
+	end := fitting(buf, s, columns)
 	if end == s.to {
 		return s, span{end, end}
 	}
@@ -102,6 +95,22 @@ func cut(buf []byte, s span, columns int) (line, rest span) {
 		next++
 	}
 	return span{s.from, end}, span{next, s.to}
+}
+
+// fitting returns where some columns of a span end, after one character at least.
+func fitting(buf []byte, s span, columns int) int {
+	if s.to-s.from <= columns {
+		return s.to
+	}
+	end := s.from
+	for end < s.to {
+		w, size := firstWidth(buf[end:])
+		if columns -= w; columns < 0 && end > s.from {
+			break
+		}
+		end += size
+	}
+	return end
 }
 
 // bestSpace returns where to break a line: at its last space, or at one in its

@@ -50,6 +50,20 @@ func (t tree) width(row int) int {
 	return indentWidth*maxIndent + len(deepLabel(depth))
 }
 
+// widest returns the most columns that come before any row's text.
+func (t tree) widest() int {
+	if t == nil {
+		return 0
+	}
+	deepest := 0
+	for row := range t {
+		if t[row].depth > t[deepest].depth {
+			deepest = row
+		}
+	}
+	return t.width(deepest)
+}
+
 func deepLabel(depth int) string { return "[" + strconv.Itoa(depth) + "] " }
 
 // guide appends the branches before one line of a row, and returns their

@@ -7,6 +7,7 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -78,6 +79,17 @@ func Read(t testing.TB, path string) []byte {
 		t.Fatal(err)
 	}
 	return data
+}
+
+// SeedProperties makes the property tests of package rapid repeat themselves,
+// unless -rapid.seed asks for other cases.
+func SeedProperties(t testing.TB) {
+	t.Helper()
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		if err := flag.Set("rapid.seed", "1"); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 func glob(t testing.TB, pattern string) []string {

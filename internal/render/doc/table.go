@@ -17,6 +17,7 @@ type Table struct {
 type Header struct {
 	Title   string // lower case; the header row is left out if no column has one
 	Numeric bool   // aligned to the right, and never wrapped
+	Aside   bool   // gets the room that the others leave: it is clipped or left out, never wrapped
 }
 
 // Column is one way to show a row of type T.
@@ -36,6 +37,11 @@ func Cell[T any](title string, write func(t *Text, row *T)) Column[T] {
 // Figure is like Cell, for a column that is aligned to the right.
 func Figure[T any](title string, write func(t *Text, row *T)) Column[T] {
 	return Column[T]{Header{Title: title, Numeric: true}, write}
+}
+
+// Aside is like Cell, for a last column that is only nice to have.
+func Aside[T any](title string, write func(t *Text, row *T)) Column[T] {
+	return Column[T]{Header{Title: title, Aside: true}, write}
 }
 
 // Int returns a column of whole numbers.

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/testenv"
 )
 
 type inner struct {
@@ -65,6 +66,7 @@ func TestEachKindOfValue(t *testing.T) {
 }
 
 func TestStringsReadBackAsFromEncodingJSON(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text") + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
 		reference, _ := json.Marshal(text)

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
@@ -27,11 +25,12 @@ func (r *Block) View(p doc.Page) {
 		doc.Cell("inside", func(t *doc.Text, e *Enclosing) { writeID(t.Plain(e.Kind).Plain(" "), e.Header) }),
 		doc.Cell("merge", func(t *doc.Text, e *Enclosing) { writeID(t, e.Merge) }),
 		doc.Cell("continue", func(t *doc.Text, e *Enclosing) { writeRef(t, e.Continue) }),
-		doc.Cell("source", func(t *doc.Text, e *Enclosing) { b.writeCode(t, &BlockFlow{Source: e.Source}) }),
+		doc.Cell("source", func(t *doc.Text, e *Enclosing) { writeSource(t, e.Source) }),
+		doc.Aside("code", func(t *doc.Text, e *Enclosing) { writeCode(t, b.Module, e.Source) }),
 	}.Tree(doc.ListOf(r.Constructs), func(i int) int { return i }))
 	p.Table(doc.Columns[SourceLine]{
-		doc.Cell("line", func(t *doc.Text, l *SourceLine) { writeSource(t, doc.Some(l.Source)) }),
-		doc.Words("source", doc.Plain, func(l *SourceLine) string { return strings.ReplaceAll(strings.TrimSpace(l.Text), "\t", " ") }),
+		doc.Cell("source", func(t *doc.Text, l *SourceLine) { writeSource(t, doc.Some(l.Source)) }),
+		doc.Words("code", doc.Plain, func(l *SourceLine) string { return unindented(l.Text) }),
 	}.Table(doc.ListOf(r.SourceText)))
 	p.Table(doc.Columns[BlockInstruction]{
 		doc.Offset("offset", func(i *BlockInstruction) int { return i.Offset }),

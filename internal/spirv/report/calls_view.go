@@ -142,12 +142,11 @@ func writeModels(t *doc.Text, models flow.Models) {
 // explain says why a function is limited, and whether its entry points comply.
 func (r *Calls) explain(p doc.Page, f *CallsFunction, entries []*spirv.EntryPoint) {
 	if len(f.Limits) > 0 {
-		t := f.Identity.write(p.Heading()).Plain(" runs in ")
-		writeModels(t, r.stages.RunsIn(r.module.Function(f.ID).Index))
+		writeModels(f.Identity.write(p.Heading()).Plain(" can run in: "), r.stages.RunsIn(r.module.Function(f.ID).Index))
 	}
 	for _, limit := range f.Limits {
 		t := r.writeCause(p.Line(), &limit.Cause)
-		writeModels(t.Plain(" allows "), limit.models)
+		writeModels(t.Plain(" is allowed in "), limit.models)
 		if i := slices.IndexFunc(entries, func(e *spirv.EntryPoint) bool { return !limit.models.Allows(e.Model) }); i >= 0 {
 			t.Plain(" ").Add(doc.Error, "✗ but the entry point is "+entries[i].Model.String())
 		}
@@ -174,10 +173,10 @@ func (r *Calls) explain(p doc.Page, f *CallsFunction, entries []*spirv.EntryPoin
 func (r *Calls) writeCause(t *doc.Text, c *Cause) *doc.Text {
 	t.Plain("  ")
 	for _, id := range c.Chain {
-		r.writeLink(t, id)
+		mention(t, r.module, id).Add(doc.Dim, " → ")
 	}
 	if c.ChainCount > len(c.Chain) {
-		r.writeLink(t.Add(doc.Dim, "… → "), c.Function)
+		mention(t.Add(doc.Dim, "… → "), r.module, c.Function).Add(doc.Dim, " → ")
 	}
 	if t.Add(doc.Keyword, c.Instruction).Add(doc.Dim, " ("); c.Source.Present {
 		t.Source(c.Source.Value)
@@ -187,31 +186,14 @@ func (r *Calls) writeCause(t *doc.Text, c *Cause) *doc.Text {
 	return t.Add(doc.Dim, ")")
 }
 
-// writeLink leaves out the parameter types in glslang's names, as in "edge(f1;".
-func (r *Calls) writeLink(t *doc.Text, id spirv.ID) {
-	if name, _, _ := strings.Cut(r.module.Function(id).Name, "("); name != "" {
-		writeClipped(t, doc.Plain, name, maxMention)
-	} else {
-		writeID(t, id)
-	}
-	t.Add(doc.Dim, " → ")
-}
-
 // Graphs implements doc.Drawing.
 func (r *Calls) Graphs() doc.List[doc.Graph] {
 	return doc.ListOf([]doc.Graph{{Title: "calls", Nodes: len(r.shown), Node: func(n *doc.Node, i int) {
 		index := r.shown[i]
 		f := &r.module.Functions[index]
 		identityOf(f).write(&n.Label).End()
-		for _, write := range []func(){
-			func() { r.writeNotes(&n.Label, index, false) },
-			func() { writeModels(&n.Label, r.stages.RunsIn(index)) },
-		} {
-			from := len(n.Label.Buf)
-			if write(); len(n.Label.Buf) > from {
-				n.Label.End()
-			}
-		}
+		optionalLine(&n.Label, func() { r.writeNotes(&n.Label, index, false) })
+		optionalLine(&n.Label, func() { writeModels(&n.Label, r.stages.RunsIn(index)) })
 		switch {
 		case r.graph.Recursive(index):
 			n.Style = doc.Warning

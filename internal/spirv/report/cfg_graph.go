@@ -101,6 +101,14 @@ func (g *flowGraph) node(n *doc.Node, i int) {
 	}
 }
 
+// optionalLine ends the line that write appends, unless it appends nothing.
+func optionalLine(t *doc.Text, write func()) {
+	from := len(t.Buf)
+	if write(); len(t.Buf) > from {
+		t.End()
+	}
+}
+
 func bodiless(n *doc.Node) { pseudo(n, "no blocks") }
 
 func pseudo(n *doc.Node, label string) {
@@ -164,8 +172,8 @@ func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 		n.Style = doc.Good
 	}
 	if t.End(); r.Source.Present {
-		b.writeCode(t, r)
-		t.End()
+		writeSource(t, r.Source)
+		optionalLine(t.End(), func() { writeCode(t, b.Module, r.Source) })
 	}
 	if n.Code = instructions; instructions {
 		b.writeInstructions(t, r.block)

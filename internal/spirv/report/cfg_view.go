@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	maxCode   = 36 // bytes of a source line in a table
 	maxCalls  = 4  // calls named for a block
 	maxValues = 8  // case values named for an edge
 	maxFaults = 10 // faults spelled out under a table
@@ -35,7 +34,8 @@ func viewBody(p doc.Page, b *body) {
 		doc.Cell("calls", func(t *doc.Text, r *BlockFlow) {
 			writeSome(t, b.callsOf(r.block), maxCalls, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
 		}),
-		doc.Cell("source", b.writeCode),
+		doc.Cell("source", func(t *doc.Text, r *BlockFlow) { writeSource(t, r.Source) }),
+		doc.Aside("code", func(t *doc.Text, r *BlockFlow) { writeCode(t, b.Module, r.Source) }),
 	}.Tree(rows, func(i int) int { return int(outline[i].depth) }))
 	viewFaults(p, b, b.faults)
 }
@@ -176,23 +176,3 @@ func (b *body) writeEnd(t *doc.Text, block flow.Block) {
 	}
 }
 
-// writeCode appends a block's source line, and its text if the module has it.
-func (b *body) writeCode(t *doc.Text, r *BlockFlow) {
-	if writeSource(t, r.Source); !r.Source.Present {
-		return
-	}
-	line := spirv.Source{File: r.Source.Value.File, Line: uint32(r.Source.Value.Line), Known: true}
-	if code := codeAt(b.Module, line); code != "" {
-		writeClipped(t.Plain(" "), doc.Plain, code, maxCode)
-	}
-}
-
-// maxCodeLine bounds what is looked at of a source line, which many blocks may
-// share and which may be a whole minified shader.
-const maxCodeLine = 400
-
-// codeAt returns an embedded source line without its indentation.
-func codeAt(m *spirv.Module, line spirv.Source) string {
-	text := m.SourceText(line)
-	return strings.ReplaceAll(strings.TrimSpace(text[:min(len(text), maxCodeLine)]), "\t", " ")
-}

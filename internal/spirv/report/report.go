@@ -60,10 +60,15 @@ func (i Identity) write(t *doc.Text) *doc.Text {
 // shows. One long name must not be repeated for each of a million calls.
 const maxMention = 60
 
-// mention appends a function by its name or, failing that, by its id.
+// mention appends a function by its name or, failing that, by its id. It leaves
+// out the parameter types in glslang's names, as in "edge(f1;".
 func mention(t *doc.Text, m *spirv.Module, id spirv.ID) *doc.Text {
 	if f := m.Function(id); f != nil && f.Name != "" {
-		return writeClipped(t, doc.Plain, f.Name, maxMention)
+		name := f.Name[:min(len(f.Name), maxMention+1)]
+		if i := strings.IndexByte(name, '('); i > 0 {
+			name = name[:i]
+		}
+		return writeClipped(t, doc.Plain, name, maxMention)
 	}
 	return writeID(t, id)
 }
@@ -117,6 +122,16 @@ func writeSource(t *doc.Text, s doc.Maybe[doc.Source]) {
 		t.Source(s.Value)
 	}
 }
+
+// writeCode appends the start of a source line, if the module embeds it.
+func writeCode(t *doc.Text, m *spirv.Module, s doc.Maybe[doc.Source]) {
+	text := m.SourceText(spirv.Source{File: s.Value.File, Line: uint32(s.Value.Line), Known: s.Present})
+	// Many blocks may share a line, and it may be a whole minified shader.
+	text = text[:min(len(text), 8*maxMention)]
+	writeClipped(t, doc.Plain, unindented(text), maxMention)
+}
+
+func unindented(line string) string { return strings.ReplaceAll(strings.TrimSpace(line), "\t", " ") }
 
 // Traits is what a function's definition and decorations say of it.
 type Traits struct {
