@@ -50,9 +50,6 @@ type Edge struct {
 	Label  string
 	Style  Style
 	Stroke Stroke
-	// Back marks an edge that runs against the flow, so that the layout keeps
-	// its target above its source.
-	Back bool
 }
 
 // Stroke is the line of an edge.
@@ -64,4 +61,5 @@ const (
 	Dashed
 	Dotted
 	Bold
+	Hidden // not drawn: it only keeps its target below its source
 )

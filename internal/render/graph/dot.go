@@ -60,6 +60,8 @@ func (dot) node(out []byte, id name, node *doc.Node) []byte {
 	return append(out, "]\n"...)
 }
 
+var dotStrokes = [...]string{doc.Dashed: " style=dashed", doc.Dotted: " style=dotted", doc.Bold: " penwidth=2.2", doc.Hidden: " style=invis"}
+
 func (dot) edge(out []byte, from, to name, edge doc.Edge) []byte {
 	out = to.append(from.append(out, "n"), " -> n")
 	start := len(out)
@@ -70,10 +72,7 @@ func (dot) edge(out []byte, from, to name, edge doc.Edge) []byte {
 	if t, tinted := tintOf(edge.Style); tinted {
 		out = dotColor(dotColor(out, " color=", t.line), " fontcolor=", t.line)
 	}
-	out = append(out, [...]string{doc.Dashed: " style=dashed", doc.Dotted: " style=dotted", doc.Bold: " penwidth=2.2"}[edge.Stroke]...)
-	if edge.Back {
-		out = append(out, " constraint=false"...)
-	}
+	out = append(out, dotStrokes[edge.Stroke]...)
 	if len(out) == start+1 {
 		return append(out[:start], '\n')
 	}

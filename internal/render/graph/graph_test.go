@@ -29,7 +29,7 @@ func nested(label string) doc.Graph {
 		Node: func(n *doc.Node, i int) {
 			n.Label.Plain(label).End()
 			if n.Round = i == 0; i == 3 {
-				n.Edges = append(n.Edges, doc.Edge{To: 1, Label: label, Stroke: doc.Dotted, Back: true})
+				n.Edges = append(n.Edges, doc.Edge{To: 1, Label: label, Stroke: doc.Dotted})
 			} else {
 				n.Edges = append(n.Edges, doc.Edge{To: i + 1})
 			}

@@ -47,8 +47,12 @@ func (*mermaid) node(out []byte, id name, node *doc.Node) []byte {
 	return mermaidStyle(out, id, "style n", node.Style)
 }
 
+var mermaidStrokes = [...]struct{ arrow, dashes string }{
+	doc.Solid: {" -->", ""}, doc.Dashed: {" -.->", "6 4"}, doc.Dotted: {" -.->", "1 4"}, doc.Bold: {" ==>", ""}, doc.Hidden: {" ~~~", ""},
+}
+
 func (m *mermaid) edge(out []byte, from, to name, edge doc.Edge) []byte {
-	out = append(from.append(out, "n"), [...]string{" -->", doc.Dashed: " -.->", doc.Dotted: " -.->", doc.Bold: " ==>"}[edge.Stroke]...)
+	out = append(from.append(out, "n"), mermaidStrokes[edge.Stroke].arrow...)
 	if edge.Label != "" {
 		out = append(mermaidQuote(append(out, `|"`...), []byte(edge.Label)), `"|`...)
 	}
@@ -58,7 +62,7 @@ func (m *mermaid) edge(out []byte, from, to name, edge doc.Edge) []byte {
 	if t, tinted := tintOf(edge.Style); tinted {
 		styles = append(styles, "stroke:"+t.line)
 	}
-	if dashes := [...]string{doc.Dashed: "6 4", doc.Dotted: "1 4", doc.Bold: ""}[edge.Stroke]; dashes != "" {
+	if dashes := mermaidStrokes[edge.Stroke].dashes; dashes != "" {
 		styles = append(styles, "stroke-dasharray:"+dashes)
 	}
 	if len(styles) > 0 {

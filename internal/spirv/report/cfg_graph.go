@@ -125,13 +125,17 @@ func (g *flowGraph) block(n *doc.Node, block flow.Block) {
 	g.labelBlock(n, r, g.Instructions)
 
 	for i, e := range r.edges {
-		edge := doc.Edge{To: g.nodeOf(e.Label), Label: r.Edges[i].condition(), Back: e.Role == flow.Back}
+		edge := doc.Edge{To: g.nodeOf(e.Label), Label: r.Edges[i].condition()}
 		if rule := g.ruleBrokenBy(block, e.To); rule != "" && e.To != spirv.NoBlock {
 			edge.Label, edge.Style, edge.Stroke = strings.TrimSpace(edge.Label+" ✗ "+rule), doc.Error, doc.Bold
 		} else if e.Role != flow.NoRole {
 			edge.Label, edge.Style = strings.TrimPrefix(edge.Label+": "+e.Role.String(), ": "), doc.Loop
 		}
 		n.Edges = append(n.Edges, edge)
+		// What comes after a loop belongs below it, and not beside its header.
+		if loop := g.Header(e.To); e.Role == flow.Back && loop.Kind == flow.Loop && loop.Merge != spirv.NoBlock && len(r.edges) == 1 {
+			n.Edges = append(n.Edges, doc.Edge{To: int(loop.Merge), Stroke: doc.Hidden})
+		}
 	}
 	if h := r.Header; h != nil {
 		n.Edges = append(n.Edges, doc.Edge{To: g.nodeOf(h.Merge), Label: "merge", Style: doc.Dim, Stroke: doc.Dashed})
