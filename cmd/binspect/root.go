@@ -44,6 +44,7 @@ found, a change, a limit passed), and 2 when it could not be finished.`
 	root.AddCommand(
 		a.build(a.info()),
 		a.checkCommand(),
+		a.diffCommand(),
 		a.scanCommand(),
 		a.befCommand(),
 		a.spirvCommand(),

@@ -133,9 +133,8 @@ func (d *Disassembly) fill(row *DisInstruction, i int) {
 			label = f.Blocks[b].Label
 		}
 	}
-	source := d.m.SourceAt(in.Pos)
 	row.Function, row.Block = doc.NonZero(function), doc.NonZero(label)
-	row.Source = doc.Maybe[doc.Source]{Value: doc.Source{File: source.File, Line: int(source.Line)}, Present: source.Known}
+	row.Source = sourceOf(d.m.SourceAt(in.Pos))
 
 	t.Reset()
 	d.printer.Instruction(t, in)

@@ -1,0 +1,142 @@
+package outline
+
+import (
+	"bytes"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/render"
+	"github.com/binspect/binspect/internal/render/diff"
+	"github.com/binspect/binspect/internal/testenv"
+)
+
+func load(t testing.TB, path string) *bef.File {
+	t.Helper()
+	f, err := bef.Decode(testenv.Read(t, path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// eachFile runs a test on the samples that match a pattern, and then on the corpus.
+func eachFile(t *testing.T, pattern string, test func(t *testing.T, path string, f *bef.File)) {
+	all := func(t *testing.T, paths []string) {
+		for _, path := range paths {
+			test(t, path, load(t, path))
+		}
+	}
+	t.Run("samples", func(t *testing.T) { all(t, testenv.Samples(t, "bef/"+pattern)) })
+	t.Run("corpus", func(t *testing.T) { all(t, testenv.SharedFiles(t, "bef/corpus/"+pattern)) })
+}
+
+// flip returns the changes that flipping the lowest bit of a byte makes.
+func flip(f *bef.File, offset int, debug bool) []diff.Change {
+	data := bytes.Clone(f.Data)
+	data[offset] ^= 1
+	mutant, _ := bef.Decode(data)
+	return diff.Compare(Pair(f, mutant, debug)).Changes
+}
+
+func TestStrippingIsAChangeOnlyForDebug(t *testing.T) {
+	eachFile(t, "*.stripped.bef", func(t *testing.T, path string, stripped *bef.File) {
+		whole := load(t, strings.Replace(path, ".stripped", "", 1))
+		if found := diff.Compare(Pair(whole, stripped, false)).Changes; found != nil {
+			t.Errorf("%s: %+v", path, found)
+		}
+		if len(whole.Functions) > 0 && diff.Compare(Pair(whole, stripped, true)).Changes == nil {
+			t.Errorf("%s: no change with debug information", path)
+		}
+	})
+}
+
+func TestALocationIsAChangeOnlyForDebug(t *testing.T) {
+	f := load(t, testenv.Sample(t, "bef/tiny.bef"))
+	column := f.Location(nil, f.Functions[0].Kernels[1].Location()).Span().End - 1
+	if found := flip(f, column, false); found != nil {
+		t.Errorf("got %+v", found)
+	}
+	if found := flip(f, column, true); len(found) != 1 || found[0].Removed != 1 {
+		t.Errorf("with debug information, got %+v", found)
+	}
+}
+
+func TestOneWordOfAKernel(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	eachFile(t, "*.bef", func(t *testing.T, path string, f *bef.File) {
+		for range min(20*len(f.Functions), 30) {
+			fn := &f.Functions[random.IntN(len(f.Functions))]
+			if fn.KernelCount() == 0 {
+				continue
+			}
+			k := &fn.Kernels[1+random.IntN(fn.KernelCount())]
+			record := k.Record()
+			// The code, the lists from the arguments on, and the stored counts.
+			places := []int{record.Start, k.Entry.End - 2}
+			for at := k.Arguments().Span().Start; at < record.End; at += 4 {
+				if attributes := k.Attributes().Span(); at < attributes.Start || at >= attributes.End {
+					places = append(places, at)
+				}
+			}
+			for _, r := range k.Results().All {
+				places = append(places, fn.Registers[r].Span.End-1)
+			}
+			at := places[random.IntN(len(places))]
+			found := flip(f, at, false)
+			found = slices.DeleteFunc(found, func(c diff.Change) bool { return c.What == "attribute" })
+			if len(found) != 1 || found[0].Old.Value.ID.Value != uint32(fn.Index) {
+				t.Fatalf("%s: byte %#x of function %d changed, but got %+v", path, at, fn.Index, found)
+			}
+		}
+	})
+}
+
+func TestOneByteOfAnAttribute(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	eachFile(t, "*.bef", func(t *testing.T, path string, f *bef.File) {
+		for range min(3*len(f.Attributes), 30) {
+			a := &f.Attributes[random.IntN(len(f.Attributes))]
+			at := a.Span.Start + random.IntN(a.Span.Len())
+			found := slices.DeleteFunc(flip(f, at, false), func(c diff.Change) bool { return c.What != "attribute" })
+			if a.Uses > 0 && (len(found) != 1 || found[0].Old.Value.Offset != a.Span.Start) {
+				t.Fatalf("%s: byte %#x of the attribute at %#x changed, but got %+v", path, at, a.Span.Start, found)
+			}
+		}
+	})
+}
+
+func TestAWeightIsPlaced(t *testing.T) {
+	f := load(t, testenv.Sample(t, "bef/model_mlp.stripped.bef"))
+	largest := slices.MaxFunc(f.Attributes, func(a, b bef.Attribute) int { return a.Span.Len() - b.Span.Len() })
+	found := flip(f, largest.Span.End-1, false)
+	const want = "attribute 0 of corert.const_dense_tensor in classify: " +
+		"tensor<784x16xf32>: 1 of 12544 numbers, first at [783, 15]: -0.0029105782 → -0.00072764454"
+	if len(found) != 2 || found[1].Name+": "+found[1].Detail != want {
+		t.Errorf("got %d changes, the last of them %s: %s", len(found), found[len(found)-1].Name, found[len(found)-1].Detail)
+	}
+}
+
+func FuzzPair(f *testing.F) {
+	for _, name := range []string{"tiny", "region_nested", "mixed_kinds.stripped", "attr_dense", "streams", "sync_basic"} {
+		data := testenv.Read(f, testenv.Sample(f, "bef/"+name+".bef"))
+		f.Add(data, data, true)
+		f.Add(testenv.Read(f, testenv.Sample(f, "bef/control_while.bef")), data, false)
+	}
+	f.Fuzz(func(t *testing.T, a, b []byte, debug bool) {
+		old, _ := bef.Decode(a)
+		new, _ := bef.Decode(b)
+		if found := diff.Compare(Pair(new, new, debug)).Changes; found != nil {
+			t.Fatalf("a file differs from itself: %+v", found)
+		}
+		in := Pair(old, new, debug)
+		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)
+		for in.Focused = true; len(in.OldFocus) < len(old.Functions); {
+			in.OldFocus = append(in.OldFocus, len(in.OldFocus))
+		}
+		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)
+	})
+}

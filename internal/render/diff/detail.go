@@ -1,0 +1,182 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+const (
+	// fewLines is the most differing lines that are shown without being asked for.
+	fewLines = 12
+	// contextLines is how many lines are shown around a difference that was.
+	contextLines = 3
+	// longestDetail is the most bytes of a line that go into a change's detail.
+	longestDetail = 100
+	// deepestBranch bounds the indentation of a tree, and so its size.
+	deepestBranch = 24
+)
+
+func (c *Change) describe(b body) doc.Maybe[Side] {
+	side := b.Source.Describe(b.item)
+	c.What, c.tier, c.Name = b.items[b.item].What, b.items[b.item].Tier, side.Name
+	return doc.Some(side)
+}
+
+// detail says how an item changed, at the length that the change calls for.
+func (c *comparison) detail(change *Change, old, new body, edits []lcs.Diff) {
+	for _, e := range edits {
+		change.Removed += e.End - e.Start
+		change.Added += e.ReplEnd - e.ReplStart
+	}
+	if change.tier != Code {
+		change.Detail = c.inBrief(change, old, new, edits)
+	}
+	switch {
+	case change.tier == Code && c.Focused:
+		change.Tree = treeDifference(old.tree(), new.tree())
+		change.Lines = hunks(edits, contextLines, new.count, old.line, new.line)
+	case change.Kind == Changed && change.Detail == "" && (c.Focused || change.tier != Code || change.Removed+change.Added <= fewLines):
+		change.Lines = hunks(edits, 0, new.count, old.line, new.line)
+		if lines := change.Lines; change.Removed == 1 && change.Added == 1 && strings.Contains(lines[0].Text+lines[1].Text, "\n") {
+			change.Lines = textDifference(lines[0], lines[1])
+		}
+	}
+}
+
+// textDifference goes inside a line that holds many, such as embedded source.
+func textDifference(old, new Line) []Line {
+	if old.Kind == Added {
+		old, new = new, old
+	}
+	olds, news := strings.Split(old.Text, "\n"), strings.Split(new.Text, "\n")
+	return hunks(lcs.DiffLines(olds, news), 1, len(news),
+		func(i int) Line { return Line{Text: olds[i], Offset: old.Offset} },
+		func(i int) Line { return Line{Text: news[i], Offset: new.Offset} })
+}
+
+// inBrief returns "" if the change takes more than a line.
+func (c *comparison) inBrief(change *Change, old, new body, edits []lcs.Diff) string {
+	switch change.Kind {
+	case Added:
+		return new.brief(change.Name)
+	case Removed:
+		return old.brief(change.Name)
+	}
+	var t doc.Text
+	if c.Contrast != nil && old.items[old.item].Value {
+		c.Contrast(&t, old.item, new.item)
+	}
+	if len(t.Buf) > 0 || change.Removed != 1 || change.Added != 1 || len(edits) != 1 {
+		return string(t.Buf)
+	}
+	before, after := old.operation(edits[0].Start), new.operation(edits[0].ReplStart)
+	if max(len(before), len(after)) > longestDetail {
+		return ""
+	}
+	shared := 0 // the words that both start with are said once
+	for i := 0; i < min(len(before), len(after)) && before[i] == after[i] && before[i] != '"'; i++ {
+		if before[i] == ' ' {
+			shared = i + 1
+		}
+	}
+	return before + " → " + after[shared:]
+}
+
+// operation returns a line without the id that it defines.
+func (b body) operation(line int) string {
+	text := b.line(line).Text
+	if _, rest, _ := strings.Cut(text, " "); strings.HasPrefix(rest, "= ") {
+		return rest[len("= "):]
+	}
+	return text
+}
+
+// brief returns the start of an item, unless its name says it all.
+func (b body) brief(name string) string {
+	text := b.operation(0)
+	if _, operands, _ := strings.Cut(text, " "); strings.Trim(operands, `"`) == name || text == name {
+		return ""
+	}
+	return Shorten(text, longestDetail)
+}
+
+// Shorten cuts a text that is longer than some bytes, and marks the cut.
+func Shorten(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "…"
+}
+
+func (b body) line(i int) Line {
+	var t doc.Text
+	b.spell(&t, i)
+	return Line{Text: string(t.Buf), Offset: b.offsetOf(i)}
+}
+
+func (b body) tree() []Branch {
+	if b.Outline == nil {
+		return nil
+	}
+	return b.Source.Tree(b.item)
+}
+
+func treeDifference(old, new []Branch) []Line {
+	keys := func(rows []Branch) []rune {
+		list := make([]rune, len(rows))
+		for i, row := range rows {
+			list[i] = rune(Hash(0).Text(row.Kind).Add(uint64(row.Depth)))
+		}
+		return list
+	}
+	line := func(rows []Branch) func(int) Line {
+		return func(i int) Line {
+			return Line{Text: strings.Repeat("  ", min(rows[i].Depth, deepestBranch)) + rows[i].Text, Offset: rows[i].Offset}
+		}
+	}
+	edits := editsIn(keys(old), keys(new), lcs.Diff{End: len(old), ReplEnd: len(new)})
+	return hunks(edits, 2*contextLines, len(new), line(old), line(new))
+}
+
+// markLookalikes marks the added lines that read like a removed one.
+func markLookalikes(edit []Line) {
+	removed := map[string]bool{}
+	for i, line := range edit {
+		if line.Kind == Removed {
+			removed[line.Text] = true
+		} else {
+			edit[i].lookalike = removed[line.Text]
+		}
+	}
+}
+
+// hunks returns the lines of some edits, each with some of the new lines around it.
+func hunks(edits []lcs.Diff, context, newCount int, old, new func(int) Line) []Line {
+	var lines []Line
+	gap := false
+	add := func(kind Kind, spell func(int) Line, from, to int) {
+		for i := from; i < to; i++ {
+			line := spell(i)
+			line.Kind, line.afterGap, gap = kind, gap, false
+			lines = append(lines, line)
+		}
+	}
+	shown := 0
+	for i, e := range edits {
+		from, next := max(shown, e.ReplStart-context), newCount
+		if i+1 < len(edits) {
+			next = edits[i+1].ReplStart
+		}
+		gap, shown = i > 0 && from > shown, min(e.ReplEnd+context, next)
+		add(Same, new, from, e.ReplStart)
+		first := len(lines)
+		add(Removed, old, e.Start, e.End)
+		add(Added, new, e.ReplStart, e.ReplEnd)
+		markLookalikes(lines[first:])
+		add(Same, new, e.ReplEnd, shown)
+	}
+	return lines
+}

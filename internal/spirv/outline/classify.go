@@ -1,0 +1,98 @@
+package outline
+
+import (
+	"github.com/binspect/binspect/internal/render/diff"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// classify says what an item is, and what it is known by.
+func (l *layout) classify(item int) diff.Item {
+	in := l.m.At(l.parts[item].head)
+	switch in.Op() {
+	case grammar.OpCapability:
+		return diff.Item{What: "capability", Key: declaredName(in)}
+	case grammar.OpExtension:
+		// This one only allows instruction sets, which are compared themselves.
+		name := declaredName(in)
+		return diff.Item{What: "extension", Key: name, Quiet: !l.debug && name == "SPV_KHR_non_semantic_info"}
+	case grammar.OpExtInstImport:
+		return diff.Item{What: "instruction set", Key: declaredName(in)}
+	case grammar.OpMemoryModel:
+		return diff.Item{What: "memory model", Key: in.Op().String()}
+	case grammar.OpEntryPoint:
+		return diff.Item{What: "entry point", Key: entryKey(in), Name: declaredName(in)}
+	}
+	it := declaration(l.m, in)
+	if in.Result() == 0 {
+		it.Key, it.Value = in.Op().String(), false
+		return it
+	}
+	if entry := l.entries[in.Result()]; entry != nil {
+		it.Key = entryKey(l.m.At(entry.Pos))
+	}
+	for _, line := range l.linesOf(item) {
+		if remark := l.m.At(line.pos); remark.Op() == grammar.OpDecorate && remark.ID(1) == in.Result() {
+			switch grammar.Decoration(remark.Word(2)) {
+			case grammar.DecorationLinkageAttributes:
+				it.Key, it.Value = remark.Text(3), false
+			case grammar.DecorationBuiltIn: // WorkgroupSize has its effect without being used
+				it.Value = false
+			}
+		}
+	}
+	if it.Value {
+		it.Quiet = l.facts(in.Result()).debugged || !l.debug && in.Op() == grammar.OpString
+	} else {
+		it.Name = l.m.Name(in.Result())
+	}
+	return it
+}
+
+// declaration tells values from things with an identity. Two structures with
+// the same members are different types, and two specialization constants with
+// the same default may be given different values.
+func declaration(m *spirv.Module, in spirv.Instruction) diff.Item {
+	what, value := "instruction", false
+	switch op := in.Op(); {
+	case op == grammar.OpFunction:
+		return diff.Item{What: "function", Tier: diff.Code}
+	case op == grammar.OpGraphARM:
+		what = "graph"
+	case op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR:
+		what = "variable"
+	case op == grammar.OpSpecConstant || op == grammar.OpSpecConstantTrue || op == grammar.OpSpecConstantFalse:
+		what = "specialization constant"
+	case op.Class() == grammar.ClassConstantCreation || op == grammar.OpUndef:
+		what, value = "constant", true
+	case op.Class() == grammar.ClassTypeDeclaration:
+		what, value = "type", op != grammar.OpTypeStruct
+	case op == grammar.OpDecorationGroup:
+		what, value = "decoration group", true
+	case op == grammar.OpString:
+		what, value = "string", true
+	case m.IsDebug(in):
+		what = "debug information"
+	}
+	return diff.Item{What: what, Tier: diff.Declaration, Value: value}
+}
+
+func entryKey(in spirv.Instruction) string {
+	return in.Text(3) + ":" + grammar.ExecutionModel(in.Word(1)).String()
+}
+
+// declaredName returns what an instruction of the module's interface declares,
+// or "" for any other.
+func declaredName(in spirv.Instruction) string {
+	switch in.Op() {
+	case grammar.OpCapability:
+		return grammar.Capability(in.Word(1)).String()
+	case grammar.OpExtension:
+		return in.Text(1)
+	case grammar.OpExtInstImport:
+		return in.Text(2)
+	case grammar.OpEntryPoint:
+		return in.Text(3)
+	}
+	return ""
+}

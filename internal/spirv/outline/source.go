@@ -1,0 +1,133 @@
+package outline
+
+import (
+	"cmp"
+
+	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/render/diff"
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/asm"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// source implements diff.Source.
+type source struct {
+	m       *spirv.Module
+	parts   []part
+	printer func() *asm.Printer
+}
+
+func (s *source) Totals() diff.Figures {
+	each := make([]diff.Figures, len(s.m.Functions))
+	parallel.For(len(each), func(i int) { each[i] = s.measure(&s.m.Functions[i]) })
+	var blocks, loops, instructions int
+	for i := range each {
+		blocks += each[i].Blocks.Value
+		loops += each[i].Loops.Value
+		instructions += each[i].Instructions.Value
+	}
+	return diff.Figures{
+		Functions: doc.Some(len(each)), Blocks: doc.Some(blocks), Loops: doc.Some(loops),
+		Instructions: doc.Some(instructions), Size: doc.Some(s.m.Size),
+	}
+}
+
+func (s *source) measure(f *spirv.Function) diff.Figures {
+	var loops, instructions int
+	for in := range s.m.Instructions(f.Span) {
+		if !s.m.IsDebug(in) {
+			instructions++
+		}
+	}
+	cfg := flow.NewCFG(s.m, f)
+	for b := range flow.Block(cfg.Len()) {
+		if headerKind(cfg, b) == flow.Loop {
+			loops++
+		}
+	}
+	return diff.Figures{Blocks: doc.Some(cfg.Len()), Loops: doc.Some(loops), Instructions: doc.Some(instructions), Size: doc.Some(f.Size())}
+}
+
+// headerKind takes the target of a back edge for a loop, in unstructured code.
+func headerKind(cfg *flow.CFG, b flow.Block) flow.HeaderKind {
+	switch {
+	case cfg.Structured():
+		return cfg.Header(b).Kind
+	case cfg.Cycles().Of(b).Header:
+		return flow.Loop
+	}
+	return flow.NotHeader
+}
+
+func (s *source) Describe(item int) diff.Side {
+	if item == 0 {
+		return diff.Side{Name: "SPIR-V"}
+	}
+	in := s.m.At(s.parts[item].head)
+	side := diff.Side{Name: declaredName(in), ID: doc.NonZero(uint32(in.Result())), Offset: in.Offset()}
+	switch f := s.m.FunctionAt(in.Pos); {
+	case f != nil:
+		side.Name, side.Figures = cmp.Or(f.Name, f.ID.String()), s.measure(f)
+	case side.Name != "":
+	case in.Result() == 0:
+		side.Name = in.Op().String()
+	default:
+		var t doc.Text
+		s.printer().ID(&t, in.Result())
+		side.Name = cmp.Or(s.m.Name(in.Result()), string(t.Buf))
+	}
+	return side
+}
+
+func (s *source) Spell(t *doc.Text, item, _, offset int) {
+	switch in := s.m.At(spirv.Pos(offset / 4)); {
+	case item == 0:
+		if t.Plain(s.m.Version.String()); s.m.Schema != 0 {
+			t.Ref(doc.Plain, ", schema ", s.m.Schema)
+		}
+	case in.Op() == grammar.OpGroupDecorate || in.Op() == grammar.OpGroupMemberDecorate:
+		s.printer().ID(t.Plain(in.Op().String()).Plain(" "), in.ID(1))
+	default:
+		s.printer().Instruction(t, in)
+	}
+}
+
+// Tree lists the headers, each under the one whose construct holds it.
+func (s *source) Tree(item int) []diff.Branch {
+	f := s.m.FunctionAt(s.parts[item].head)
+	cfg := flow.NewCFG(s.m, f)
+	inside := map[flow.Block][]flow.Block{} // each backwards
+	for b := flow.Block(cfg.Len()) - 1; b >= 0; b-- {
+		if headerKind(cfg, b) != flow.NotHeader {
+			outer := cfg.Nesting(b).Construct
+			if !cfg.Structured() {
+				outer = cfg.Cycles().Of(b).Loop
+			}
+			inside[outer] = append(inside[outer], b)
+		}
+	}
+	var rows []diff.Branch
+	for stack := [][]flow.Block{inside[spirv.NoBlock]}; len(stack) > 0; {
+		rest := &stack[len(stack)-1]
+		if len(*rest) == 0 {
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		b := (*rest)[len(*rest)-1]
+		*rest = (*rest)[:len(*rest)-1]
+		rows = append(rows, s.branch(&f.Blocks[b], headerKind(cfg, b), len(stack)-1))
+		stack = append(stack, inside[b])
+	}
+	return rows
+}
+
+func (s *source) branch(header *spirv.Block, kind flow.HeaderKind, depth int) diff.Branch {
+	var t doc.Text
+	s.printer().ID(t.Plain(kind.String()).Plain(" "), header.Label)
+	if line := s.m.SourceIn(header.Span); line.Known {
+		t.Plain("  ").Plain(line.String())
+	}
+	return diff.Branch{Depth: depth, Kind: kind.String(), Text: string(t.Buf), Offset: header.Start.Offset()}
+}
