@@ -21,8 +21,8 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/script, where each file holds command lines and
-// what a user would see. The samples are in bef/ and spirv/, and besides the
-// usual commands of testscript there is
+// what a user would see. The samples are in bef/, spirv/ and quirks/. Besides
+// the usual commands of testscript there is
 //
 //	exit CODE binspect ARGS...
 //
@@ -34,10 +34,12 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			return errors.Join(
-				os.CopyFS(filepath.Join(env.WorkDir, "bef"), os.DirFS(filepath.Join(samples, "bef"))),
-				os.CopyFS(filepath.Join(env.WorkDir, "spirv"), os.DirFS(filepath.Join(samples, "spirv"))),
-			)
+			for _, dir := range []string{"bef", "spirv", "quirks"} {
+				if err := os.CopyFS(filepath.Join(env.WorkDir, dir), os.DirFS(filepath.Join(samples, dir))); err != nil {
+					return err
+				}
+			}
+			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
 	})
