@@ -74,7 +74,7 @@ func wholeSamples(t *testing.T) (modules [][]byte) {
 	}
 	glow := sample(t, "spirv/glow.spv")
 	// A library with Linkage, Shader, a memory model, a name and a type.
-	library := append(glow[:20:20], pack(0x20011, 5, 0x20011, 1, 0x3000e, 0, 1, 0x30005, 1, 'v', 0x20013, 1)...)
+	library := slices.Concat(glow[:20], pack(0x20011, 5, 0x20011, 1, 0x3000e, 0, 1, 0x30005, 1, 'v', 0x20013, 1))
 	return append(modules, sample(t, "spirv/glow.be.spv"), library)
 }
 
@@ -141,7 +141,7 @@ func TestAcrossChunks(t *testing.T) {
 func TestCutModuleHidesNothing(t *testing.T) {
 	glow, tiny := sample(t, "spirv/glow.spv"), sample(t, "bef/tiny.stripped.bef")
 	for _, module := range [][]byte{glow, tiny} {
-		for cut := range len(module) {
+		for cut := range module {
 			got, _ := scanBothWays(t, slices.Concat(module[:cut], module))
 			if len(got) == 0 || got[len(got)-1] != extentOf(module, cut) {
 				t.Fatalf("after the first %d bytes of itself: got %v", cut, got)
@@ -193,7 +193,7 @@ func TestHostileInputIsReadFewTimes(t *testing.T) {
 	for name, unit := range map[string][]byte{
 		"magic":              []byte(input.MagicSPIRV),
 		"headers":            glow[:input.OpeningSize],
-		"headers in strings": append(glow[:input.OpeningSize:input.OpeningSize], pack(0x80003)...),
+		"headers in strings": slices.Concat(glow[:input.OpeningSize], pack(0x80003)),
 		"far sections":       []byte(input.OpeningBEF + "\xff\xff\x7e"),
 	} {
 		data := bytes.Repeat(unit, 8*chunkSize/len(unit))
