@@ -11,6 +11,7 @@ import (
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	spirvreport "github.com/binspect/binspect/internal/spirv/report"
 )
 
 // subject is one decoded module, with the result that is being made of it.
@@ -120,8 +121,8 @@ func decode(path input.Path, module input.Module) *subject {
 		return s
 	}
 	s.spirv, s.damage = spirv.Decode(module.Data)
-	if padding := s.spirv.Padding; padding > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("the module ends at %#x, and %d zero bytes of padding follow", len(s.data)-padding, padding))
+	if s.damage == nil {
+		s.notes = spirvreport.Notes(s.spirv)
 	}
 	return s
 }

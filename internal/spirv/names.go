@@ -61,3 +61,19 @@ func (f *Function) link(linkage grammar.LinkageType) {
 		f.Linkage, f.Linked = linkage, true
 	}
 }
+
+// NamedButUndefined returns the first id that an entry point or an OpName
+// refers to but that nothing defines, or 0.
+func (m *Module) NamedButUndefined() ID {
+	for _, entry := range m.EntryPoints {
+		if m.DefPos(entry.Function) == 0 {
+			return entry.Function
+		}
+	}
+	for _, p := range m.namePos {
+		if id := m.At(p).ID(1); m.DefPos(id) == 0 {
+			return id
+		}
+	}
+	return 0
+}

@@ -50,10 +50,10 @@ type CFGFunction struct {
 
 // Construct is one of the validator's constructs.
 type Construct struct {
-	Kind   string     `json:"kind" doc:"selection, loop or continue."`
-	Entry  spirv.ID   `json:"entry" doc:"The header, or the continue target."`
-	Exit   Ref        `json:"exit" doc:"The merge block, or the back-edge block."`
-	Blocks []spirv.ID `json:"blocks" doc:"Ascending, with those of the constructs inside it."`
+	Kind   string                `json:"kind" doc:"selection, loop or continue."`
+	Entry  spirv.ID              `json:"entry" doc:"The header, or the continue target."`
+	Exit   Ref                   `json:"exit" doc:"The merge block, or the back-edge block."`
+	Blocks doc.Maybe[[]spirv.ID] `json:"blocks" doc:"Ascending, with those of the constructs inside it; null in a function nested over 2048 deep."`
 
 	members []flow.Block
 }
@@ -108,14 +108,22 @@ func modelNames(models flow.Models) doc.Maybe[[]string] {
 	return doc.Some(models.Names())
 }
 
+// maxListedDepth is twice the validator's limit on nesting. Each block is listed
+// for every construct around it, so without a bound the output is quadratic.
+const maxListedDepth = 2048
+
 func constructsOf(c *flow.CFG) doc.List[Construct] {
 	all := c.Constructs()
+	listed := len(all) <= maxListedDepth || shapeOf(c).MaxDepth <= maxListedDepth
 	slices.SortFunc(all, func(a, b flow.Construct) int {
 		return cmp.Or(cmp.Compare(c.Label(a.Entry), c.Label(b.Entry)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(c.Label(a.Exit), c.Label(b.Exit)))
 	})
 	return doc.List[Construct]{Len: len(all), Fill: func(row *Construct, i int) {
 		k := all[i]
-		members := c.AppendBlocks(row.members[:0], k)
-		*row = Construct{k.Kind.String(), c.Label(k.Entry), refTo(c, k.Exit), sortedLabels(row.Blocks, c, members), members}
+		row.Kind, row.Entry, row.Exit = k.Kind.String(), c.Label(k.Entry), refTo(c, k.Exit)
+		if listed {
+			row.members = c.AppendBlocks(row.members[:0], k)
+			row.Blocks = doc.Some(sortedLabels(row.Blocks.Value, c, row.members))
+		}
 	}}
 }

@@ -175,4 +175,3 @@ func (b *body) writeEnd(t *doc.Text, block flow.Block) {
 		t.Add(doc.Number, in.Op().String())
 	}
 }
-
