@@ -124,7 +124,7 @@ func (c *checker) checkSections() bool {
 		c.adopt(err)
 	case err.Kind == bef.FaultSectionMissing && n < len(f.Sections):
 		c.reportWrongID(err)
-	case n == len(f.Sections):
+	case n == len(f.Sections) && (err.Kind != bef.FaultSectionHeader || continues(f, n)):
 		c.adopt(err).note("TFRT refuses to load the file")
 		c.partial = true
 		return err.Kind != bef.FaultSectionHeader && c.hasAllBefore(bef.SectionFunctions)
@@ -136,6 +136,12 @@ func (c *checker) checkSections() bool {
 		c.adopt(err)
 	}
 	return false
+}
+
+// continues reports whether the byte after the first n sections is the id that
+// the writer would have put there.
+func continues(f *bef.File, n int) bool {
+	return n == 0 || n > int(bef.SectionFunctions) || int(f.Data[f.Sections[n-1].Payload.End]) == n
 }
 
 // hasAllBefore reports whether the file starts with every section up to an id.
