@@ -11,6 +11,7 @@ import (
 // dominators, and with them phis, constructs and the order of blocks. So the
 // rules run from the most direct to the least, each blames the edge or the
 // header that it reports, and later rules pass over what follows from those.
+// What still gets through is folded into one finding by fold.go.
 // Nothing is blamed without an error, so the verdict stays the validator's.
 
 type edge struct{ from, to spirv.BlockIndex }
@@ -25,7 +26,6 @@ const (
 	holdsBlame                     // it s-dominates a block with a bad branch
 	disturbed                      // a blamed edge may be why it is some block's immediate dominator
 	inUnsound                      // it lies in what an unsound header was meant to delimit
-	inBareCycle                    // it lies in a cycle that lacks a loop header
 	noted                          // a structured branch has named it
 	visited                        // by the search for the ways out of a case
 	misfalls                       // a case whose fallthrough has been reported
@@ -93,14 +93,14 @@ func (p *pass) isBlamed(from, to spirv.BlockIndex) bool {
 func (p *pass) reportEdge(rule *doc.Rule, from, to spirv.BlockIndex, format string, args ...any) *Fault {
 	p.blame(from, to)
 	fault := p.report(rule, p.f.Blocks[from].Terminator, format, args...)
-	fault.Target = to
+	fault.Target, fault.reach = to, local
 	return fault
 }
 
 // reportHeader reports a header's merge instruction, and marks it unsound.
 func (p *pass) reportHeader(rule *doc.Rule, header spirv.BlockIndex, format string, args ...any) *Fault {
 	p.mark(header, unsound)
-	return p.report(rule, p.f.Blocks[header].Merge, format, args...)
+	return p.report(rule, p.f.Blocks[header].Merge, format, args...).spreads()
 }
 
 func (p *pass) label(b spirv.BlockIndex) spirv.ID { return p.f.Blocks[b].Label }

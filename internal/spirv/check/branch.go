@@ -54,9 +54,9 @@ func (p *pass) targets(in spirv.Instruction) int {
 	p.labels = p.m.AppendTargets(p.labels[:0], in)
 	for _, target := range p.labels {
 		switch to := p.resolve(in, target.Word, "target"); {
-		case to == spirv.NoBlock:
+		case to == spirv.NoBlock || to == 0 && p.is(to, badTarget):
 			p.blame(p.block, to)
-		case to == 0 && !p.isBlamed(p.block, to):
+		case to == 0:
 			p.reportEdge(&entryBlockTargeted, p.block, to, "block %v branches to %v, the entry block of %v",
 				p.label(p.block), target.Label, p.function(p.f.ID)).
 				note("to loop back here, add a new entry block that branches to %v", target.Label)

@@ -126,7 +126,7 @@ func (p *pass) wayOut(s *switchCheck, target spirv.BlockIndex, way edge) {
 		p.fallsThrough(s, target, way)
 	case p.first(&caseBadExit, uint32(way.to)):
 		fault := p.reportEdge(&caseBadExit, way.from, way.to, "case %v of %v is left for %v, which is neither a case nor an exit of the switch",
-			p.label(target), p.headerName(s.Header), p.label(way.to)).about(p.label(way.from))
+			p.label(target), p.headerName(s.Header), p.label(way.to)).about(p.label(way.from)).spreads()
 		if sources := p.labelsOf(p.g.Predecessors.Of(way.to), nil); len(sources) > 1 {
 			fault.note("%v is entered from %v, so it belongs to no one case", p.label(way.to), sources)
 		}

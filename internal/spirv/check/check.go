@@ -100,8 +100,9 @@ type functionState struct {
 
 	blamed   map[edge]bool
 	stamps   uint32
-	garbled  bool // its instructions or ids cannot be trusted any further
-	unlinked bool // its graph lacks edges that were meant to be there
+	reach    reach // of the faults reported now
+	garbled  bool  // its instructions or ids cannot be trusted any further
+	unlinked bool  // its graph lacks edges that were meant to be there
 }
 
 // batchWords is about how much code one goroutine checks at a time.
@@ -161,6 +162,7 @@ func (p *pass) checkFunction(g *flow.CFG) {
 	p.functionState = functionState{f: g.Function, g: g}
 	p.seen, p.phis, p.unmet = nil, p.phis[:0], p.unmet[:0]
 	p.blocks = append(p.blocks[:0], make([]blockFacts, g.Len())...)
+	start := len(p.faults)
 	switch p.scanFunction(); {
 	case p.garbled:
 	case !p.f.Terminated:
@@ -169,11 +171,13 @@ func (p *pass) checkFunction(g *flow.CFG) {
 		p.linkage()
 	default:
 		p.linkage()
-		p.checkGraph()
+		p.checkGraph(start)
 	}
 }
 
-func (p *pass) checkGraph() {
+// checkGraph is given the place of the function's first fault.
+func (p *pass) checkGraph(start int) {
+	p.reach = local
 	if p.shader {
 		p.structure()
 	}
@@ -182,6 +186,7 @@ func (p *pass) checkGraph() {
 	}
 	p.phiEdges()
 	p.dominance()
+	p.faults = p.faults[:start+len(p.fold(p.faults[start:]))]
 	// A wrong label also strands blocks and closes cycles.
 	if len(p.blamed) == 0 && !p.anyUnsound() {
 		p.deadBlocks()

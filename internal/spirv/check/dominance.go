@@ -53,17 +53,14 @@ func (p *pass) available(dom *flow.Tree, d demand) bool {
 // dominance reports the faults of block order and of availability that remain
 // without the blamed edges.
 func (p *pass) dominance() {
-	misordered := p.order()
-	if len(p.unmet) == 0 {
-		return
-	}
 	dom := p.g.Dominators()
 	if len(p.blamed) > 0 {
 		dom = p.g.DominatorsWithout(p.isBlamed)
 	}
+	misordered := p.order(dom)
 	for _, d := range p.unmet {
 		switch available := p.available(dom, d); {
-		case d.early && !(available && misordered):
+		case d.early && (!available || !misordered):
 			p.reportEarly(p.m.At(d.user), p.m.Def(d.id))
 		case !available:
 			p.unavailable(d)
@@ -71,16 +68,16 @@ func (p *pass) dominance() {
 	}
 }
 
-// order reports each dominator that comes too late, and whether there is any.
-func (p *pass) order() (misordered bool) {
-	dom := p.g.Dominators()
+// order reports each dominator that comes too late, if it is one in the given
+// tree as well. It returns whether any comes too late.
+func (p *pass) order(dom *flow.Tree) (misordered bool) {
 	for b := range spirv.BlockIndex(len(p.f.Blocks)) {
-		idom := dom.Parent(b)
+		idom := p.g.Dominators().Parent(b)
 		if idom <= b {
 			continue
 		}
 		misordered = true
-		if !p.is(b, badTarget) && !p.is(idom, badTarget) && p.first(&blockOrder, uint32(idom)) {
+		if dom.Parent(b) == idom && !p.is(b, badTarget) && !p.is(idom, badTarget) && p.first(&blockOrder, uint32(idom)) {
 			p.report(&blockOrder, p.f.Blocks[b].Start, "block %v comes before its dominator %v", p.label(b), p.label(idom)).
 				note("every path to %v passes %v, which is at %#x and must come first", p.label(b), p.label(idom), p.f.Blocks[idom].Start.Offset()).
 				note("`binspect spirv rewrite --reorder-blocks` mends the order")

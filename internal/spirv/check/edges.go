@@ -94,15 +94,28 @@ func (p *pass) badExit(from, to spirv.BlockIndex, left constructIndex) {
 	if loop := p.constructs[left].loop; !p.contains(loop, to) {
 		fault.about(p.label(p.constructs[loop].Header))
 	}
+	if p.endedBy(to, from) == spirv.NoBlock {
+		fault.spreads()
+	}
 	fault.note("%v is inside: %s", p.label(from), p.surroundings(from))
 	p.noteExits(fault, from)
+}
+
+// endedBy returns the header around a block of which another is the merge block
+// or the continue target, or NoBlock.
+func (p *pass) endedBy(end, inside spirv.BlockIndex) spirv.BlockIndex {
+	header := p.sdom.Parent(end)
+	if h := p.g.Header(header); (h.Merge == end || h.Continue == end) && p.sdom.Dominates(header, inside) && !p.sdom.Dominates(h.Merge, inside) {
+		return header
+	}
+	return spirv.NoBlock
 }
 
 // offense completes "the branch from A to B".
 func (p *pass) offense(from, to spirv.BlockIndex, left constructIndex) string {
 	name, loop := p.constructName(left), p.constructs[left].loop
-	owner := p.sdom.Parent(to) // of a merge block or a continue target
-	if p.mergeOf(owner) != to && p.continueOf(owner) != to || !p.sdom.Dominates(owner, from) || p.sdom.Dominates(p.mergeOf(owner), from) {
+	owner := p.endedBy(to, from)
+	if owner == spirv.NoBlock {
 		return fmt.Sprintf("leaves %v, but not by one of its exits", name)
 	}
 	if !p.contains(loop, to) && p.constructs[loop].Header != owner {
@@ -134,9 +147,9 @@ func (p *pass) badEntry(from, to spirv.BlockIndex, entered constructIndex) {
 	c := &p.constructs[entered]
 	fault := p.reportEdge(&constructBadEntry, from, to, "the branch from %v to %v enters %v, but not at its start",
 		p.label(from), p.label(to), p.constructName(entered)).
-		note("%v is inside: %s", p.label(to), p.surroundings(to))
+		spreads().note("%v is inside: %s", p.label(to), p.surroundings(to))
 	if merge := p.mergeOf(c.Header); p.sdom.Dominates(merge, from) {
-		fault.note("%v ends at its merge block %v, before %v; its only way in is %v", p.headerName(c.Header), p.label(merge), p.label(from), p.label(c.Entry))
+		fault.note("%v has ended by then, at its merge block %v; its only way in is %v", p.headerName(c.Header), p.label(merge), p.label(c.Entry))
 	} else {
 		fault.note("its only way in is %v", p.label(c.Entry))
 	}
@@ -156,7 +169,7 @@ func (p *pass) continueEntry(from, to spirv.BlockIndex) {
 		if c.Kind == flow.ContinueConstruct && c.Header != to && !p.g.Contains(loop, from) {
 			p.reportEdge(&continueBadEntry, from, to, "block %v branches to the continue target %v of %v from outside that loop",
 				p.label(from), p.label(to), p.headerName(c.Header)).
-				note("the loop is entered at its header, %v", p.label(c.Header))
+				spreads().note("the loop is entered at its header, %v", p.label(c.Header))
 			return
 		}
 		k = c.parent

@@ -21,6 +21,7 @@ type Fault struct {
 	// cause is shared by the faults of one rule that one mistake brings about,
 	// such as each use of an id that is never defined. It is 0 for most.
 	cause uint64
+	reach reach
 }
 
 // report records a fault of the instruction at a place. The ids that the
@@ -31,6 +32,7 @@ func (p *pass) report(rule *doc.Rule, at spirv.Pos, format string, args ...any) 
 		Finding: doc.Finding{Rule: rule.Name, Severity: rule.Severity, Offset: at.Offset()},
 		Block:   spirv.NoBlock,
 		Target:  spirv.NoBlock,
+		reach:   p.reach,
 	})
 	fault := &p.faults[len(p.faults)-1]
 	fault.Message = fmt.Sprintf(format, args...)

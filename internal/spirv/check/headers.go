@@ -47,7 +47,7 @@ func (p *pass) backEdges() {
 
 func (p *pass) bareCycle(start spirv.BlockIndex, sources []spirv.BlockIndex) {
 	from := sources[len(sources)-1]
-	fault := p.reportEdge(&backEdgeTarget, from, start, "block %v branches back to %v, which is not a loop header", p.label(from), p.label(start))
+	fault := p.reportEdge(&backEdgeTarget, from, start, "block %v branches back to %v, which is not a loop header", p.label(from), p.label(start)).spreads()
 	if len(sources) > 1 {
 		fault.note("so does %v", p.labelsOf(sources[:len(sources)-1], nil))
 	}
@@ -58,15 +58,6 @@ func (p *pass) bareCycle(start spirv.BlockIndex, sources []spirv.BlockIndex) {
 	}
 	for _, b := range sources {
 		p.blame(b, start)
-	}
-	// What would be breaks and continues, if the loop were declared, is not judged.
-	p.mark(start, inBareCycle)
-	for stack := slices.Clone(sources); len(stack) > 0; {
-		b := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !p.is(b, inBareCycle) && p.sdom.Dominates(start, b) {
-			p.mark(b, inBareCycle)
-			stack = append(append(stack, p.g.Predecessors.Of(b)...), p.sdom.Parent(b))
-		}
 	}
 }
 
@@ -83,6 +74,9 @@ func (p *pass) extraBackEdges(header spirv.BlockIndex, sources []spirv.BlockInde
 	all := p.labelsOf(sources, nil)
 	extra := slices.DeleteFunc(sources, func(b spirv.BlockIndex) bool { return b == latch })
 	fault := p.reportEdge(&backEdgeCount, extra[0], header, "loop %v has %d back edges, from %v", p.label(header), len(extra)+1, all)
+	if !p.sdom.Dominates(header, extra[0]) || p.sdom.Dominates(p.mergeOf(header), extra[0]) {
+		fault.spreads()
+	}
 	if next != spirv.NoBlock && next != header && !p.sdom.Dominates(next, extra[0]) {
 		fault.note("only the end of the continue construct may branch to the header").
 			note("to start the next iteration from %v, branch to the continue target %v", p.label(extra[0]), p.label(next))
@@ -234,7 +228,7 @@ func (p *pass) brokenContinue(header spirv.BlockIndex, rule *doc.Rule) {
 			note("the continue construct, which starts at %v, must end in a branch to %v, even if it never runs", next, loop)
 	case &backEdgeNotDominated:
 		p.reportEdge(rule, latch, header, "the back edge from %v to loop %v can be reached without passing the continue target %v", p.label(latch), loop, next).
-			note("every path to the back edge must go through %v", next)
+			spreads().note("every path to the back edge must go through %v", next)
 	default:
 		fault := p.reportHeader(rule, header, "some path from the continue target %v of loop %v misses its back-edge block %v", next, loop, p.label(latch))
 		if loop == next {

@@ -12,5 +12,6 @@ const (
 // stays in proportion to the number of findings.
 const (
 	maxListed    = 6   // ids in a list, and links in a chain of constructs or calls
+	maxFolded    = 3   // faults named in the note of the one that is their likely cause
 	maxNameBytes = 200 // of a function's or an entry point's name
 )

@@ -142,7 +142,7 @@ func (p *pass) blameParents(wrong mismatch, block spirv.BlockIndex) (news bool) 
 		}
 		news = news || !p.is(parent, badBranch) && (parent != spirv.NoBlock || p.first(&phiParentInvalid, uint32(label)))
 		if parent != spirv.NoBlock {
-			p.blame(parent, spirv.NoBlock)
+			p.blame(parent, block)
 		}
 	}
 	for _, label := range wrong.missing {

@@ -15,6 +15,7 @@ func (p *pass) structure() {
 	p.sdom, p.walk = p.g.StructuralDominators(), p.g.Walk()
 	p.depth()
 	p.backEdges()
+	p.bareSwitches()
 	flaws := p.findFlaws()
 	if p.anyUnsound() {
 		p.markUnsoundInsides()
@@ -36,8 +37,7 @@ func (p *pass) structure() {
 // judged reports whether the constructs around a block are sound enough to
 // judge its edges by.
 func (p *pass) judged(b spirv.BlockIndex) bool {
-	k := p.blocks[b].inner
-	return !p.is(b, unsound|inUnsound|inBareCycle) && (k == outside || !p.is(p.constructs[k].Header, inBareCycle))
+	return !p.is(b, unsound|inUnsound)
 }
 
 var nestingLimit = doc.Rule{
@@ -81,6 +81,18 @@ if in a block of its own after the loop header.`,
 	}
 )
 
+func (p *pass) bareSwitches() {
+	for _, b := range p.sdom.Preorder {
+		if block := &p.f.Blocks[b]; block.Merge == 0 && p.m.At(block.Terminator).Op() == grammar.OpSwitch {
+			fault := p.report(&switchUnstructured, block.Terminator, "the switch that ends block %v has no OpSelectionMerge", block.Label).
+				spreads().note("%s", p.mergeAdvice(b))
+			if targets := p.g.Successors.Of(b); len(targets) > 0 {
+				fault.about(p.label(slices.Max(targets)))
+			}
+		}
+	}
+}
+
 // selections goes through the blocks in structured order, and notes the blocks
 // that merge instructions and branches have named so far.
 func (p *pass) selections() {
@@ -91,10 +103,7 @@ func (p *pass) selections() {
 		switch op := p.m.At(p.f.Blocks[b].Terminator).Op(); {
 		case op == grammar.OpBranch:
 			continue
-		case op == grammar.OpSwitch && h.Kind == flow.NotHeader:
-			p.report(&switchUnstructured, p.f.Blocks[b].Terminator, "the switch that ends block %v has no OpSelectionMerge", p.label(b)).
-				note("%s", p.mergeAdvice(b))
-		case h.Kind == flow.If || h.Kind == flow.Switch || len(targets) != 2 || p.is(b, badBranch) || !p.judged(b):
+		case op == grammar.OpSwitch || h.Kind == flow.If || len(targets) != 2 || p.is(b, badBranch) || !p.judged(b):
 		case !p.is(targets[0], noted) && !p.is(targets[1], noted):
 			p.unstructuredSelection(b, targets)
 		}
