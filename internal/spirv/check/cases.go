@@ -44,9 +44,10 @@ without a literal has no place in the list, so its neighbors must follow each ot
 // switchCheck is the state of the check of one switch.
 type switchCheck struct {
 	flow.Construct
-	stamp       uint32                                // marks its cases
-	into, after map[spirv.BlockIndex]spirv.BlockIndex // where a case falls through to, and from
-	exits       []edge                                // one for each exit that its cases take
+	stamp uint32                                // marks its cases
+	into  map[spirv.BlockIndex]edge             // by which a case falls through
+	after map[spirv.BlockIndex]spirv.BlockIndex // the case that falls through to a case
+	exits []edge                                // one for each exit that its cases take
 }
 
 // switches checks the cases of each switch, from the inside out. The search of
@@ -138,15 +139,15 @@ func (p *pass) wayOut(s *switchCheck, target spirv.BlockIndex, way edge) {
 
 func (p *pass) fallsThrough(s *switchCheck, target spirv.BlockIndex, way edge) {
 	if s.into == nil {
-		s.into, s.after = map[spirv.BlockIndex]spirv.BlockIndex{}, map[spirv.BlockIndex]spirv.BlockIndex{}
+		s.into, s.after = map[spirv.BlockIndex]edge{}, map[spirv.BlockIndex]spirv.BlockIndex{}
 	}
 	next, falls := s.into[target]
 	previous, taken := s.after[way.to]
 	switch {
-	case falls && next == way.to:
+	case falls && next.to == way.to:
 	case falls:
 		p.reportEdge(&caseFallthroughMultiple, way.from, way.to, "case %v of %v falls through to both %v and %v",
-			p.label(target), p.headerName(s.Header), p.label(way.to), p.label(next)).
+			p.label(target), p.headerName(s.Header), p.label(way.to), p.label(next.to)).
 			note("it may fall through only to the case that follows it in the OpSwitch")
 		p.mark(target, misfalls)
 	case taken:
@@ -155,7 +156,7 @@ func (p *pass) fallsThrough(s *switchCheck, target spirv.BlockIndex, way edge) {
 			note("only the case just before %v in the OpSwitch may fall through to it", p.label(way.to))
 		p.mark(previous, misfalls)
 	default:
-		s.into[target], s.after[way.to] = way.to, target
+		s.into[target], s.after[way.to] = way, target
 	}
 }
 
@@ -170,15 +171,18 @@ func (p *pass) fallthroughOrder(s *switchCheck) {
 			follower = cases[i+1].Label
 		}
 		target := p.m.Block(p.f, c.Label)
-		next, falls := s.into[target]
-		through := falls && p.label(next) == fallback && !listed
+		way, falls := s.into[target]
+		through := falls && p.label(way.to) == fallback && !listed
 		if through {
-			next, falls = s.into[next]
+			way, falls = s.into[way.to]
 		}
+		next := way.to
 		if !falls || follower == c.Label || follower == p.label(next) || p.is(target, misfalls) || p.is(s.Header, badBranch) {
 			continue
 		}
 		p.mark(target, misfalls)
+		p.blame(s.into[target].from, s.into[target].to)
+		p.blame(way.from, way.to)
 		fault := p.report(&caseFallthroughOrder, terminator, "case %v of %v falls through to %v, which does not follow it in the OpSwitch",
 			c.Label, p.headerName(s.Header), p.label(next))
 		if through {

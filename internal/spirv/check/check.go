@@ -37,6 +37,7 @@ type Checker struct {
 	damage *spirv.Error // or nil
 	env    flow.TargetEnv
 
+	shapes          *shapes
 	shader          bool
 	code            spirv.Pos       // where the first function starts
 	firstDefinition *spirv.Function // or nil
@@ -48,7 +49,7 @@ type Checker struct {
 
 // New returns a Checker. It does little until it is used.
 func New(m *spirv.Module, damage error, env flow.TargetEnv) *Checker {
-	c := &Checker{m: m, env: env, shader: m.IsShader(), code: m.All().End}
+	c := &Checker{m: m, env: env, shapes: sharedShapes(), shader: m.IsShader(), code: m.All().End}
 	c.damage, _ = errors.AsType[*spirv.Error](damage)
 	if len(m.Functions) > 0 {
 		c.code = m.Functions[0].Start
@@ -82,13 +83,18 @@ type pass struct {
 	forwardPointers map[spirv.ID]bool
 	dangling        []demand // the names and decorations of ids that are never defined
 
-	operands    []spirv.Operand // of the instruction in hand
-	labels      []spirv.Target
-	blocks      []blockFacts
-	constructs  []construct
-	phis, unmet []demand
-	sources     []spirv.BlockIndex
-	ways        []edge
+	// The ids of the instruction in hand are its words before idEnd, or else
+	// among its operands.
+	idEnd    int
+	operands []spirv.Operand
+
+	labels     []spirv.Target
+	blocks     []blockFacts
+	constructs []construct
+	phis       []spirv.Pos
+	unmet      []demand
+	sources    []spirv.BlockIndex
+	ways       []edge
 }
 
 // functionState starts afresh with each function.
@@ -167,12 +173,18 @@ func (p *pass) checkFunction(g *flow.CFG) {
 	case p.garbled:
 	case !p.f.Terminated:
 		p.unterminatedFunction()
-	case p.unlinked || p.f.IsDeclaration():
+	case p.unlinked || p.f.IsDeclaration() || p.isTrivial():
 		p.linkage()
 	default:
 		p.linkage()
 		p.checkGraph(start)
 	}
+}
+
+// isTrivial reports whether the function is one block that no rule of the graph
+// can fault. Libraries are full of those.
+func (p *pass) isTrivial() bool {
+	return p.g.Len() == 1 && len(p.g.Successors.Of(0)) == 0 && !p.g.HasHeaders() && len(p.unmet) == 0
 }
 
 // checkGraph is given the place of the function's first fault.
@@ -188,7 +200,7 @@ func (p *pass) checkGraph(start int) {
 	p.dominance()
 	p.faults = p.faults[:start+len(p.fold(p.faults[start:]))]
 	// A wrong label also strands blocks and closes cycles.
-	if len(p.blamed) == 0 && !p.anyUnsound() {
+	if len(p.blamed) == 0 && !p.anyUnsound() && !slices.ContainsFunc(p.faults[start:], func(f Fault) bool { return f.reach != isolated }) {
 		p.deadBlocks()
 		p.infiniteLoops()
 	}

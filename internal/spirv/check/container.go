@@ -65,7 +65,7 @@ func (p *pass) ending() {
 	case p.endsInPreamble():
 		p.report(&truncated, end, "the module ends before its first function").
 			note("the last instruction is whole, so the file was cut between two, or never finished")
-	case m.Padding > 0:
+	case m.Padding > 0 && !p.cut():
 		p.report(&trailingBytes, end, "the module is followed by %s", count(m.Padding, "zero byte")).
 			note("the module itself is the first %d of the file's %d bytes", end.Offset(), m.Size)
 	}
@@ -82,17 +82,21 @@ func (p *pass) decodingStopped(damage *spirv.Error) {
 	if p.derailed() {
 		return
 	}
-	rule := &truncated
+	rule, cause := &truncated, damage.Cause
 	switch damage.Kind {
 	case spirv.BadHeader:
 		rule = &badHeader
 	case spirv.BadWordCount:
 		rule = &wordCount
 	case spirv.TrailingBytes:
-		rule = &trailingBytes
+		if p.cut() {
+			cause = "the file ends inside the first word of a function"
+		} else {
+			rule = &trailingBytes
+		}
 	}
 	at := spirv.Pos(damage.Offset / 4)
-	fault := p.report(rule, at, "%s", damage.Cause)
+	fault := p.report(rule, at, "%s", cause)
 	switch f := p.m.FunctionAt(at - 1); {
 	case rule == &trailingBytes:
 		fault.note("the module itself is the first %d of the file's %d bytes", damage.Offset, p.m.Size)

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -58,50 +60,42 @@ func (p *pass) dominance() {
 		dom = p.g.DominatorsWithout(p.isBlamed)
 	}
 	misordered := p.order(dom)
+	// One edge that goes around a block puts all its values out of reach.
+	var firsts []demand
+	lacking := map[spirv.ID]idList{}
 	for _, d := range p.unmet {
-		switch available := p.available(dom, d); {
+		switch available, home := p.available(dom, d), p.home(d.id); {
 		case d.early && (!available || !misordered):
 			p.reportEarly(p.m.At(d.user), p.m.Def(d.id))
-		case !available:
-			p.unavailable(d)
+		case available || !p.first(&useNotDominated, uint32(d.id)):
+		default:
+			if lacking[home] = append(lacking[home], d.id); len(lacking[home]) == 1 {
+				firsts = append(firsts, d)
+			}
 		}
+	}
+	for _, d := range firsts {
+		p.unavailable(d, lacking[p.home(d.id)][1:])
 	}
 }
 
-// order reports each dominator that comes too late, if it is one in the given
-// tree as well. It returns whether any comes too late.
-func (p *pass) order(dom *flow.Tree) (misordered bool) {
-	for b := range spirv.BlockIndex(len(p.f.Blocks)) {
-		idom := p.g.Dominators().Parent(b)
-		if idom <= b {
-			continue
-		}
-		misordered = true
-		if dom.Parent(b) == idom && !p.is(b, badTarget) && !p.is(idom, badTarget) && p.first(&blockOrder, uint32(idom)) {
-			p.report(&blockOrder, p.f.Blocks[b].Start, "block %v comes before its dominator %v", p.label(b), p.label(idom)).
-				note("every path to %v passes %v, which is at %#x and must come first", p.label(b), p.label(idom), p.f.Blocks[idom].Start.Offset()).
-				note("`binspect spirv rewrite --reorder-blocks` mends the order")
-		}
-	}
-	return misordered
+// home returns the label of the block that defines an id.
+func (c *Checker) home(id spirv.ID) spirv.ID {
+	owner, block := c.m.Owner(id)
+	return owner.Blocks[block].Label
 }
 
-func (p *pass) unavailable(d demand) {
-	in, at := p.m.At(d.user), p.label(d.at)
-	owner, block := p.m.Owner(d.id)
-	home := owner.Blocks[block].Label
+func (p *pass) unavailable(d demand, others idList) {
+	in, at, home := p.m.At(d.user), p.label(d.at), p.home(d.id)
 	var fault *Fault
-	switch {
-	case !p.first(&useNotDominated, uint32(d.id)):
-		return
-	case in.Op() == grammar.OpPhi:
+	if in.Op() == grammar.OpPhi {
 		fault = p.report(&phiValueNotDominated, in.Pos, "OpPhi %v takes %v from %v, but its definition in %v does not dominate that block",
 			in.Result(), d.id, at, home)
-	default:
+	} else {
 		fault = p.report(&useNotDominated, in.Pos, "%v in block %v uses %v, but its definition in %v does not dominate that block",
 			instruction(in), at, d.id, home)
 	}
-	switch {
+	switch owner, block := p.m.Owner(d.id); {
 	case owner != p.f:
 		fault.note("%v is a block of %v; pass the value as an argument", home, p.function(owner.ID))
 	case !p.g.Dominators().Has(block):
@@ -110,4 +104,49 @@ func (p *pass) unavailable(d demand) {
 		fault.note("some path from the entry reaches %v without passing %v", at, home).
 			note("define %v in a block that dominates %v, or join it with an OpPhi where the paths meet", d.id, at)
 	}
+	if len(others) > 0 {
+		fault.about(others.shown()...).note("other values of %v are used out of reach too: %v", home, others)
+	}
+}
+
+// order reports each dominator that comes too late, if it is one in the given
+// tree as well. It returns whether any comes too late.
+func (p *pass) order(dom *flow.Tree) (misordered bool) {
+	whole, badBranches := p.g.Dominators(), p.badBranches()
+	for b := range spirv.BlockIndex(p.g.Len()) {
+		idom := whole.Parent(b)
+		if idom < b {
+			continue
+		}
+		misordered = true
+		// Of a chain of blocks that each precede their dominator, the last will do.
+		if dom.Parent(b) == idom && whole.Parent(idom) < idom && !p.mayBeLostTarget(b, badBranches) && p.first(&blockOrder, uint32(idom)) {
+			p.report(&blockOrder, p.f.Blocks[b].Start, "block %v comes before its dominator %v", p.label(b), p.label(idom)).
+				note("every path to %v passes %v, which is at %#x and must come first", p.label(b), p.label(idom), p.f.Blocks[idom].Start.Offset()).
+				note("`binspect spirv rewrite --reorder-blocks` mends the order")
+		}
+	}
+	return misordered
+}
+
+// badBranches lists the sources of the blamed edges, in order.
+func (p *pass) badBranches() (blocks []spirv.BlockIndex) {
+	for e := range p.blamed {
+		blocks = append(blocks, e.from)
+	}
+	slices.Sort(blocks)
+	return blocks
+}
+
+// mayBeLostTarget reports whether a bad branch may have been meant to lead to a
+// block, which would give it a dominator in the right place. Such a branch lies
+// between the nearest of its dominators that is in time and those that are late.
+func (p *pass) mayBeLostTarget(b spirv.BlockIndex, badBranches []spirv.BlockIndex) bool {
+	dom := p.g.Dominators()
+	first, last := dom.Parent(b), b
+	for i := 0; first > b && i < maxSteps; i++ {
+		first, last = dom.Parent(first), max(last, first)
+	}
+	i, _ := slices.BinarySearch(badBranches, min(first, b))
+	return p.is(b, badTarget) || i < len(badBranches) && badBranches[i] <= last
 }

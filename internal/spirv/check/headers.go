@@ -204,11 +204,43 @@ func (p *pass) bypassedMerge(header spirv.BlockIndex) {
 	}
 	fault := p.reportHeader(&mergeNotDominated, header, "the merge block %v of %v can be reached without passing that header",
 		p.label(merge), p.headerName(header))
-	others := p.labelsOf(p.g.Predecessors.Of(merge), func(b spirv.BlockIndex) bool { return p.sdom.Has(b) && !p.sdom.Dominates(header, b) })
-	if len(others) > 0 {
-		fault.about(others.shown()...).note("it is also entered from %v", others)
+	switch way, found := p.intrusion(header); {
+	case found && way.to != merge:
+		fault.about(p.label(way.from), p.label(way.to)).
+			note("the branch from %v to %v goes around the header, which is the only way in", p.label(way.from), p.label(way.to))
+		return
+	case found:
+		fault.about(p.label(way.from)).note("it is also entered from %v", p.label(way.from))
 	}
 	fault.note("give %v a merge block of its own, which may just branch to %v", p.headerName(header), p.label(merge))
+}
+
+// intrusion looks for an edge by which a header's merge block is reached from
+// outside. It goes back from the merge block, to the earliest block that is
+// entered both from under the header and from elsewhere.
+func (p *pass) intrusion(header spirv.BlockIndex) (way edge, found bool) {
+	b := p.mergeOf(header)
+	for range maxSteps {
+		inside, stranger := false, spirv.NoBlock
+		predecessors := p.g.Predecessors.Of(b)
+		for _, from := range predecessors[:min(len(predecessors), maxSteps)] {
+			if p.sdom.Dominates(header, from) {
+				inside = true
+			} else if p.sdom.Has(from) && !p.sdom.Dominates(b, from) {
+				stranger = from
+			}
+		}
+		if stranger == spirv.NoBlock {
+			break
+		}
+		if inside {
+			way, found = edge{stranger, b}, true
+		}
+		if b = stranger; b < header {
+			break
+		}
+	}
+	return way, found
 }
 
 func (p *pass) escapedMerge(header spirv.BlockIndex, k constructIndex) {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"strings"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -10,31 +11,38 @@ import (
 
 // uses checks each id that the current instruction uses.
 func (p *pass) uses(in spirv.Instruction) {
-	for i := range p.operands {
-		operand := &p.operands[i]
-		if !operand.Kind.IsID() || operand.Kind == grammar.KindIDResult {
-			continue
+	result := in.Op().ResultWord()
+	for word := 1; word < p.idEnd; word++ {
+		if word != result && !p.atHand(p.m.DefPos(spirv.ID(in.Words[word])), in.Pos) {
+			p.use(in, word)
 		}
-		// Nearly every id is global or comes from earlier in the same block.
-		id := spirv.ID(in.Words[operand.Start])
-		def := p.m.DefPos(id)
-		if def == 0 || def >= in.Pos || def >= p.code && (def <= p.blockStart || p.block == spirv.NoBlock) {
-			p.use(in, i, id)
+	}
+	for i := range p.operands {
+		word := int(p.operands[i].Start)
+		if p.operands[i].Kind.IsID() && word != result && !p.atHand(p.m.DefPos(spirv.ID(in.Words[word])), in.Pos) {
+			p.use(in, word)
 		}
 	}
 }
 
-// use checks the id that is an instruction's operand at an index.
-func (p *pass) use(in spirv.Instruction, index int, id spirv.ID) {
+// atHand reports whether a definition is global or earlier in the same block, as
+// nearly all are. Such an id needs no more thought.
+func (p *pass) atHand(def, user spirv.Pos) bool {
+	return def != 0 && def < user && (def < p.code || def > p.blockStart && p.block != spirv.NoBlock)
+}
+
+// use checks the id in a word of an instruction.
+func (p *pass) use(in spirv.Instruction, word int) {
+	id := in.ID(word)
 	def := p.m.Def(id)
 	owner, block := p.m.Owner(id)
 	switch {
 	case def.Pos == 0:
 		p.neverDefined(in, id)
-	case namesBlock(in.Op(), index):
+	case namesBlock(in.Op(), word):
 	case def.Op() == grammar.OpFunction && !p.mayNameFunction(in):
 		p.misusedFunction(in, id)
-	case def.Pos >= in.Pos && !p.mayLookAhead(in, index, id):
+	case def.Pos >= in.Pos && !p.mayLookAhead(in, word, id):
 		p.usedEarly(in, def)
 	case owner == nil || p.f == nil || def.Op() == grammar.OpFunction:
 	case block == spirv.NoBlock || def.Op() == grammar.OpLabel:
@@ -48,29 +56,29 @@ func (p *pass) use(in spirv.Instruction, index int, id spirv.ID) {
 
 // namesBlock reports whether an operand must be a label, which the rules for
 // branches and phis see to.
-func namesBlock(op grammar.Op, index int) bool {
+func namesBlock(op grammar.Op, word int) bool {
 	switch op {
 	case grammar.OpBranch, grammar.OpSelectionMerge, grammar.OpLoopMerge:
 		return true
 	case grammar.OpBranchConditional, grammar.OpSwitch:
-		return index > 0
+		return word > 1
 	case grammar.OpPhi:
-		return index > 2 && index%2 == 1
+		return word > 3 && word%2 == 0
 	}
 	return false
 }
 
 // mayLookAhead reports whether an operand may be an id that is defined later.
 // Section 2.4 of the specification lists the cases.
-func (p *pass) mayLookAhead(in spirv.Instruction, index int, id spirv.ID) bool {
+func (p *pass) mayLookAhead(in spirv.Instruction, word int, id spirv.ID) bool {
 	switch op := in.Op(); op {
 	case grammar.OpName, grammar.OpMemberName, grammar.OpTypeForwardPointer, grammar.OpGraphEntryPointARM,
 		grammar.OpExtInstWithForwardRefsKHR, grammar.OpConditionalExtensionINTEL:
 		return true
 	case grammar.OpGroupDecorate, grammar.OpGroupMemberDecorate, grammar.OpPhi:
-		return index > 0
+		return word > 1
 	case grammar.OpFunctionCall:
-		return index == 2
+		return word == 3
 	case grammar.OpExtInst:
 		set, number, _ := p.m.ExtInst(in)
 		return set.IsDebugInfo() && !set.IsNonSemantic() && (number == grammar.DebugFunction || number == grammar.DebugTypeComposite)
@@ -96,8 +104,13 @@ func (p *pass) neverDefined(in spirv.Instruction, id spirv.ID) {
 	switch op := in.Op(); {
 	case op.Class() == grammar.ClassAnnotation || op == grammar.OpName || op == grammar.OpMemberName:
 		p.dangling = append(p.dangling, demand{user: in.Pos, id: id})
-	case op == grammar.OpFunctionCall && id == in.ID(3):
-		p.report(&idUndefined, in.Pos, "the call %v names the function %v, which is never defined", in.Result(), id).oncePer(uint32(id))
+	case id != 0 && id == functionNamedBy(in):
+		// A file that is cut between two functions lacks all those after the cut.
+		fault := p.report(&idUndefined, in.Pos, "%v names the function %v, which is never defined", instruction(in), id).oncePer(math.MaxUint32)
+		if lost := p.survey().lost; len(lost) > 1 {
+			fault.about(lost.shown()...).note("the functions that are missing are %v", lost)
+		}
+		fault.note("either it was removed while still in use, or the file was cut short after a function")
 	default:
 		p.report(&idUndefined, in.Pos, "%v uses %v, which is never defined", instruction(in), id).oncePer(uint32(id))
 	}
@@ -106,6 +119,9 @@ func (p *pass) neverDefined(in spirv.Instruction, id spirv.ID) {
 // danglingNames reports, as one fault, the names and decorations of what the
 // module lacks. Removing one function leaves many of them behind.
 func (p *pass) danglingNames() {
+	if len(p.dangling) == 0 || len(p.survey().lost) > 0 {
+		return
+	}
 	var ids idList
 	var at spirv.Instruction
 	used := map[uint64]bool{}

@@ -15,3 +15,7 @@ const (
 	maxFolded    = 3   // faults named in the note of the one that is their likely cause
 	maxNameBytes = 200 // of a function's or an entry point's name
 )
+
+// maxSteps is how far up a tree of dominators the cause of a fault is sought,
+// so that the time stays in proportion to the number of findings.
+const maxSteps = 32

@@ -41,8 +41,8 @@ func (p *pass) contains(k constructIndex, b spirv.BlockIndex) bool {
 
 // nest builds the tree of constructs, and places each live block in it.
 func (p *pass) nest() {
-	p.constructs = append(p.constructs[:0], construct{})
-	loops := p.loopsByContinueTarget()
+	loops, headers := p.loopsByContinueTarget()
+	p.constructs = append(slices.Grow(p.constructs[:0], 1+headers+len(loops)), construct{})
 	for _, b := range p.sdom.Preorder {
 		k := outside
 		if parent := p.sdom.Parent(b); parent != spirv.NoBlock {
@@ -68,19 +68,21 @@ func (p *pass) nest() {
 
 // loopsByContinueTarget lists the sound loops in the order in which the tree of
 // dominators comes to their continue targets. Outer loops come first among
-// those that share one.
-func (p *pass) loopsByContinueTarget() []spirv.BlockIndex {
-	loops := p.sources[:0]
+// those that share one. It also counts all the sound headers.
+func (p *pass) loopsByContinueTarget() (loops []spirv.BlockIndex, headers int) {
 	for _, b := range p.sdom.Preorder {
 		p.blocks[b].stamp = p.newStamp()
-		if p.isLoop(b) && p.isSound(b) {
+		if !p.isSound(b) {
+			continue
+		}
+		if headers++; p.isLoop(b) {
 			loops = append(loops, b)
 		}
 	}
 	slices.SortStableFunc(loops, func(a, b spirv.BlockIndex) int {
 		return cmp.Compare(p.blocks[p.continueOf(a)].stamp, p.blocks[p.continueOf(b)].stamp)
 	})
-	return loops
+	return loops, headers
 }
 
 func (p *pass) open(parent constructIndex, opened flow.Construct) constructIndex {

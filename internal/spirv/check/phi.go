@@ -35,7 +35,7 @@ func (p *pass) phiValues(in spirv.Instruction) {
 		p.report(&phiOperandPairs, in.Pos, "OpPhi %v has %s, so the last value has no parent", phi, count(len(in.Words)-3, "operand"))
 		return
 	}
-	p.phis = append(p.phis, demand{user: in.Pos, at: p.block})
+	p.phis = append(p.phis, in.Pos)
 	if objection := p.objectionToPhi(p.m.Def(in.Type())); objection != "" {
 		p.report(&phiResultType, in.Pos, "OpPhi %v has type %s", phi, p.typ(in.Type())).note("%s", objection)
 	}
@@ -93,16 +93,18 @@ func (p *pass) phiEdges() {
 	// A stamp of `expected` marks the predecessors. Each phi stamps them anew
 	// as it names them, so that one comparison tells a stranger from a repeat.
 	var expected uint32
-	block := spirv.NoBlock
+	block := spirv.BlockIndex(0) // a phi there is misplaced, which says it all
 	for _, phi := range p.phis {
-		if phi.at != block {
-			block, expected = phi.at, p.newStamp()
+		if phi >= p.f.Blocks[block].End {
+			for expected = p.newStamp(); phi >= p.f.Blocks[block].End; {
+				block++
+			}
 			for _, from := range p.g.Predecessors.Of(block) {
 				p.blocks[from].stamp = expected
 			}
 		}
 		if block != 0 {
-			p.phiParents(p.m.At(phi.user), block, expected)
+			p.phiParents(p.m.At(phi), block, expected)
 		}
 	}
 }
@@ -141,9 +143,16 @@ func (p *pass) blameParents(wrong mismatch, block spirv.BlockIndex) (news bool) 
 			return false // which is reported already, and explains a missing parent
 		}
 		news = news || !p.is(parent, badBranch) && (parent != spirv.NoBlock || p.first(&phiParentInvalid, uint32(label)))
-		if parent != spirv.NoBlock {
-			p.blame(parent, block)
+		if parent == spirv.NoBlock {
+			continue
 		}
+		// An edge that the phi expects may have been turned elsewhere.
+		if len(wrong.missing) == 0 && !p.is(parent, badBranch) {
+			for _, to := range p.g.Successors.Of(parent) {
+				p.blame(parent, to)
+			}
+		}
+		p.blame(parent, block)
 	}
 	for _, label := range wrong.missing {
 		parent := p.m.Block(p.f, label)

@@ -54,15 +54,16 @@ func (p *pass) scanFunction() {
 	}
 }
 
-// decode splits an instruction into p.operands, and checks its result id. It
-// reports false if the word count is wrong, and all that follows is in doubt.
+// decode finds the ids of an instruction, and checks its result id. It reports
+// false if the word count is wrong, and all that follows is in doubt.
 func (p *pass) decode(in spirv.Instruction) bool {
-	var fit spirv.Fit
-	p.operands, fit = p.m.AppendOperands(p.operands[:0], in)
-	if fit == spirv.FitUnknown {
-		p.unknown(in)
-	} else if fit != spirv.FitExact && p.miscounted(in, fit) {
-		p.wrongWordCount(in, fit)
+	var s shape
+	if op := in.Op(); int(op) < len(p.shapes) {
+		s = p.shapes[op]
+	}
+	if s.fits(in.Words) {
+		p.idEnd, p.operands = min(len(in.Words), int(s.idEnd)), p.operands[:0]
+	} else if p.idEnd = 0; !p.split(in) {
 		return false
 	}
 	if word := in.Op().ResultWord(); word != 0 {
@@ -73,6 +74,19 @@ func (p *pass) decode(in spirv.Instruction) bool {
 		if len(p.m.Redefinitions) > 0 && id != 0 && p.m.DefPos(id) != in.Pos {
 			p.redefinition(in)
 		}
+	}
+	return true
+}
+
+// split is decode's general way.
+func (p *pass) split(in spirv.Instruction) bool {
+	var fit spirv.Fit
+	p.operands, fit = p.m.AppendOperands(p.operands[:0], in)
+	if fit == spirv.FitUnknown {
+		p.unknown(in)
+	} else if p.miscounted(in, fit) {
+		p.wrongWordCount(in, fit)
+		return false
 	}
 	return true
 }

@@ -52,15 +52,16 @@ evaluated, so a loop whose exit is never taken is not found.`,
 // infiniteLoops warns of each cycle that can be reached and that nothing leaves.
 func (p *pass) infiniteLoops() {
 	g := p.g
-	exits, backwards := p.sources[:0], false
+	exits, stuck := p.sources[:0], false
 	for b := range spirv.BlockIndex(g.Len()) {
-		targets := g.Successors.Of(b)
-		if len(targets) == 0 {
+		// The last block of a cycle without a way out only branches backwards.
+		if targets := g.Successors.Of(b); len(targets) == 0 {
 			exits = append(exits, b)
+		} else if slices.Max(targets) <= b {
+			stuck = true
 		}
-		backwards = backwards || slices.ContainsFunc(targets, func(to spirv.BlockIndex) bool { return to <= b })
 	}
-	if !backwards {
+	if p.sources = exits; !stuck {
 		return
 	}
 	leaves := make([]bool, g.Len())
@@ -112,7 +113,7 @@ func (p *pass) deadFunctions() {
 		reached[i] = calls.Reached(spirv.FunctionIndex(i))
 	}
 	// With nothing to start from, the module is a fragment, or is faulty already.
-	if !slices.Contains(reached, true) || !slices.Contains(reached, false) || !p.whole() {
+	if !slices.Contains(reached, true) || !slices.Contains(reached, false) || !p.whole() || len(p.survey().lost) > 0 {
 		return
 	}
 	// With the edges turned around, a trap is what nothing else calls.
