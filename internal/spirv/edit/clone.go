@@ -26,7 +26,8 @@ func (m *Module) CloneFunction(id spirv.ID, name string) (Change, error) {
 		return Change{}, fmt.Errorf("%v already has the linkage name %q", taken[0], name)
 	}
 
-	c := cloner{Module: m, original: id, name: name, renaming: Renaming{id: m.NewID()}}
+	c := cloner{Module: m, original: id, name: name, renaming: make(Renaming, source.Size()/bytesPerID)}
+	c.renaming[id] = m.NewID()
 	c.copyScopes(f)
 	clone := f.Clone(c.renaming)
 	// Next to the original, a declaration still precedes all definitions.
@@ -39,6 +40,9 @@ func (m *Module) CloneFunction(id spirv.ID, name string) (Change, error) {
 	summary := fmt.Sprintf("copied %s to %s %v", describe(source), name, clone.ID)
 	return Change{Summary: summary, Added: []spirv.ID{clone.ID}}, m.Commit()
 }
+
+// bytesPerID is about how much code it takes to define one id.
+const bytesPerID = 24
 
 type cloner struct {
 	*Module
