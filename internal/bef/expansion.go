@@ -74,7 +74,7 @@ func (b *nameBudget) spendOnFunction(fn *Function) {
 }
 
 func (b *nameBudget) spendOnLocation(scratch Location, offset LocationOffset) Location {
-	nodes := b.file.Location(scratch, offset)
+	nodes := b.file.readLocation(new(cursor), scratch[:0], offset)
 	for _, node := range nodes {
 		if node.HasName() {
 			b.lookUp(&b.file.LocationStrings, node.Name, node.Span.Start)

@@ -18,24 +18,39 @@ const HeaderSize = 3
 // Padding is the byte that the writer fills gaps with.
 const Padding = 0xCC
 
-// Offsets count from the start of a section's payload, unless they say otherwise.
-type (
-	StringOffset    uint32 // into Strings or LocationStrings
-	AttributeOffset uint32 // into Attributes
-	FunctionOffset  uint32 // into Functions
-	LocationOffset  uint32 // into Locations; past its end means no location
-	KernelOffset    uint32 // from a function's first kernel record
-)
+// A StringOffset counts from the start of Strings or LocationStrings.
+type StringOffset uint32
 
-// Indexes are positions in a table.
-type (
-	KernelCode     uint32 // in File.KernelNames
-	TypeIndex      uint32 // in File.Types
-	FunctionIndex  uint32 // in File.Functions
-	AttributeIndex uint32 // in File.Attributes
-	RegisterIndex  uint32 // in Function.Registers
-	KernelIndex    uint32 // in Function.Kernels
-)
+// An AttributeOffset counts from the start of Attributes.
+type AttributeOffset uint32
+
+// A FunctionOffset counts from the start of Functions.
+type FunctionOffset uint32
+
+// A LocationOffset counts from the start of Locations. Any offset past
+// that section means that there is no location.
+type LocationOffset uint32
+
+// A KernelOffset counts from a function's first kernel record.
+type KernelOffset uint32
+
+// A KernelCode is a position in File.KernelNames.
+type KernelCode uint32
+
+// A TypeIndex is a position in File.Types.
+type TypeIndex uint32
+
+// A FunctionIndex is a position in File.Functions.
+type FunctionIndex uint32
+
+// An AttributeIndex is a position in File.Attributes.
+type AttributeIndex uint32
+
+// A RegisterIndex is a position in Function.Registers.
+type RegisterIndex uint32
+
+// A KernelIndex is a position in Function.Kernels.
+type KernelIndex uint32
 
 // These stand where an index is absent.
 const (

@@ -66,42 +66,46 @@ func (k *Kernel) UsedByCounts() Words[uint32] {
 	return wordsOf[uint32](k, headerWords, k.word(wordResults))
 }
 
-// list returns the first word and the length of the list that a header word counts.
-func (k *Kernel) list(count int) (first, n int) {
-	first = headerWords + k.word(wordResults)
-	for earlier := wordArguments; earlier < count; earlier++ {
-		first += k.word(earlier)
-	}
-	return first, k.word(count)
+// counts returns the four counts of the header, with a single bounds check.
+func (k *Kernel) counts() (arguments, attributes, functions, results int) {
+	header := (*[KernelHeaderSize]byte)(k.record)
+	return u32(header[:], wordArguments*wordSize), u32(header[:], wordAttributes*wordSize),
+		u32(header[:], wordFunctions*wordSize), u32(header[:], wordResults*wordSize)
 }
 
 // Arguments returns the registers that the kernel reads.
 func (k *Kernel) Arguments() Words[RegisterIndex] {
-	first, n := k.list(wordArguments)
-	return wordsOf[RegisterIndex](k, first, n)
+	arguments, _, _, results := k.counts()
+	return wordsOf[RegisterIndex](k, headerWords+results, arguments)
 }
 
 // Attributes returns where the kernel's attribute values are.
 func (k *Kernel) Attributes() Words[AttributeOffset] {
-	first, n := k.list(wordAttributes)
-	return wordsOf[AttributeOffset](k, first, n)
+	arguments, attributes, _, results := k.counts()
+	return wordsOf[AttributeOffset](k, headerWords+results+arguments, attributes)
 }
 
 // Functions returns the functions that the kernel refers to, then its regions.
 func (k *Kernel) Functions() Words[FunctionIndex] {
-	first, n := k.list(wordFunctions)
-	return wordsOf[FunctionIndex](k, first, n)
+	arguments, attributes, functions, results := k.counts()
+	return wordsOf[FunctionIndex](k, headerWords+results+arguments+attributes, functions)
 }
 
 // Results returns the registers that the kernel defines.
 func (k *Kernel) Results() Words[RegisterIndex] {
-	first, n := k.list(wordResults)
-	return wordsOf[RegisterIndex](k, first, n)
+	first, results := k.results()
+	return wordsOf[RegisterIndex](k, first, results)
+}
+
+// results returns the first word and the length of the list of results.
+func (k *Kernel) results() (first, n int) {
+	arguments, attributes, functions, results := k.counts()
+	return headerWords + results + arguments + attributes + functions, results
 }
 
 // UsedBy yields the position of each result with its stored used-by list.
 func (k *Kernel) UsedBy(yield func(int, Words[KernelIndex]) bool) {
-	first, n := k.list(wordResults)
+	first, n := k.results()
 	next := first + n
 	for i := range n {
 		users := k.word(headerWords + i)
@@ -127,7 +131,7 @@ func (k *Kernel) readRecord(c *cursor, base int, index KernelIndex) int {
 		return 0
 	}
 	rest := Kernel{record: c.data[start:]}
-	first, results := rest.list(wordResults)
+	first, results := rest.results()
 	words, read := first+results, KernelHeaderSize
 	if words*wordSize <= len(rest.record) {
 		for i := range results {

@@ -25,7 +25,7 @@ func (l *lister) dictionary(k *bef.Kernel, kernel string, references []bef.Funct
 		}
 		t.Plain(" = ")
 		if index, ok := f.AttributeIndex(offset); ok {
-			t.Bytes(attributeStyle(&f.Attributes[index]), l.values[index])
+			writeValue(t, &f.Attributes[index], l.values[index])
 		} else {
 			t.Ref(doc.Error, "#bef.unreadable<offset = ", uint32(offset)).Add(doc.Error, ">")
 		}

@@ -204,7 +204,8 @@ func (v *functionView) attributes(t *doc.Text, l *kernelLine, end int) {
 		switch name, named := f.AttributeName(v.fn, l.kernel, i); {
 		case l.part.Start > 0:
 		case named:
-			t.Add(doc.Dim, name).Add(doc.Dim, "=")
+			from := len(t.Buf)
+			t.Plain(name).Plain("=").Paint(doc.Dim, from)
 		case exists:
 			t.Offset(f.Attributes[index].Span.Start).Add(doc.Dim, "=")
 		}
@@ -216,6 +217,6 @@ func (v *functionView) attributes(t *doc.Text, l *kernelLine, end int) {
 		if l.part.End > 0 {
 			value = value[l.part.Start:l.part.End]
 		}
-		t.Bytes(attributeStyle(&f.Attributes[index]), value)
+		writeValue(t, &f.Attributes[index], value)
 	}
 }

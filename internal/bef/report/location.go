@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"strings"
 
 	"github.com/binspect/binspect/internal/bef"
@@ -18,14 +19,13 @@ func hasSource(f *bef.File, offset bef.LocationOffset) bool {
 // file and line, or else the innermost name.
 func writeLocation(t *doc.Text, f *bef.File, offset bef.LocationOffset, full bool) {
 	var scratch [8]bef.LocationNode
-	location, from := f.Location(scratch[:], offset), len(t.Buf)
-	switch file, name := location.Source(); {
-	case full:
-		t.Buf = mlir.AppendLocation(t.Buf, f, location)
-	case file != nil:
+	from := len(t.Buf)
+	if full {
+		t.Buf = mlir.AppendLocation(t.Buf, f, f.Location(scratch[:], offset))
+	} else if file, found := f.FirstLine(offset, math.MaxInt); found {
 		writeTail(t, f, file.Name)
 		t.Ref(doc.Plain, ":", file.Line).Ref(doc.Plain, ":", file.Column)
-	case name != nil:
+	} else if _, name := f.Location(scratch[:], offset).Source(); name != nil {
 		writeTail(t, f, name.Name)
 	}
 	t.Paint(doc.Dim, from)
