@@ -73,6 +73,9 @@ func (v *inventory) add(s *subject) (doc.Report, error) {
 			contents.Plain(" and ").Int(doc.Plain, len(entries)-most).Plain(" more")
 		}
 	}
+	if s.form != "" {
+		contents.Sep(", ").Plain("saved as " + s.form)
+	}
 	if s.damage != nil {
 		contents.Sep(", ").Plain("damaged")
 	}

@@ -115,7 +115,7 @@ func unreadable(path input.Path, err error) *result {
 }
 
 func decode(path input.Path, module input.Module) *subject {
-	s := &subject{result: &result{file: path.Name, module: module.Name, format: module.Format}, data: module.Data}
+	s := &subject{result: &result{file: path.Name, module: module.Name, format: module.Format, form: module.Form}, data: module.Data}
 	if module.Format == input.BEF {
 		s.bef, s.damage = bef.Decode(module.Data)
 		return s

@@ -14,6 +14,7 @@ type result struct {
 	file   string
 	module string // the array's name, in a header that holds several
 	format input.Format
+	form   string // how it was saved, if not as a plain binary
 
 	// report is nil if there is nothing to show.
 	report doc.Report
@@ -56,6 +57,7 @@ type opening struct {
 	File   string                  `json:"file" doc:"The path of the input, or - for standard input."`
 	Format doc.Maybe[input.Format] `json:"format" doc:"bef or spirv, or null if the input is neither."`
 	Module string                  `json:"module,omitzero" doc:"The array's name, in a C header that holds several."`
+	Form   string                  `json:"form,omitzero" doc:"The saved form that was undone first, as in gzip. Offsets count the bytes that it stands for."`
 }
 
 // closing is the keys that come after a report's own.
@@ -79,7 +81,7 @@ type failure struct {
 }
 
 func (r *result) opening() opening {
-	return opening{schemaVersion, r.file, doc.NonZero(r.format), r.module}
+	return opening{schemaVersion, r.file, doc.NonZero(r.format), r.module, r.form}
 }
 
 func (r *result) closing() closing {

@@ -65,7 +65,7 @@ func (a *app) scanFile(path input.Path, dir string) []*result {
 			return
 		}
 		results = append(results, &result{
-			file: path.Name, module: stream.Name, report: report, err: err,
+			file: path.Name, module: stream.Name, form: stream.Form, report: report, err: err,
 			no: !path.Found && len(report.Modules) == 0,
 		})
 	})

@@ -72,11 +72,12 @@ func allDrawings(t *testing.T, format string) []string {
 
 func TestDotDrawsEveryGraphWithoutAWarning(t *testing.T) {
 	dot := testenv.Peer(t, "dot")
-	for files := range slices.Chunk(allDrawings(t, "dot"), 50) {
-		t.Run(filepath.Base(files[0]), func(t *testing.T) {
+	// One process each, as users run it: dot 2.43 may crash between two graphs.
+	for _, file := range allDrawings(t, "dot") {
+		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
 			var warnings bytes.Buffer
-			cmd := exec.Command(dot, append([]string{"-Tsvg"}, files...)...)
+			cmd := exec.Command(dot, "-Tsvg", file)
 			cmd.Stderr = &warnings
 			if err := cmd.Run(); err != nil || warnings.Len() > 0 {
 				t.Errorf("%v\n%s", err, &warnings)

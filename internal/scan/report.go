@@ -7,7 +7,7 @@ import (
 
 // A Report lists what one input holds.
 type Report struct {
-	Form      string   `json:"form,omitzero" doc:"The saved form that was undone first, as in gzip. Offsets count the bytes that it stands for."`
+	Form      string   `json:"-"` // the saved form that was undone first
 	Modules   []Module `json:"modules"`
 	Fragments []Extent `json:"fragments" doc:"Modules that break off before their end, as far as they could be followed."`
 }

@@ -113,6 +113,8 @@ func (m *Module) explain(rest []uint32, last grammar.Op) error {
 	}
 	op, count := grammar.Op(rest[0]), int(rest[0]>>16)
 	switch {
+	case rest[0] == Magic:
+		return damaged(TrailingBytes, offset, "another module starts here; `binspect scan --extract` takes the file apart")
 	case complete && !mayFollowFunction(op):
 		return damaged(TrailingBytes, offset, "the last function is followed by %d bytes that are not instructions", left)
 	case count == 0:
