@@ -44,6 +44,8 @@ found, a change, a limit passed), and 2 when it could not be finished.`
 	root.AddCommand(
 		a.build(a.info()),
 		a.checkCommand(),
+		a.sizeCommand(),
+		a.hexCommand(),
 		a.diffCommand(),
 		a.scanCommand(),
 		a.befCommand(),

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	beflayout "github.com/binspect/binspect/internal/bef/layout"
+	"github.com/binspect/binspect/internal/pick"
+	"github.com/binspect/binspect/internal/render/bytemap"
+	"github.com/binspect/binspect/internal/render/doc"
+	spirvlayout "github.com/binspect/binspect/internal/spirv/layout"
+)
+
+func sizeGroupings() []string { return []string{"part", "opcode", "kernel"} }
+
+func (a *app) sizeCommand() *cobra.Command {
+	var (
+		by      string
+		options bytemap.Options
+	)
+	cmd := a.build(command{
+		use:   "size FILE...",
+		short: "Show where the bytes go",
+		long: `Show where the bytes go, as a tree, largest first. Every byte is counted once,
+padding and bytes that nothing claims included. Several files are also summed.
+
+SPIR-V is divided into debug information, decorations, types and each function.
+The debug instructions inside a function count as debug information. BEF is
+divided into sections, and those into functions and attributes; a tensor is
+named after the first kernel that uses it.
+
+--by opcode and --by kernel are one grouping: SPIR-V by opcode, and BEF by kernel
+name, with the attributes and locations of each. The count column is of
+instructions, kernels or values.`,
+		example: `  binspect size shader.spv
+  binspect size --by opcode --top 5 shaders/
+  binspect size --by kernel model.bef
+  binspect size --json model.bef | jq '.items[] | {name, size}'`,
+		reports: []doc.Report{&bytemap.Size{}},
+		run: func(args []string) error {
+			switch {
+			case !slices.Contains(sizeGroupings(), by):
+				return usageError{fmt.Errorf("--by takes %s, not %q", pick.Alternatives(sizeGroupings()), by)}
+			case options.Top <= 0 && a.command.Flags().Changed("top"):
+				return usageError{errors.New("--top needs a number above 0")}
+			}
+			return a.inspect(args, sizeJob(by == "part", options, several(args) && a.format.forPeople()))
+		},
+	})
+	cmd.Flags().StringVar(&by, "by", "part", "`GROUP` the bytes by part, opcode or kernel")
+	cmd.Flags().IntVar(&options.Top, "top", 0, "keep the largest `N` items at each level, and add up the others")
+	cmd.Flags().BoolVar(&options.Full, "full", false, "show every item, as JSON does")
+	completeWith(cmd, "by", sizeGroupings)
+	return cmd
+}
+
+func sizeJob(byPart bool, options bytemap.Options, summed bool) job {
+	ofSPIRV, ofBEF := spirvlayout.ByOpcode, beflayout.ByKernel
+	if byPart {
+		ofSPIRV, ofBEF = spirvlayout.ByPart, beflayout.ByPart
+	}
+	var sum bytemap.Sum
+	report := func(s *subject, tree *bytemap.Item) (doc.Report, error) {
+		size := bytemap.NewSize(tree, options)
+		if summed {
+			s.then(func() { sum.Add(size) })
+		}
+		return size, nil
+	}
+	return job{
+		spirv:  func(s *subject) (doc.Report, error) { return report(s, ofSPIRV(s.spirv)) },
+		bef:    func(s *subject) (doc.Report, error) { return report(s, ofBEF(s.bef)) },
+		finish: func(s *stream) { s.view(func(p doc.Page) { sum.View(p, options) }) },
+	}
+}

@@ -1,0 +1,189 @@
+package bytemap
+
+import (
+	"math/bits"
+
+	"github.com/binspect/binspect/internal/render/doc"
+)
+
+const (
+	// lineBytes is how many bytes stand beside a meaning. Long text and bytes
+	// without a meaning take twice as many, beside their characters.
+	lineBytes = 8
+	longText  = 32
+
+	nameWidth = 22
+
+	// A field of more than mostBytes shows only briefBytes, unless all is asked
+	// for. Bytes that nothing explains are what a reader of a damaged file is after.
+	mostBytes            = 256
+	mostUnexplainedBytes = 4096
+	briefBytes           = 64
+)
+
+const hexDigits = "0123456789abcdef"
+
+// A window is the bytes from start up to end.
+type window struct{ start, end int }
+
+func (w window) holds(offset int) bool { return w.start <= offset && offset < w.end }
+
+// A printer writes the lines that start in a window of the file.
+type printer struct {
+	*doc.Text
+	data   []byte
+	window window
+	full   bool
+	mark   int // the byte that was asked for, or -1
+}
+
+// wide reports whether a field is dumped like text.
+func (f *field) wide() bool { return f.elements == nil && f.end-f.start > longText }
+
+func (f *field) lineBytes() int {
+	if f.wide() {
+		return 2 * lineBytes
+	}
+	return lineBytes
+}
+
+// shown returns the part of a field that is not left out.
+func (p *printer) shown(f *field) window {
+	most := mostBytes
+	if f.kind == Unclaimed || f.kind == Undecoded {
+		most = mostUnexplainedBytes
+	}
+	switch all := (window{f.start, f.end}); {
+	case p.full || p.mark < 0 && f.end-f.start <= most || f.end-f.start <= mostBytes:
+		return all
+	case all.holds(p.mark):
+		start := max(f.start, p.mark-(p.mark-f.start)%f.lineBytes()-briefBytes/2)
+		return window{start, min(start+briefBytes+f.lineBytes(), f.end)}
+	default:
+		return window{f.start, f.start + briefBytes}
+	}
+}
+
+func (p *printer) field(r *Record, i int) {
+	f := &r.fields[i]
+	shown, step := p.shown(f), f.lineBytes()
+	if (f.wide() || shown.start > f.start) && p.window.holds(f.start) {
+		from := p.offset(f.start, false)
+		p.Count(f.end-f.start, "byte").Paint(doc.Dim, from).Spaces(from + 3*lineBytes + 1 - len(p.Buf))
+		p.meaning(r, i, nil)
+		p.End()
+	}
+	if shown.start > f.start && p.window.holds(f.start) {
+		p.omitted(window{f.start, shown.start})
+	}
+	at := shown.start
+	if at < p.window.start {
+		at += (p.window.start - at + step - 1) / step * step
+	}
+	for ; at < min(shown.end, p.window.end); at += step {
+		line := p.data[at:min(at+step, f.end)]
+		switch p.bytes(at, line, f.kind); {
+		case f.wide():
+			p.Spaces(3*(step-len(line)) + 2)
+			p.characters(line)
+		case at == f.start:
+			p.Spaces(3*(step-len(line)) + 2)
+			p.meaning(r, i, line)
+		case f.elements != nil:
+			p.Spaces(3*(step-len(line)) + 2 + nameWidth + 2)
+			p.elements(f, line)
+		}
+		p.End()
+	}
+	if shown.end < f.end && p.window.holds(shown.end) {
+		p.omitted(window{shown.end, f.end})
+	}
+}
+
+func (p *printer) omitted(w window) {
+	from := p.offset(w.start, false)
+	p.Plain("… ").Count(w.end-w.start, "byte").Plain(" left out (--full shows all)").Paint(doc.Dim, from).End()
+}
+
+// offset starts a line, and returns where its next column starts.
+func (p *printer) offset(at int, marked bool) int {
+	switch {
+	case marked:
+		p.Add(doc.Accent, "> ")
+	case p.mark >= 0:
+		p.Plain("  ")
+	}
+	from := len(p.Buf)
+	p.Buf = append(p.Buf, "0x"...)
+	for shift := max(bits.Len(uint(len(p.data)))-1, 15) &^ 3; shift >= 0; shift -= 4 {
+		p.Buf = append(p.Buf, hexDigits[at>>shift&15])
+	}
+	return len(p.Paint(doc.Dim, from).Plain("  ").Buf)
+}
+
+func (p *printer) bytes(at int, line []byte, kind Kind) {
+	p.offset(at, window{at, at + len(line)}.holds(p.mark))
+	for i, b := range line {
+		style, from := kinds[kind].style, len(p.Buf)
+		if i > 0 {
+			p.Buf = append(p.Buf, ' ')
+		}
+		if at+i == p.mark {
+			style = doc.Accent
+		}
+		p.Buf = append(p.Buf, hexDigits[b>>4], hexDigits[b&15])
+		p.Paint(style, from)
+	}
+}
+
+func (p *printer) characters(line []byte) {
+	from := len(p.Buf)
+	for _, b := range line {
+		if b < ' ' || b > '~' {
+			b = '.'
+		}
+		p.Buf = append(p.Buf, b)
+	}
+	p.Paint(doc.Dim, from)
+}
+
+// meaning writes a field's name and value. Those after a record's first hang
+// under it.
+func (p *printer) meaning(r *Record, i int, line []byte) {
+	f, from := &r.fields[i], len(p.Buf)
+	style := kinds[f.kind].style
+	if i > 0 {
+		p.Plain("  ")
+	}
+	value := r.value(f)
+	if len(value) == 0 && (f.elements == nil || line == nil) {
+		p.Add(style, f.name)
+		return
+	}
+	if i == 0 && f.kind == Tag {
+		p.Add(style, f.name)
+		style = doc.Plain
+	} else {
+		p.Plain(f.name)
+	}
+	p.Spaces(max(nameWidth-(len(p.Buf)-from), 0) + 2)
+	if p.Bytes(style, value); f.elements != nil {
+		p.elements(f, line)
+	}
+}
+
+func (p *printer) elements(f *field, line []byte) {
+	from := len(p.Buf)
+	p.Buf = f.elements.appendAll(p.Buf, line)
+	p.Paint(kinds[f.kind].style, from)
+}
+
+func (e *Elements) appendAll(dst, data []byte) []byte {
+	for at := 0; at+e.Size <= len(data); at += e.Size {
+		if at > 0 {
+			dst = append(dst, ' ')
+		}
+		dst = e.Spell(dst, data[at:at+e.Size])
+	}
+	return dst
+}
