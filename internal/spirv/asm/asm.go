@@ -45,12 +45,11 @@ func (p *Printer) Result(t *doc.Text, in spirv.Instruction, width int) {
 		t.Spaces(width)
 		return
 	}
-	name := p.names.of(in.ID(i))
-	length := len(name)
-	if name == nil {
+	length := len(p.names.of(in.ID(i)))
+	if length == 0 {
 		length = digits(in.Words[i])
 	}
-	reference(t.Spaces(width-length-len("% = ")), doc.ID, in.ID(i), name)
+	p.ID(t.Spaces(width-length-len("% = ")), in.ID(i))
 	t.Plain(" = ")
 }
 
@@ -85,32 +84,36 @@ var operandLists = sync.Pool{New: func() any { return new([]spirv.Operand) }}
 // simpleOperands appends operands that take one word each, as nearly all do, in
 // half the time of a walk of the grammar. It gives up at any other.
 func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Operand) bool {
+	buf := t.Buf // kept in registers
 	for _, word := range words {
 		if len(specs) == 0 {
 			return false
 		}
-		kind := specs[0].Kind
+		kind, style, from := specs[0].Kind, doc.Plain, len(buf)+1
 		if specs[0].Quantity != grammar.Repeated {
 			specs = specs[1:]
 		}
 		switch kind {
 		case grammar.KindIDResult:
 		case grammar.KindIDRef, grammar.KindIDResultType, grammar.KindPairIDRefIDRef:
-			reference(t.Plain(" "), styleOf(kind), spirv.ID(word), p.names.of(spirv.ID(word)))
+			buf, style = p.names.append(append(buf, ' ', '%'), spirv.ID(word)), styleOf(kind)
 		case grammar.KindLiteralInteger:
-			from := len(t.Plain(" ").Buf)
-			t.Buf = appendDecimal(t.Buf, word)
-			t.Paint(doc.Number, from)
+			buf, style = appendDecimal(append(buf, ' '), word), doc.Number
 		default:
 			e := kind.Enumerant(word)
 			if e == nil || len(e.Parameters) > 0 && len(specs) > 0 {
 				return false
 			}
-			if t.Plain(" ").Plain(e.Name); len(e.Parameters) > 0 {
+			if buf = append(append(buf, ' '), e.Name...); len(e.Parameters) > 0 {
 				specs = e.Parameters
 			}
 		}
+		if t.Styled {
+			t.Buf = buf
+			t.Paint(style, from)
+		}
 	}
+	t.Buf = buf
 	return true
 }
 
@@ -123,15 +126,11 @@ func unknown(t *doc.Text, in spirv.Instruction) {
 }
 
 // ID appends an id, as in "%7" or "%main".
-func (p *Printer) ID(t *doc.Text, id spirv.ID) { reference(t, doc.ID, id, p.names.of(id)) }
+func (p *Printer) ID(t *doc.Text, id spirv.ID) { p.reference(t, doc.ID, id) }
 
-func reference(t *doc.Text, style doc.Style, id spirv.ID, name []byte) {
+func (p *Printer) reference(t *doc.Text, style doc.Style, id spirv.ID) {
 	from := len(t.Buf)
-	if t.Buf = append(t.Buf, '%'); name != nil {
-		t.Buf = append(t.Buf, name...)
-	} else {
-		t.Buf = appendDecimal(t.Buf, uint32(id))
-	}
+	t.Buf = p.names.append(append(t.Buf, '%'), id)
 	t.Paint(style, from)
 }
 

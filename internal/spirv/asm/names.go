@@ -56,6 +56,16 @@ func (n *names) of(id spirv.ID) []byte {
 	return nil
 }
 
+// append appends the name of an id, or else its number.
+func (n *names) append(dst []byte, id spirv.ID) []byte {
+	if n != nil {
+		if i := n.index(id); i != unnamed {
+			return append(dst, n.name(i)...)
+		}
+	}
+	return appendDecimal(dst, uint32(id))
+}
+
 func (n *names) name(i nameIndex) []byte { return n.text[n.entries[i-1].end:n.entries[i].end] }
 
 func (n *names) index(id spirv.ID) nameIndex {

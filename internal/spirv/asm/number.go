@@ -148,7 +148,7 @@ func appendDecimal(dst []byte, n uint32) []byte {
 	lanes = high | (lanes-100*high)<<16
 	high = lanes * 103 >> 10 & 0x000f_000f_000f_000f // divided by 10
 	lanes = high | (lanes-10*high)<<8
-	zeros := min(bits.TrailingZeros64(lanes)/8, 7)
+	zeros := (8 - digits(n)) & 7 // not from the lanes, which the next append would then wait for
 	dst = binary.LittleEndian.AppendUint64(dst, (lanes|0x30303030_30303030)>>(8*zeros))
 	return dst[:len(dst)-zeros]
 }

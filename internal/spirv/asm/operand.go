@@ -13,7 +13,7 @@ func (p *Printer) Operand(t *doc.Text, in spirv.Instruction, o spirv.Operand) {
 	word := in.Words[o.Start]
 	switch o.Kind.Category() {
 	case grammar.CategoryID:
-		reference(t, styleOf(o.Kind), spirv.ID(word), p.names.of(spirv.ID(word)))
+		p.reference(t, styleOf(o.Kind), spirv.ID(word))
 	case grammar.CategoryLiteral:
 		p.literal(t, in, o)
 	case grammar.CategoryBitEnum:

@@ -195,11 +195,8 @@ func (n *namer) decimal(value uint32) *namer {
 }
 
 func (n *namer) id(id spirv.ID) *namer {
-	if name := n.of(id); name != nil {
-		n.buf = append(n.buf, name...)
-		return n
-	}
-	return n.decimal(uint32(id))
+	n.buf = n.append(n.buf, id)
+	return n
 }
 
 // builtInName returns the variable's name in GLSL or OpenCL, for the built-ins
