@@ -54,14 +54,14 @@ they have none. Two directories are compared file by file.`,
 }
 
 func (d *differ) run(args []string) error {
-	old, new := args[0], args[1]
-	if old == input.Stdin && new == input.Stdin {
+	older, newer := args[0], args[1]
+	if older == input.Stdin && newer == input.Stdin {
 		return usageError{errors.New("standard input can be only one of the two files")}
 	}
-	d.directories = isDirectory(old) && isDirectory(new)
+	d.directories = isDirectory(older) && isDirectory(newer)
 	return d.print(args, func(s *stream) {
 		s.untitled = true
-		each(s, slices.Values(pairFiles(old, new)), func(files filePair) []*result {
+		each(s, slices.Values(pairFiles(older, newer)), func(files filePair) []*result {
 			if files.missing == [2]bool{} {
 				s.progress.advance() // the bar counts the files of both directories
 			}
@@ -123,10 +123,10 @@ func (d *differ) attach(r *result, report *diff.Report, files filePair) *result 
 }
 
 // inOldFile makes a failure name the old file, since a result is the new one's.
-func inOldFile(old *result) error {
+func inOldFile(older *result) error {
 	var err error
-	for _, f := range failuresOf(old.err) {
-		err = errors.Join(err, errors.New("in the old file, "+old.describe(f)))
+	for _, f := range failuresOf(older.err) {
+		err = errors.Join(err, errors.New("in the old file, "+older.describe(f)))
 	}
 	return err
 }
@@ -146,18 +146,18 @@ func (d *differ) compareModules(files filePair, modules [2]*input.Module) (*resu
 	}
 	var sides [2]*subject
 	parallel.For(2, func(i int) { sides[i] = decode(files.paths[i], *modules[i]) })
-	old, new := sides[0], sides[1]
-	if old.format != new.format {
-		new.err = fmt.Errorf("this file is %s and %s is %s; only files of one format can be compared",
-			formatName(new.format), old.origin(), formatName(old.format))
-		return new.result, nil
+	older, newer := sides[0], sides[1]
+	if older.format != newer.format {
+		newer.err = fmt.Errorf("this file is %s and %s is %s; only files of one format can be compared",
+			formatName(newer.format), older.origin(), formatName(older.format))
+		return newer.result, nil
 	}
-	if new.err = d.focus(old, new); new.err != nil {
-		return new.result, nil
+	if newer.err = d.focus(older, newer); newer.err != nil {
+		return newer.result, nil
 	}
-	old.err = old.damage
-	new.err = errors.Join(new.damage, inOldFile(old.result))
-	return new.result, diff.Compare(d.outlines(old, new))
+	older.err = older.damage
+	newer.err = errors.Join(newer.damage, inOldFile(older.result))
+	return newer.result, diff.Compare(d.outlines(older, newer))
 }
 
 func formatName(format input.Format) string {
@@ -168,15 +168,15 @@ func formatName(format input.Format) string {
 }
 
 // focus applies --function, whose patterns have to match in one of the files.
-func (d *differ) focus(old, new *subject) error {
-	old.picked, _ = d.functions.pick(old, true)
-	new.picked, _ = d.functions.pick(new, true)
+func (d *differ) focus(older, newer *subject) error {
+	older.picked, _ = d.functions.pick(older, true)
+	newer.picked, _ = d.functions.pick(newer, true)
 	if d.directories {
 		return nil
 	}
 	for _, pattern := range d.functions.patterns {
-		if _, err := pick.Functions(new.candidates(), pattern); err != nil {
-			if _, errOld := pick.Functions(old.candidates(), pattern); errOld != nil {
+		if _, err := pick.Functions(newer.candidates(), pattern); err != nil {
+			if _, errOld := pick.Functions(older.candidates(), pattern); errOld != nil {
 				return err
 			}
 		}
@@ -184,13 +184,13 @@ func (d *differ) focus(old, new *subject) error {
 	return nil
 }
 
-func (d *differ) outlines(old, new *subject) diff.Input {
+func (d *differ) outlines(older, newer *subject) diff.Input {
 	var in diff.Input
-	if new.format == input.BEF {
-		in = befoutline.Pair(old.bef, new.bef, d.debug)
+	if newer.format == input.BEF {
+		in = befoutline.Pair(older.bef, newer.bef, d.debug)
 	} else {
-		in = spirvoutline.Pair(old.spirv, new.spirv, d.debug)
+		in = spirvoutline.Pair(older.spirv, newer.spirv, d.debug)
 	}
-	in.Focused, in.OldFocus, in.NewFocus = new.picked != nil, old.picked, new.picked
+	in.Focused, in.OldFocus, in.NewFocus = newer.picked != nil, older.picked, newer.picked
 	return in
 }

@@ -20,10 +20,10 @@ type filePair struct {
 
 // pairFiles pairs the files of two directories by their paths below them. As
 // in diff(1), a file beside a directory is paired with its namesake there.
-func pairFiles(old, new string) []filePair {
-	roots := [2]string{old, new}
-	if !isDirectory(old) || !isDirectory(new) {
-		pair := filePair{name: filepath.Base(new)}
+func pairFiles(older, newer string) []filePair {
+	roots := [2]string{older, newer}
+	if !isDirectory(older) || !isDirectory(newer) {
+		pair := filePair{name: filepath.Base(newer)}
 		for i, name := range roots {
 			if isDirectory(name) {
 				name = below(name, filepath.Base(roots[1-i]))
@@ -37,7 +37,7 @@ func pairFiles(old, new string) []filePair {
 		for path := range input.Walk([]string{root}) {
 			name := strings.TrimPrefix(path.Name, below(root, ""))
 			if pairs[name] == nil {
-				pairs[name] = &filePair{name, [2]input.Path{{Name: below(old, name)}, {Name: below(new, name)}}, [2]bool{true, true}}
+				pairs[name] = &filePair{name, [2]input.Path{{Name: below(older, name)}, {Name: below(newer, name)}}, [2]bool{true, true}}
 			}
 			pairs[name].paths[i], pairs[name].missing[i] = path, false
 		}
@@ -63,15 +63,15 @@ func pairModules(modules [2][]input.Module) [][2]*input.Module {
 	var pairs [][2]*input.Module
 	waiting := map[string][]int{} // the pairs that have only an old module
 	for i := range modules[0] {
-		old := &modules[0][i]
-		waiting[old.Name], pairs = append(waiting[old.Name], len(pairs)), append(pairs, [2]*input.Module{old})
+		older := &modules[0][i]
+		waiting[older.Name], pairs = append(waiting[older.Name], len(pairs)), append(pairs, [2]*input.Module{older})
 	}
 	for i := range modules[1] {
-		new := &modules[1][i]
-		if olds := waiting[new.Name]; len(olds) > 0 {
-			pairs[olds[0]][1], waiting[new.Name] = new, olds[1:]
+		newer := &modules[1][i]
+		if olds := waiting[newer.Name]; len(olds) > 0 {
+			pairs[olds[0]][1], waiting[newer.Name] = newer, olds[1:]
 		} else {
-			pairs = append(pairs, [2]*input.Module{nil, new})
+			pairs = append(pairs, [2]*input.Module{nil, newer})
 		}
 	}
 	return pairs

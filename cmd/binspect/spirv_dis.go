@@ -10,21 +10,13 @@ import (
 func (a *app) spirvDisCommand() *cobra.Command {
 	var options report.DisOptions
 	var functions functionFlag
-	disassemble := func(s *subject) (doc.Report, error) {
-		options := options
-		if s.picked != nil {
-			options.Functions = s.spirvFunctions()
-		}
-		if options.Source && !s.spirv.HasLines() {
-			s.notes = append(s.notes, "the module records no source lines; compile it with -g")
-		}
-		return report.NewDisassembly(s.spirv, options), nil
-	}
 	cmd := a.build(command{
 		use:   "dis FILE",
 		short: "Print the assembly text, as spirv-dis does",
 		long: `Print a module as assembly text. By default, and with --raw-id, --offsets,
---no-header and --no-indent, the bytes are those that spirv-dis writes.
+--no-header and --no-indent, the bytes are those that spirv-dis writes. That
+leaves out literals of over 64 bits and the value of FPMaxErrorDecorationINTEL,
+and does not name DebugPrintf; --nested, --source and --json show them.
 
 An unknown opcode is written as OpUnknown(OPCODE, WORDS) and an unknown operand
 as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
@@ -34,7 +26,9 @@ as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
   binspect spirv dis shader.spv --json | jq '.instructions[] | select(.name == "OpKill")'`,
 		reports: []doc.Report{&report.Disassembly{}},
 		run: func(args []string) error {
-			return a.inspect(args, job{spirv: disassemble, functions: &functions})
+			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
+				return disassemble(s, options), nil
+			}})
 		},
 	})
 	functions.add(cmd)
@@ -47,4 +41,14 @@ as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
 	flags.BoolVar(&options.Source, "source", false, "put each source line, as a comment, above its instructions")
 	flags.BoolVar(&options.NoDebug, "no-debug", false, "leave out names, lines, source text and other debug instructions")
 	return cmd
+}
+
+func disassemble(s *subject, options report.DisOptions) doc.Report {
+	if s.picked != nil {
+		options.Functions = s.spirvFunctions()
+	}
+	if options.Source && !s.spirv.HasLines() {
+		s.notes = append(s.notes, "the module records no source lines; compile it with -g")
+	}
+	return report.NewDisassembly(s.spirv, options)
 }

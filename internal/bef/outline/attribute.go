@@ -43,27 +43,27 @@ func (a attribute) spell(t *doc.Text) {
 func (a attribute) isTensor() bool { return a.Certain() && a.Type == bef.TypeDense }
 
 // contrast says where two values differ, if their spelling would not show it.
-func contrast(t *doc.Text, old, new attribute) {
+func contrast(t *doc.Text, older, newer attribute) {
 	var before, after doc.Text
-	old.spell(&before)
-	new.spell(&after)
+	older.spell(&before)
+	newer.spell(&after)
 	const longest = 80
-	x, y := old.f.Value(old.Attribute), new.f.Value(new.Attribute)
+	x, y := older.f.Value(older.Attribute), newer.f.Value(newer.Attribute)
 	switch {
-	case old.isTensor() && new.isTensor() && x.DType() == y.DType() && bytes.Equal(x.Dims().Bytes, y.Dims().Bytes):
+	case older.isTensor() && newer.isTensor() && x.DType() == y.DType() && bytes.Equal(x.Dims().Bytes, y.Dims().Bytes):
 		contrastTensors(t, x, y)
-	case bytes.Equal(before.Buf, after.Buf) && old.Span.Len() > longest:
-		a, b := old.f.Bytes(old.Span), new.f.Bytes(new.Span)
+	case bytes.Equal(before.Buf, after.Buf) && older.Span.Len() > longest:
+		a, b := older.f.Bytes(older.Span), newer.f.Bytes(newer.Span)
 		at := 0
 		for at < min(len(a), len(b)) && a[at] == b[at] {
 			at++
 		}
-		t.Bytes(doc.Plain, after.Buf).Plain(", different from offset ").Offset(new.Span.Start + at)
+		t.Bytes(doc.Plain, after.Buf).Plain(", different from offset ").Offset(newer.Span.Start + at)
 	}
 }
 
-func contrastTensors(t *doc.Text, old, new bef.Value) {
-	x, y := old.Data(), new.Data()
+func contrastTensors(t *doc.Text, older, newer bef.Value) {
+	x, y := older.Data(), newer.Data()
 	differing, first, largest := 0, 0, 0.0
 	for i := x.Len() - 1; i >= 0; i-- {
 		if a, b := x.At(i), y.At(i); a.Bits != b.Bits {
@@ -76,12 +76,12 @@ func contrastTensors(t *doc.Text, old, new bef.Value) {
 	if differing == 0 {
 		return
 	}
-	t.Buf = mlir.AppendTensorType(t.Buf, new)
+	t.Buf = mlir.AppendTensorType(t.Buf, newer)
 	t.Plain(": ").Int(doc.Plain, differing).Plain(" of ").Count(x.Len(), "number")
 	if differing > 1 && largest > 0 {
 		t.Buf = strconv.AppendFloat(append(t.Buf, ", by up to "...), largest, 'g', 3, 64)
 	}
-	list(t, ", first at [", indexes(new.Dims(), first/(x.Len()/new.Len())), "]", func(_, i int) { t.Int(doc.Plain, i) })
+	list(t, ", first at [", indexes(newer.Dims(), first/(x.Len()/newer.Len())), "]", func(_, i int) { t.Int(doc.Plain, i) })
 	t.Buf = mlir.AppendNumber(append(t.Buf, ": "...), x.At(first))
 	t.Buf = mlir.AppendNumber(append(t.Buf, " → "...), y.At(first))
 }

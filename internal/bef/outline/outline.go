@@ -14,10 +14,10 @@ import (
 
 // Pair returns the outlines of two files. Locations, attribute names and register
 // types are left out unless debug is set.
-func Pair(old, new *bef.File, debug bool) diff.Input {
+func Pair(older, newer *bef.File, debug bool) diff.Input {
 	// What one file does not record cannot have changed.
-	typed := old.Section(bef.SectionAttributeTypes) != nil && new.Section(bef.SectionAttributeTypes) != nil
-	sources := [2]*source{newSource(old, debug), newSource(new, debug)}
+	typed := older.Section(bef.SectionAttributeTypes) != nil && newer.Section(bef.SectionAttributeTypes) != nil
+	sources := [2]*source{newSource(older, debug), newSource(newer, debug)}
 	var outlines [2]*diff.Outline
 	parallel.For(2, func(i int) { outlines[i] = build(sources[i], typed) })
 	return diff.Input{Old: outlines[0], New: outlines[1], Contrast: func(t *doc.Text, i, j int) {

@@ -127,14 +127,14 @@ func FuzzPair(f *testing.F) {
 		f.Add(testenv.Read(f, testenv.Sample(f, "bef/control_while.bef")), data, false)
 	}
 	f.Fuzz(func(t *testing.T, a, b []byte, debug bool) {
-		old, _ := bef.Decode(a)
-		new, _ := bef.Decode(b)
-		if found := diff.Compare(Pair(new, new, debug)).Changes; found != nil {
+		older, _ := bef.Decode(a)
+		newer, _ := bef.Decode(b)
+		if found := diff.Compare(Pair(newer, newer, debug)).Changes; found != nil {
 			t.Fatalf("a file differs from itself: %+v", found)
 		}
-		in := Pair(old, new, debug)
+		in := Pair(older, newer, debug)
 		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)
-		for in.Focused = true; len(in.OldFocus) < len(old.Functions); {
+		for in.Focused = true; len(in.OldFocus) < len(older.Functions); {
 			in.OldFocus = append(in.OldFocus, len(in.OldFocus))
 		}
 		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)

@@ -45,25 +45,25 @@ func (s *side) keysOf(b body) keys {
 // align pairs first the lines that each item has just once, as patience diff
 // does, and then the stretches between them.
 func (p *pairing) align(whole lcs.Diff) {
-	old, new := p.oldSide.keysOf(p.old), p.newSide.keysOf(p.new)
+	older, newer := p.oldSide.keysOf(p.older), p.newSide.keysOf(p.newer)
 	rest := whole
-	for _, anchor := range anchors(old[byContext], new[byContext]) {
-		p.alignBy(&old, &new, byContext, lcs.Diff{Start: rest.Start, End: anchor.old, ReplStart: rest.ReplStart, ReplEnd: anchor.new})
-		p.partner[anchor.old] = int32(anchor.new)
-		rest.Start, rest.ReplStart = anchor.old+1, anchor.new+1
+	for _, anchor := range anchors(older[byContext], newer[byContext]) {
+		p.alignBy(&older, &newer, byContext, lcs.Diff{Start: rest.Start, End: anchor.older, ReplStart: rest.ReplStart, ReplEnd: anchor.newer})
+		p.partner[anchor.older] = int32(anchor.newer)
+		rest.Start, rest.ReplStart = anchor.older+1, anchor.newer+1
 	}
-	p.alignBy(&old, &new, byContext, rest)
+	p.alignBy(&older, &newer, byContext, rest)
 }
 
-func (p *pairing) alignBy(old, new *keys, level int, d lcs.Diff) {
+func (p *pairing) alignBy(older, newer *keys, level int, d lcs.Diff) {
 	switch oldCount, newCount := d.End-d.Start, d.ReplEnd-d.ReplStart; {
 	case oldCount == 0 || newCount == 0:
 	case oldCount == newCount && (level == keyCount || oldCount == 1):
 		p.pairInPlace(d)
 	case level < keyCount:
-		for _, edit := range editsIn(old[level], new[level], d) {
+		for _, edit := range editsIn(older[level], newer[level], d) {
 			p.pairInPlace(lcs.Diff{Start: d.Start, End: edit.Start, ReplStart: d.ReplStart})
-			p.alignBy(old, new, level+1, edit)
+			p.alignBy(older, newer, level+1, edit)
 			d.Start, d.ReplStart = edit.End, edit.ReplEnd
 		}
 		p.pairInPlace(d)
@@ -71,9 +71,9 @@ func (p *pairing) alignBy(old, new *keys, level int, d lcs.Diff) {
 }
 
 // anchors returns lines that occur once in each list, and in the same order.
-func anchors(old, new []rune) []pair {
+func anchors(older, newer []rune) []pair {
 	counts := map[rune][2]int32{}
-	for which, list := range [][]rune{old, new} {
+	for which, list := range [][]rune{older, newer} {
 		for _, key := range list {
 			count := counts[key]
 			count[which]++
@@ -88,8 +88,8 @@ func anchors(old, new []rune) []pair {
 		}
 		return keys, places
 	}
-	oldKeys, oldPlaces := unique(old)
-	newKeys, newPlaces := unique(new)
+	oldKeys, oldPlaces := unique(older)
+	newKeys, newPlaces := unique(newer)
 
 	var found []pair
 	i, j := 0, 0
@@ -109,10 +109,10 @@ const searchDepth = 100
 // editsIn returns, in order, the edits that turn one stretch into another. Past
 // its depth the library matches what it can at both ends and leaves the middle
 // as one edit, so that is handed back to it.
-func editsIn(old, new []rune, d lcs.Diff) []lcs.Diff {
+func editsIn(older, newer []rune, d lcs.Diff) []lcs.Diff {
 	var before, after []lcs.Diff // the latter backwards
 	for {
-		edits := lcs.DiffRunes(old[d.Start:d.End], new[d.ReplStart:d.ReplEnd])
+		edits := lcs.DiffRunes(older[d.Start:d.End], newer[d.ReplStart:d.ReplEnd])
 		middle := 0
 		for i, e := range edits {
 			edits[i] = lcs.Diff{Start: d.Start + e.Start, End: d.Start + e.End, ReplStart: d.ReplStart + e.ReplStart, ReplEnd: d.ReplStart + e.ReplEnd}

@@ -19,20 +19,20 @@ type Input struct {
 	Focused            bool
 	OldFocus, NewFocus []int
 	// Contrast may say how two values differ, where their lines would not show it.
-	Contrast func(t *doc.Text, old, new int)
+	Contrast func(t *doc.Text, older, newer int)
 }
 
 // comparison is two outlines whose items are paired.
 type comparison struct {
 	Input
-	old, new             *side
+	older, newer         *side
 	oldValues, newValues map[Hash]int
 	oldSeen, newSeen     []bool // what is in focus
 }
 
 // Compare returns the changes from one outline to another.
 func Compare(in Input) *Report {
-	r := new(Report)
+	r := &Report{}
 	parallel.For(3, func(task int) {
 		switch task {
 		case 0:
@@ -49,19 +49,19 @@ func Compare(in Input) *Report {
 }
 
 // sameInOrder settles the usual case at once, whatever the items are called.
-func sameInOrder(old, new *Outline) bool {
-	return slices.Equal(old.refs, new.refs) &&
-		slices.EqualFunc(old.items, new.items, func(a, b item) bool { return a.shape == b.shape && a.What == b.What })
+func sameInOrder(older, newer *Outline) bool {
+	return slices.Equal(older.refs, newer.refs) &&
+		slices.EqualFunc(older.items, newer.items, func(a, b item) bool { return a.shape == b.shape && a.What == b.What })
 }
 
 func newComparison(in Input) *comparison {
-	c := &comparison{Input: in, old: newSide(in.Old), new: newSide(in.New)}
-	match(c.old, c.new)
-	c.oldValues, c.newValues = c.old.valueCounts(), c.new.valueCounts()
+	c := &comparison{Input: in, older: newSide(in.Old), newer: newSide(in.New)}
+	match(c.older, c.newer)
+	c.oldValues, c.newValues = c.older.valueCounts(), c.newer.valueCounts()
 	if in.Focused {
-		olds, news := c.old.functions(in.OldFocus), c.new.functions(in.NewFocus)
-		c.oldSeen = c.old.reach(slices.Concat(olds, c.new.partnersOf(news)))
-		c.newSeen = c.new.reach(slices.Concat(news, c.old.partnersOf(olds)))
+		olds, news := c.older.functions(in.OldFocus), c.newer.functions(in.NewFocus)
+		c.oldSeen = c.older.reach(slices.Concat(olds, c.newer.partnersOf(news)))
+		c.newSeen = c.newer.reach(slices.Concat(news, c.older.partnersOf(olds)))
 	}
 	return c
 }
@@ -98,12 +98,9 @@ func (c *comparison) changes() []Change {
 	changes, values := make([]Change, len(pairs)), make([][]pair, len(pairs))
 	parallel.For(len(pairs), func(i int) { changes[i], values[i] = c.change(pairs[i]) })
 
-	oldNamed, newNamed := map[int]bool{}, map[int]bool{}
-	for _, p := range slices.Concat(values...) {
-		if !oldNamed[p.old] && !newNamed[p.new] {
-			change, _ := c.change(p)
-			changes, oldNamed[p.old], newNamed[p.new] = append(changes, change), true, true
-		}
+	for _, p := range c.editedValues(slices.Concat(values...)) {
+		change, _ := c.change(p)
+		changes = append(changes, change)
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(b.Removed+b.Added, a.Removed+a.Added))
@@ -114,18 +111,18 @@ func (c *comparison) changes() []Change {
 // differingPairs returns the items that changed, with none for a missing partner.
 func (c *comparison) differingPairs() []pair {
 	var pairs []pair
-	for i, j := range c.old.partner {
-		if c.old.lost(i, c.newValues) || j != none && c.old.signature(i) != c.new.signature(int(j)) {
+	for i, j := range c.older.partner {
+		if c.older.lost(i, c.newValues) || j != none && c.older.signature(i) != c.newer.signature(int(j)) {
 			pairs = append(pairs, pair{i, int(j)})
 		}
 	}
-	for j := range c.new.items {
-		if c.new.lost(j, c.oldValues) {
+	for j := range c.newer.items {
+		if c.newer.lost(j, c.oldValues) {
 			pairs = append(pairs, pair{none, j})
 		}
 	}
 	return slices.DeleteFunc(pairs, func(p pair) bool {
-		return c.Focused && (p.old == none || !c.oldSeen[p.old]) && (p.new == none || !c.newSeen[p.new])
+		return c.Focused && (p.older == none || !c.oldSeen[p.older]) && (p.newer == none || !c.newSeen[p.newer])
 	})
 }
 
@@ -138,47 +135,57 @@ func (s *side) lost(i int, otherValues map[Hash]int) bool {
 	return !s.items[i].Quiet && s.single(i)
 }
 
-// change describes a pair, and returns the values in it that were replaced.
+// change describes a pair, and returns the items in it that others replaced.
 func (c *comparison) change(p pair) (Change, []pair) {
 	change := Change{Kind: Changed}
-	var old, new body
-	if p.old != none {
-		old = c.old.body(p.old)
-		change.Old = change.describe(old)
+	var older, newer body
+	if p.older != none {
+		older = c.older.body(p.older)
+		change.Old = change.describe(older)
 	}
-	if p.new != none {
-		new = c.new.body(p.new)
-		change.New = change.describe(new)
+	if p.newer != none {
+		newer = c.newer.body(p.newer)
+		change.New = change.describe(newer)
 	}
 	var values []pair
-	edits := []lcs.Diff{{End: old.count, ReplEnd: new.count}}
+	edits := []lcs.Diff{{End: older.count, ReplEnd: newer.count}}
 	switch {
-	case p.old == none:
+	case p.older == none:
 		change.Kind = Added
-	case p.new == none:
+	case p.newer == none:
 		change.Kind = Removed
 	default:
-		lines := pairLines(c.old, c.new, p)
-		edits, values = lines.edits(), c.replacedValues(lines)
+		lines := pairLines(c.older, c.newer, p)
+		edits = lines.edits()
+		values = lines.replaced(edits)
 		// A value is named after what it was, and a stripped file has only numbers.
-		if was := c.old.items[p.old]; was.Value || was.Name != "" && c.new.items[p.new].Name == "" {
+		if was := c.older.items[p.older]; was.Value || was.Name != "" && c.newer.items[p.newer].Name == "" {
 			change.Name = change.Old.Value.Name
 		}
 	}
-	c.detail(&change, old, new, edits)
+	c.detail(&change, older, newer, edits)
 	return change, values
 }
 
-// replacedValues returns the values that gave way to new ones, as when a
-// constant or a weight is edited.
-func (c *comparison) replacedValues(lines *pairing) []pair {
-	var values []pair
-	for p := range lines.uses {
-		old, new := c.old.color[p.old], c.new.color[p.new]
-		if old != new && c.old.items[p.old].Value && c.new.items[p.new].Value && c.old.items[p.old].What == c.new.items[p.new].What &&
-			c.newValues[old] < c.oldValues[old] && c.newValues[new] > c.oldValues[new] {
-			values = append(values, p)
+// editedValues returns the values that gave way to new ones, as when a constant
+// or a weight is edited. It starts from items that took one another's place, and
+// goes down through values that differ only in those that they refer to.
+func (c *comparison) editedValues(replaced []pair) []pair {
+	var edited []pair
+	oldMet, newMet := map[int]bool{}, map[int]bool{}
+	for ; len(replaced) > 0; replaced = replaced[1:] {
+		p := replaced[0]
+		older, newer := &c.older.items[p.older], &c.newer.items[p.newer]
+		was, is := c.older.color[p.older], c.newer.color[p.newer]
+		if !older.Value || !newer.Value || older.What != newer.What || oldMet[p.older] || newMet[p.newer] ||
+			c.newValues[was] >= c.oldValues[was] || c.newValues[is] <= c.oldValues[is] {
+			continue
+		}
+		if oldMet[p.older], newMet[p.newer] = true, true; older.shape != newer.shape {
+			edited = append(edited, p)
+		} else {
+			replaced = slices.AppendSeq(replaced, pairLines(c.older, c.newer, p).uses)
 		}
 	}
-	return values
+	return edited
 }

@@ -19,6 +19,8 @@ const (
 	deepestBranch = 24
 )
 
+const lookalikeNote = "  ; differs in what it refers to"
+
 func (c *Change) describe(b body) doc.Maybe[Side] {
 	side := b.Source.Describe(b.item)
 	c.What, c.tier, c.Name = b.items[b.item].What, b.items[b.item].Tier, side.Name
@@ -26,20 +28,20 @@ func (c *Change) describe(b body) doc.Maybe[Side] {
 }
 
 // detail says how an item changed, at the length that the change calls for.
-func (c *comparison) detail(change *Change, old, new body, edits []lcs.Diff) {
+func (c *comparison) detail(change *Change, older, newer body, edits []lcs.Diff) {
 	for _, e := range edits {
 		change.Removed += e.End - e.Start
 		change.Added += e.ReplEnd - e.ReplStart
 	}
 	if change.tier != Code {
-		change.Detail = c.inBrief(change, old, new, edits)
+		change.Detail = c.inBrief(change, older, newer, edits)
 	}
 	switch {
 	case change.tier == Code && c.Focused:
-		change.Tree = treeDifference(old.tree(), new.tree())
-		change.Lines = hunks(edits, contextLines, new.count, old.line, new.line)
+		change.Tree = treeDifference(older.tree(), newer.tree())
+		change.Lines = hunks(edits, contextLines, newer.count, older.line, newer.line)
 	case change.Kind == Changed && change.Detail == "" && (c.Focused || change.tier != Code || change.Removed+change.Added <= fewLines):
-		change.Lines = hunks(edits, 0, new.count, old.line, new.line)
+		change.Lines = hunks(edits, 0, newer.count, older.line, newer.line)
 		if lines := change.Lines; change.Removed == 1 && change.Added == 1 && strings.Contains(lines[0].Text+lines[1].Text, "\n") {
 			change.Lines = textDifference(lines[0], lines[1])
 		}
@@ -47,34 +49,37 @@ func (c *comparison) detail(change *Change, old, new body, edits []lcs.Diff) {
 }
 
 // textDifference goes inside a line that holds many, such as embedded source.
-func textDifference(old, new Line) []Line {
-	if old.Kind == Added {
-		old, new = new, old
+func textDifference(older, newer Line) []Line {
+	if older.Kind == Added {
+		older, newer = newer, older
 	}
-	olds, news := strings.Split(old.Text, "\n"), strings.Split(new.Text, "\n")
+	olds, news := strings.Split(older.Text, "\n"), strings.Split(newer.Text, "\n")
 	return hunks(lcs.DiffLines(olds, news), 1, len(news),
-		func(i int) Line { return Line{Text: olds[i], Offset: old.Offset} },
-		func(i int) Line { return Line{Text: news[i], Offset: new.Offset} })
+		func(i int) Line { return Line{Text: olds[i], Offset: older.Offset} },
+		func(i int) Line { return Line{Text: news[i], Offset: newer.Offset} })
 }
 
 // inBrief returns "" if the change takes more than a line.
-func (c *comparison) inBrief(change *Change, old, new body, edits []lcs.Diff) string {
+func (c *comparison) inBrief(change *Change, older, newer body, edits []lcs.Diff) string {
 	switch change.Kind {
 	case Added:
-		return new.brief(change.Name)
+		return newer.brief(change.Name)
 	case Removed:
-		return old.brief(change.Name)
+		return older.brief(change.Name)
 	}
 	var t doc.Text
-	if c.Contrast != nil && old.items[old.item].Value {
-		c.Contrast(&t, old.item, new.item)
+	if c.Contrast != nil && older.items[older.item].Value {
+		c.Contrast(&t, older.item, newer.item)
 	}
 	if len(t.Buf) > 0 || change.Removed != 1 || change.Added != 1 || len(edits) != 1 {
 		return string(t.Buf)
 	}
-	before, after := old.operation(edits[0].Start), new.operation(edits[0].ReplStart)
+	before, after := older.operation(edits[0].Start), newer.operation(edits[0].ReplStart)
 	if max(len(before), len(after)) > longestDetail {
 		return ""
+	}
+	if before == after {
+		return before + lookalikeNote
 	}
 	shared := 0 // the words that both start with are said once
 	for i := 0; i < min(len(before), len(after)) && before[i] == after[i] && before[i] != '"'; i++ {
@@ -124,7 +129,7 @@ func (b body) tree() []Branch {
 	return b.Source.Tree(b.item)
 }
 
-func treeDifference(old, new []Branch) []Line {
+func treeDifference(older, newer []Branch) []Line {
 	keys := func(rows []Branch) []rune {
 		list := make([]rune, len(rows))
 		for i, row := range rows {
@@ -137,8 +142,8 @@ func treeDifference(old, new []Branch) []Line {
 			return Line{Text: strings.Repeat("  ", min(rows[i].Depth, deepestBranch)) + rows[i].Text, Offset: rows[i].Offset}
 		}
 	}
-	edits := editsIn(keys(old), keys(new), lcs.Diff{End: len(old), ReplEnd: len(new)})
-	return hunks(edits, 2*contextLines, len(new), line(old), line(new))
+	edits := editsIn(keys(older), keys(newer), lcs.Diff{End: len(older), ReplEnd: len(newer)})
+	return hunks(edits, 2*contextLines, len(newer), line(older), line(newer))
 }
 
 // markLookalikes marks the added lines that read like a removed one.
@@ -154,7 +159,7 @@ func markLookalikes(edit []Line) {
 }
 
 // hunks returns the lines of some edits, each with some of the new lines around it.
-func hunks(edits []lcs.Diff, context, newCount int, old, new func(int) Line) []Line {
+func hunks(edits []lcs.Diff, context, newCount int, older, newer func(int) Line) []Line {
 	var lines []Line
 	gap := false
 	add := func(kind Kind, spell func(int) Line, from, to int) {
@@ -171,12 +176,12 @@ func hunks(edits []lcs.Diff, context, newCount int, old, new func(int) Line) []L
 			next = edits[i+1].ReplStart
 		}
 		gap, shown = i > 0 && from > shown, min(e.ReplEnd+context, next)
-		add(Same, new, from, e.ReplStart)
+		add(Same, newer, from, e.ReplStart)
 		first := len(lines)
-		add(Removed, old, e.Start, e.End)
-		add(Added, new, e.ReplStart, e.ReplEnd)
+		add(Removed, older, e.Start, e.End)
+		add(Added, newer, e.ReplStart, e.ReplEnd)
 		markLookalikes(lines[first:])
-		add(Same, new, e.ReplEnd, shown)
+		add(Same, newer, e.ReplEnd, shown)
 	}
 	return lines
 }

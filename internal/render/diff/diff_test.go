@@ -54,7 +54,7 @@ func (p program) outline() *Outline {
 }
 
 func TestCompare(t *testing.T) {
-	for _, c := range []struct{ name, old, new, want string }{
+	for _, c := range []struct{ name, older, newer, want string }{
 		{"order", "f; call @1 | g; a", "g; a | f; call @0", ""},
 		{"names lost", "f; call @1 | g; a", "-; a | -; call @0", ""},
 		{"renamed", "f; a | g; b", "g; b | h; a", ""},
@@ -71,7 +71,7 @@ func TestCompare(t *testing.T) {
 		{"inserted among equals", "f; var; var; x %0; y %1", "f; var; var; var; z %0; x %1; y %2", "changed f0: added var, added z %0"},
 	} {
 		var got []string
-		for _, change := range Compare(Input{Old: parse(c.old).outline(), New: parse(c.new).outline()}).Changes {
+		for _, change := range Compare(Input{Old: parse(c.older).outline(), New: parse(c.newer).outline()}).Changes {
 			var lines []string
 			for _, line := range change.Lines {
 				lines = append(lines, " "+string(line.Kind)+" "+line.Text)
@@ -87,25 +87,25 @@ func TestCompare(t *testing.T) {
 // The library alone gives up on all but the first and last of so many edits.
 func TestManyEditsStaySmall(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	var old, new []rune
+	var older, newer []rune
 	made := 0
 	for range 20_000 {
 		key := random.Int32N(50)
 		switch random.IntN(40) {
 		case 0:
-			old, made = append(old, key), made+1
+			older, made = append(older, key), made+1
 		case 1:
-			new, made = append(new, key), made+1
+			newer, made = append(newer, key), made+1
 		default:
-			old, new = append(old, key), append(new, key)
+			older, newer = append(older, key), append(newer, key)
 		}
 	}
-	patched, found := slices.Clone(old), 0
-	for _, e := range slices.Backward(editsIn(old, new, lcs.Diff{End: len(old), ReplEnd: len(new)})) {
-		patched, found = slices.Replace(patched, e.Start, e.End, new[e.ReplStart:e.ReplEnd]...), found+editSize(e)
+	patched, found := slices.Clone(older), 0
+	for _, e := range slices.Backward(editsIn(older, newer, lcs.Diff{End: len(older), ReplEnd: len(newer)})) {
+		patched, found = slices.Replace(patched, e.Start, e.End, newer[e.ReplStart:e.ReplEnd]...), found+editSize(e)
 	}
-	if !slices.Equal(patched, new) || found > made*11/10 {
-		t.Errorf("%d edits were made and %d found; they lead to the new list: %v", made, found, slices.Equal(patched, new))
+	if !slices.Equal(patched, newer) || found > made*11/10 {
+		t.Errorf("%d edits were made and %d found; they lead to the new list: %v", made, found, slices.Equal(patched, newer))
 	}
 }
 
@@ -120,14 +120,14 @@ func TestLinesLeadFromOldToNew(t *testing.T) {
 		return program{lines}
 	}
 	for range 200 {
-		old, new := function(), function()
-		c := newComparison(Input{Old: old.outline(), New: new.outline()})
-		patched := slices.Clone(old[0][1:])
-		for _, e := range slices.Backward(pairLines(c.old, c.new, pair{}).edits()) {
-			patched = slices.Replace(patched, e.Start, e.End, new[0][1:][e.ReplStart:e.ReplEnd]...)
+		older, newer := function(), function()
+		c := newComparison(Input{Old: older.outline(), New: newer.outline()})
+		patched := slices.Clone(older[0][1:])
+		for _, e := range slices.Backward(pairLines(c.older, c.newer, pair{}).edits()) {
+			patched = slices.Replace(patched, e.Start, e.End, newer[0][1:][e.ReplStart:e.ReplEnd]...)
 		}
-		if !slices.Equal(patched, new[0][1:]) {
-			t.Fatalf("the edits of %q lead to %q, not %q", old, patched, new)
+		if !slices.Equal(patched, newer[0][1:]) {
+			t.Fatalf("the edits of %q lead to %q, not %q", older, patched, newer)
 		}
 	}
 }

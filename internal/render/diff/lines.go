@@ -10,7 +10,7 @@ import (
 // same: an instruction whose opcode changed still is what its users refer to.
 type pairing struct {
 	oldSide, newSide *side
-	old, new         body
+	older, newer     body
 	partner          []int32 // of each old line
 }
 
@@ -18,18 +18,18 @@ type pairing struct {
 // whether some were inserted and others deleted.
 const fewChanges = 4
 
-func pairLines(old, new *side, items pair) *pairing {
-	p := &pairing{oldSide: old, newSide: new, old: old.body(items.old), new: new.body(items.new)}
-	p.partner = slices.Repeat([]int32{none}, p.old.count)
-	whole := lcs.Diff{End: p.old.count, ReplEnd: p.new.count}
-	if p.old.count != p.new.count {
+func pairLines(older, newer *side, items pair) *pairing {
+	p := &pairing{oldSide: older, newSide: newer, older: older.body(items.older), newer: newer.body(items.newer)}
+	p.partner = slices.Repeat([]int32{none}, p.older.count)
+	whole := lcs.Diff{End: p.older.count, ReplEnd: p.newer.count}
+	if p.older.count != p.newer.count {
 		p.align(whole)
 		return p
 	}
 	p.pairInPlace(whole)
 	if differing := p.differing(); differing > fewChanges {
 		aligned := *p
-		aligned.partner = slices.Repeat([]int32{none}, p.old.count)
+		aligned.partner = slices.Repeat([]int32{none}, p.older.count)
 		if aligned.align(whole); aligned.differing() < differing {
 			return &aligned
 		}
@@ -46,20 +46,20 @@ func (p *pairing) pairInPlace(d lcs.Diff) {
 // same reports whether an old line has a partner that says the same.
 func (p *pairing) same(i int) bool {
 	j := int(p.partner[i])
-	if j == none || p.old.shapeOf(i) != p.new.shapeOf(j) {
+	if j == none || p.older.shapeOf(i) != p.newer.shapeOf(j) {
 		return false
 	}
-	return slices.EqualFunc(p.old.refsOf(i), p.new.refsOf(j), func(old, new Ref) bool {
-		if old.isItem() {
-			return new.isItem() && p.oldSide.color[old] == p.newSide.color[new]
+	return slices.EqualFunc(p.older.refsOf(i), p.newer.refsOf(j), func(older, newer Ref) bool {
+		if older.isItem() {
+			return newer.isItem() && p.oldSide.color[older] == p.newSide.color[newer]
 		}
-		return int(p.partner[old.line()]) == new.line()
+		return int(p.partner[older.line()]) == newer.line()
 	})
 }
 
 func (p *pairing) differing() int {
 	n := 0
-	for i := range p.old.count {
+	for i := range p.older.count {
 		if !p.same(i) {
 			n++
 		}
@@ -71,9 +71,9 @@ func (p *pairing) differing() int {
 func (p *pairing) edits() []lcs.Diff {
 	var edits []lcs.Diff
 	var next lcs.Diff
-	for i := range p.old.count + 1 {
-		if i == p.old.count {
-			next.End, next.ReplEnd = i, p.new.count
+	for i := range p.older.count + 1 {
+		if i == p.older.count {
+			next.End, next.ReplEnd = i, p.newer.count
 		} else if next.End, next.ReplEnd = i, int(p.partner[i]); !p.same(i) {
 			continue
 		}
@@ -86,12 +86,31 @@ func (p *pairing) edits() []lcs.Diff {
 }
 
 // uses yields the items that paired lines of one shape have in the same place.
-func (p *pairing) uses(yield func(pair) bool) {
-	for i, j := range p.partner {
-		if j == none || p.old.shapeOf(i) != p.new.shapeOf(int(j)) {
+func (p *pairing) uses(yield func(pair) bool) { p.usesIn(0, p.older.count, yield) }
+
+// replaced returns the uses in the edits that kept the shape of every line. In
+// any other, that two lines are paired may be chance.
+func (p *pairing) replaced(edits []lcs.Diff) []pair {
+	var uses []pair
+	for _, e := range edits {
+		kept := e.End-e.Start == e.ReplEnd-e.ReplStart
+		for i := e.Start; kept && i < e.End; i++ {
+			kept = p.older.shapeOf(i) == p.newer.shapeOf(i-e.Start+e.ReplStart)
+		}
+		if kept {
+			uses = slices.AppendSeq(uses, func(yield func(pair) bool) { p.usesIn(e.Start, e.End, yield) })
+		}
+	}
+	return uses
+}
+
+func (p *pairing) usesIn(from, to int, yield func(pair) bool) {
+	for i := from; i < to; i++ {
+		j := p.partner[i]
+		if j == none || p.older.shapeOf(i) != p.newer.shapeOf(int(j)) {
 			continue
 		}
-		olds, news := p.old.refsOf(i), p.new.refsOf(int(j))
+		olds, news := p.older.refsOf(i), p.newer.refsOf(int(j))
 		for k := range min(len(olds), len(news)) {
 			if olds[k].isItem() && news[k].isItem() && !yield(pair{int(olds[k]), int(news[k])}) {
 				return

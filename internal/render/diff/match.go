@@ -9,32 +9,32 @@ import (
 // matcher pairs the items of two outlines, by the strongest evidence first. A
 // wrong pair can make a change of nothing, but can never hide one.
 type matcher struct {
-	old, new *side
+	older, newer *side
 	// fresh holds the pairs whose references are still to be followed.
 	fresh    []pair
 	followed []bool // by old value
 }
 
-type pair struct{ old, new int }
+type pair struct{ older, newer int }
 
 // refinements is how many references away an item's structure is looked at.
 const refinements = 3
 
-func match(old, new *side) {
-	m := &matcher{old: old, new: new, followed: make([]bool, len(old.items))}
+func match(older, newer *side) {
+	m := &matcher{older: older, newer: newer, followed: make([]bool, len(older.items))}
 	m.pairUnique(func(s *side, i int) Hash { return nameHash(s.items[i].What, s.items[i].Key) })
 	m.pairUnique(func(s *side, i int) Hash { return nameHash(s.items[i].What, s.items[i].Name) })
 	for range refinements {
 		m.refine()
 		m.pairUnique(func(s *side, i int) Hash { return s.color[i] })
 	}
-	if len(old.singles()) > 0 && len(new.singles()) > 0 {
+	if len(older.singles()) > 0 && len(newer.singles()) > 0 {
 		m.forgetStructure()
 		m.follow()
 		m.pairTwins()
 		m.pairSimilar()
 	}
-	for tag, s := range []*side{old, new} {
+	for tag, s := range []*side{older, newer} {
 		for _, i := range s.singles() {
 			s.color[i] = Hash(0).Add(uint64(tag)).Add(uint64(i))
 		}
@@ -50,27 +50,27 @@ func nameHash(what, name string) Hash {
 }
 
 func (m *matcher) join(p pair) {
-	m.old.partner[p.old], m.new.partner[p.new] = int32(p.new), int32(p.old)
+	m.older.partner[p.older], m.newer.partner[p.newer] = int32(p.newer), int32(p.older)
 	m.fresh = append(m.fresh, p)
 }
 
 // recolor gives each pair a color of its own.
 func (m *matcher) recolor() {
-	for i, partner := range m.old.partner {
+	for i, partner := range m.older.partner {
 		if partner != none {
-			m.old.color[i] = Hash(0).Add(uint64(i))
-			m.new.color[partner] = m.old.color[i]
+			m.older.color[i] = Hash(0).Add(uint64(i))
+			m.newer.color[partner] = m.older.color[i]
 		}
 	}
-	m.old.colorValues()
-	m.new.colorValues()
+	m.older.colorValues()
+	m.newer.colorValues()
 }
 
 // refine colors each single item by its signature: one round of the
 // Weisfeiler-Leman algorithm, which needs no order and so allows cycles.
 func (m *matcher) refine() {
 	m.recolor()
-	for _, s := range []*side{m.old, m.new} {
+	for _, s := range []*side{m.older, m.newer} {
 		next := slices.Clone(s.color)
 		for _, i := range s.singles() {
 			next[i] = s.signature(i)
@@ -82,7 +82,7 @@ func (m *matcher) refine() {
 // forgetStructure makes the single items of a kind look alike, so that lines
 // which refer to changed items still line up.
 func (m *matcher) forgetStructure() {
-	for _, s := range []*side{m.old, m.new} {
+	for _, s := range []*side{m.older, m.newer} {
 		for _, i := range s.singles() {
 			s.color[i] = Hash(0).Text(s.items[i].What)
 		}
@@ -103,9 +103,9 @@ func (s *side) group(key func(*side, int) Hash) map[Hash][]int {
 
 // pairUnique pairs the items whose key no other has.
 func (m *matcher) pairUnique(key func(*side, int) Hash) {
-	olds, news := m.old.group(key), m.new.group(key)
-	for _, i := range m.old.singles() {
-		if k := key(m.old, i); len(olds[k]) == 1 && len(news[k]) == 1 {
+	olds, news := m.older.group(key), m.newer.group(key)
+	for _, i := range m.older.singles() {
+		if k := key(m.older, i); len(olds[k]) == 1 && len(news[k]) == 1 {
 			m.join(pair{i, news[k][0]})
 		}
 	}
@@ -116,15 +116,14 @@ func (m *matcher) pairUnique(key func(*side, int) Hash) {
 func (m *matcher) follow() {
 	for len(m.fresh) > 0 {
 		votes := map[pair]int{}
-		for i := 0; i < len(m.fresh); i++ { // vote adds values to it
-			m.vote(m.fresh[i], votes)
+		for ; len(m.fresh) > 0; m.fresh = m.fresh[1:] { // vote adds values to it
+			m.vote(m.fresh[0], votes)
 		}
-		m.fresh = m.fresh[:0]
-		distance := func(p pair) int { return max(p.old-p.new, p.new-p.old) }
+		distance := func(p pair) int { return max(p.older-p.newer, p.newer-p.older) }
 		for _, p := range slices.SortedFunc(maps.Keys(votes), func(a, b pair) int {
-			return cmp.Or(votes[b]-votes[a], distance(a)-distance(b), a.old-b.old, a.new-b.new)
+			return cmp.Or(votes[b]-votes[a], distance(a)-distance(b), a.older-b.older, a.newer-b.newer)
 		}) {
-			if m.old.single(p.old) && m.new.single(p.new) && m.mayPair(p) {
+			if m.older.single(p.older) && m.newer.single(p.newer) && m.mayPair(p) {
 				m.join(p)
 			}
 		}
@@ -132,15 +131,15 @@ func (m *matcher) follow() {
 }
 
 func (m *matcher) vote(users pair, votes map[pair]int) {
-	open := func(r Ref) bool { return r.isItem() && m.old.partner[r] == none && !m.followed[r] }
-	if !slices.ContainsFunc(m.old.body(users.old).allRefs(), open) {
+	open := func(r Ref) bool { return r.isItem() && m.older.partner[r] == none && !m.followed[r] }
+	if !slices.ContainsFunc(m.older.body(users.older).allRefs(), open) {
 		return
 	}
-	for p := range pairLines(m.old, m.new, users).uses {
-		if m.old.single(p.old) {
+	for p := range pairLines(m.older, m.newer, users).uses {
+		if m.older.single(p.older) {
 			votes[p]++
-		} else if open(ToItem(p.old)) && m.new.items[p.new].Value && m.old.items[p.old].shape == m.new.items[p.new].shape {
-			m.followed[p.old], m.fresh = true, append(m.fresh, p)
+		} else if open(ToItem(p.older)) && m.newer.items[p.newer].Value && m.older.items[p.older].shape == m.newer.items[p.newer].shape {
+			m.followed[p.older], m.fresh = true, append(m.fresh, p)
 		}
 	}
 }
@@ -148,24 +147,24 @@ func (m *matcher) vote(users pair, votes map[pair]int) {
 // mayPair reports whether two items could be one. If the names differ, all
 // else has to be the same.
 func (m *matcher) mayPair(p pair) bool {
-	old, new := &m.old.items[p.old], &m.new.items[p.new]
+	older, newer := &m.older.items[p.older], &m.newer.items[p.newer]
 	differ := func(a, b string) bool { return a != b && a != "" && b != "" }
-	return old.What == new.What && (old.shape == new.shape || !differ(old.Key, new.Key) && !differ(old.Name, new.Name))
+	return older.What == newer.What && (older.shape == newer.shape || !differ(older.Key, newer.Key) && !differ(older.Name, newer.Name))
 }
 
 // pairTwins pairs equal items in order. Those that nothing uses come first, as
 // they may settle which of the others is which.
 func (m *matcher) pairTwins() {
 	m.forgetStructure()
-	news := m.new.group(twinKey)
+	news := m.newer.group(twinKey)
 	for _, used := range []bool{false, true} {
-		for _, i := range m.old.singles() {
-			if m.old.used[i] != used || !m.old.single(i) {
+		for _, i := range m.older.singles() {
+			if m.older.used[i] != used || !m.older.single(i) {
 				continue
 			}
-			key := twinKey(m.old, i)
+			key := twinKey(m.older, i)
 			twins := news[key]
-			for len(twins) > 0 && !m.new.single(twins[0]) {
+			for len(twins) > 0 && !m.newer.single(twins[0]) {
 				twins = twins[1:]
 			}
 			if news[key] = twins; len(twins) > 0 {
@@ -184,33 +183,33 @@ const lookAhead = 16
 // pairSimilar pairs what is left in order, where half of the lines agree.
 func (m *matcher) pairSimilar() {
 	kind := func(s *side, i int) Hash { return Hash(0).Text(s.items[i].What) }
-	news := m.new.group(kind)
-	for _, i := range m.old.singles() {
-		candidates := news[kind(m.old, i)]
+	news := m.newer.group(kind)
+	for _, i := range m.older.singles() {
+		candidates := news[kind(m.older, i)]
 		for n, j := range candidates[:min(len(candidates), lookAhead)] {
-			if p := (pair{i, j}); m.old.single(i) && m.new.single(j) && m.mayPair(p) && similar(m.old.body(i), m.new.body(j)) {
+			if p := (pair{i, j}); m.older.single(i) && m.newer.single(j) && m.mayPair(p) && similar(m.older.body(i), m.newer.body(j)) {
 				m.join(p)
 				m.follow()
-				news[kind(m.old, i)] = candidates[n+1:]
+				news[kind(m.older, i)] = candidates[n+1:]
 			}
 		}
-		for rest := news[kind(m.old, i)]; len(rest) > 0 && !m.new.single(rest[0]); rest = rest[1:] {
-			news[kind(m.old, i)] = rest[1:]
+		for rest := news[kind(m.older, i)]; len(rest) > 0 && !m.newer.single(rest[0]); rest = rest[1:] {
+			news[kind(m.older, i)] = rest[1:]
 		}
 	}
 }
 
-func similar(old, new body) bool {
-	needed := (max(old.count, new.count) + 1) / 2
-	if min(old.count, new.count) < needed {
+func similar(older, newer body) bool {
+	needed := (max(older.count, newer.count) + 1) / 2
+	if min(older.count, newer.count) < needed {
 		return false
 	}
 	shapes := map[Hash]int{}
-	for i := range old.count {
-		shapes[old.shapeOf(i)]++
+	for i := range older.count {
+		shapes[older.shapeOf(i)]++
 	}
-	for i := range new.count {
-		if shapes[new.shapeOf(i)]--; shapes[new.shapeOf(i)] >= 0 {
+	for i := range newer.count {
+		if shapes[newer.shapeOf(i)]--; shapes[newer.shapeOf(i)] >= 0 {
 			needed--
 		}
 	}

@@ -27,17 +27,17 @@ func figures() []figure {
 
 // write appends the old and the new value, or the only one that there is.
 func (f figure) write(t *doc.Text, oldFigures, newFigures *Figures) {
-	old, new := f.of(oldFigures), f.of(newFigures)
-	if old.Present {
-		t.Int(doc.Plain, old.Value)
+	older, newer := f.of(oldFigures), f.of(newFigures)
+	if older.Present {
+		t.Int(doc.Plain, older.Value)
 	}
-	if old.Present && new.Present {
+	if older.Present && newer.Present {
 		t.Add(doc.Dim, " → ")
 	}
-	if new.Present && old.Present && old != new {
-		t.Int(doc.Warning, new.Value)
-	} else if new.Present {
-		t.Int(doc.Plain, new.Value)
+	if newer.Present && older.Present && older != newer {
+		t.Int(doc.Warning, newer.Value)
+	} else if newer.Present {
+		t.Int(doc.Plain, newer.Value)
 	}
 }
 
@@ -167,7 +167,7 @@ func listing(lines []Line) doc.Listing {
 				mark = "- "
 			}
 			if t.Add(line.Kind.style(), mark).Add(line.Kind.style(), line.Text); line.lookalike {
-				t.Add(doc.Dim, "  ; differs in what it refers to")
+				t.Add(doc.Dim, lookalikeNote)
 			}
 			t.End()
 		}

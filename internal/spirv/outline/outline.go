@@ -17,9 +17,9 @@ import (
 
 // Pair returns the outlines of two modules. Debug instructions are left out
 // unless debug is set.
-func Pair(old, new *spirv.Module, debug bool) diff.Input {
+func Pair(older, newer *spirv.Module, debug bool) diff.Input {
 	var outlines [2]*diff.Outline
-	parallel.For(2, func(i int) { outlines[i] = build([]*spirv.Module{old, new}[i], debug) })
+	parallel.For(2, func(i int) { outlines[i] = build([]*spirv.Module{older, newer}[i], debug) })
 	return diff.Input{Old: outlines[0], New: outlines[1]}
 }
 

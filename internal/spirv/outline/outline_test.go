@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -32,7 +33,9 @@ func fromWords(t testing.TB, words []uint32) *spirv.Module {
 	return decode(t, data)
 }
 
-func changes(old, new *spirv.Module) []diff.Change { return diff.Compare(Pair(old, new, false)).Changes }
+func changes(older, newer *spirv.Module) []diff.Change {
+	return diff.Compare(Pair(older, newer, false)).Changes
+}
 
 // named lists changes as in "changed function main".
 func named(changes []diff.Change) []string {
@@ -209,6 +212,20 @@ func TestAConstantChangesItsUsersOnly(t *testing.T) {
 	}
 }
 
+func TestTheCauseIsNamedNotTheTypesAroundIt(t *testing.T) {
+	build := func(length string) *spirv.Module {
+		path := filepath.Join(t.TempDir(), "a.comp")
+		if err := os.WriteFile(path, []byte("#version 450\nshared float a["+length+"][2]; void main() { a[0][1] = 1.0; }"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return made(t, "glslang", "-V", path)
+	}
+	want := []string{"changed variable a", "changed constant %uint_7"}
+	if got := named(changes(build("7"), build("9"))); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 // TestTwins edits one word of a module whose unnamed parts come in equal pairs.
 func TestTwins(t *testing.T) {
 	m := decode(t, testenv.Read(t, "testdata/twins.spv"))
@@ -247,14 +264,14 @@ func FuzzPair(f *testing.F) {
 		f.Add(testenv.Read(f, "testdata/twins.spv"), testenv.Read(f, path), false)
 	}
 	f.Fuzz(func(t *testing.T, a, b []byte, debug bool) {
-		old, _ := spirv.Decode(a)
-		new, _ := spirv.Decode(b)
-		if found := diff.Compare(Pair(new, new, debug)).Changes; found != nil {
+		older, _ := spirv.Decode(a)
+		newer, _ := spirv.Decode(b)
+		if found := diff.Compare(Pair(newer, newer, debug)).Changes; found != nil {
 			t.Fatalf("a module differs from itself: %q", named(found))
 		}
-		in := Pair(old, new, debug)
+		in := Pair(older, newer, debug)
 		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)
-		for in.Focused = true; len(in.OldFocus) < len(old.Functions); {
+		for in.Focused = true; len(in.OldFocus) < len(older.Functions); {
 			in.OldFocus = append(in.OldFocus, len(in.OldFocus))
 		}
 		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)
