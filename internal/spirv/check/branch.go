@@ -44,7 +44,8 @@ func (p *pass) resolve(in spirv.Instruction, word int, role string) spirv.BlockI
 	case def.Op() != grammar.OpLabel:
 		p.report(rule, in.Pos, "the %s %v of block %v is an %v, not a label", role, id, p.label(p.block), def.Op()).about(p.f.ID)
 	case owner != nil: // a label outside all functions is a fault of its own
-		p.report(rule, in.Pos, "the %s %v of block %v is a block of %v", role, id, p.label(p.block), p.function(owner.ID)).about(p.f.ID)
+		p.report(rule, in.Pos, "the %s %v of block %v is a block of %v", role, id, p.label(p.block), p.function(owner.ID)).about(p.f.ID).
+			note("it must be a block of %v; another function is reached only by a call", p.function(p.f.ID))
 	}
 	return spirv.NoBlock
 }
@@ -92,7 +93,8 @@ func (p *pass) conditional(in spirv.Instruction) {
 			note("give a weight for each of its two labels, or none")
 	}
 	if p.isNot(condition, grammar.OpTypeBool) {
-		p.report(&branchConditionType, in.Pos, "block %v branches on %v, which %s and is not a bool", label, condition, p.nature(condition))
+		p.report(&branchConditionType, in.Pos, "block %v branches on %v, which %s and is not a bool", label, condition, p.nature(condition)).
+			note("branch on the result of a comparison")
 	}
 	p.targets(in)
 	if in.ID(2) == in.ID(3) && p.m.Version >= spirv.MakeVersion(1, 6) {

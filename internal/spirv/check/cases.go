@@ -89,10 +89,9 @@ func (p *pass) oneCase(s *switchCheck, target spirv.BlockIndex, exits map[spirv.
 			note("add a case block that only branches to %v", p.label(target))
 		return
 	}
-	stack := append(p.ways[:0], edge{s.Header, target})
-	for len(stack) > 0 {
-		way := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
+	for p.ways = append(p.ways, edge{s.Header, target}); len(p.ways) > 0; {
+		way := p.ways[len(p.ways)-1]
+		p.ways = p.ways[:len(p.ways)-1]
 		switch b := way.to; {
 		case p.isBlamed(way.from, b):
 		case !p.sdom.Dominates(target, b):
@@ -100,15 +99,14 @@ func (p *pass) oneCase(s *switchCheck, target spirv.BlockIndex, exits map[spirv.
 		case !p.is(b, visited):
 			p.mark(b, visited)
 			if inner, done := exits[b]; done {
-				stack = append(stack, inner...)
+				p.ways = append(p.ways, inner...)
 				continue
 			}
 			for _, to := range p.g.Successors.Of(b) {
-				stack = append(stack, edge{b, to})
+				p.ways = append(p.ways, edge{b, to})
 			}
 		}
 	}
-	p.ways = stack
 }
 
 func (s *switchCheck) exit(way edge) {

@@ -104,11 +104,12 @@ type functionState struct {
 	sdom *flow.Tree
 	walk *flow.Search[spirv.BlockIndex]
 
-	blamed   map[edge]bool
-	stamps   uint32
-	reach    reach // of the faults reported now
-	garbled  bool  // its instructions or ids cannot be trusted any further
-	unlinked bool  // its graph lacks edges that were meant to be there
+	firstFault int // its place in faults
+	blamed     map[edge]bool
+	stamps     uint32
+	reach      reach // of the faults reported now
+	garbled    bool  // its instructions or ids cannot be trusted any further
+	unlinked   bool  // its graph lacks edges that were meant to be there
 }
 
 // batchWords is about how much code one goroutine checks at a time.
@@ -165,10 +166,9 @@ func (p *pass) checkAroundFunctions() {
 }
 
 func (p *pass) checkFunction(g *flow.CFG) {
-	p.functionState = functionState{f: g.Function, g: g}
+	p.functionState = functionState{f: g.Function, g: g, firstFault: len(p.faults)}
 	p.seen, p.phis, p.unmet = nil, p.phis[:0], p.unmet[:0]
 	p.blocks = append(p.blocks[:0], make([]blockFacts, g.Len())...)
-	start := len(p.faults)
 	switch p.scanFunction(); {
 	case p.garbled:
 	case !p.f.Terminated:
@@ -177,7 +177,7 @@ func (p *pass) checkFunction(g *flow.CFG) {
 		p.linkage()
 	default:
 		p.linkage()
-		p.checkGraph(start)
+		p.checkGraph()
 	}
 }
 
@@ -187,8 +187,7 @@ func (p *pass) isTrivial() bool {
 	return p.g.Len() == 1 && len(p.g.Successors.Of(0)) == 0 && !p.g.HasHeaders() && len(p.unmet) == 0
 }
 
-// checkGraph is given the place of the function's first fault.
-func (p *pass) checkGraph(start int) {
+func (p *pass) checkGraph() {
 	p.reach = local
 	if p.shader {
 		p.structure()
@@ -198,9 +197,9 @@ func (p *pass) checkGraph(start int) {
 	}
 	p.phiEdges()
 	p.dominance()
-	p.faults = p.faults[:start+len(p.fold(p.faults[start:]))]
+	p.faults = p.faults[:p.firstFault+len(p.fold(p.faults[p.firstFault:]))]
 	// A wrong label also strands blocks and closes cycles.
-	if len(p.blamed) == 0 && !p.anyUnsound() && !slices.ContainsFunc(p.faults[start:], func(f Fault) bool { return f.reach != isolated }) {
+	if len(p.blamed) == 0 && !p.anyUnsound() && !p.graphIsFaulty() {
 		p.deadBlocks()
 		p.infiniteLoops()
 	}

@@ -1,11 +1,16 @@
 package check_test
 
 import (
+	"flag"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -50,22 +55,64 @@ func parseEnv(t *testing.T, name string) flow.TargetEnv {
 	return env
 }
 
-// Each module has one fault, and so must get one error.
-func TestVerdicts(t *testing.T) {
-	table := testenv.Shared(t, "spirv/corpus/invalid/verdicts.tsv")
+// verdict is a row of a table of modules that each have one fault.
+type verdict struct {
+	file, rule string
+	ids        []string
+	found      []doc.Finding
+}
+
+func readVerdicts(t *testing.T, table string) []verdict {
+	var verdicts []verdict
 	for _, row := range strings.Split(strings.TrimSpace(string(testenv.Read(t, table))), "\n")[1:] {
 		fields := strings.Split(row, "\t")
-		file, rule, env, ids := fields[0], fields[1], fields[2], fields[3]
-		found := errorsOf(run(testenv.Read(t, filepath.Join(filepath.Dir(table), file)), parseEnv(t, env)))
-		if rulesOf(found) != rule {
-			t.Errorf("%s: got %q, want %q", file, rulesOf(found), rule)
+		data := testenv.Read(t, filepath.Join(filepath.Dir(table), fields[0]))
+		ids := strings.FieldsFunc(fields[3], func(r rune) bool { return r == ',' || r == '-' })
+		verdicts = append(verdicts, verdict{fields[0], fields[1], ids, run(data, parseEnv(t, fields[2]))})
+	}
+	return verdicts
+}
+
+func checkVerdicts(t *testing.T, table string) {
+	for _, v := range readVerdicts(t, table) {
+		found := errorsOf(v.found)
+		if rulesOf(found) != v.rule {
+			t.Errorf("%s: got %q, want %q", v.file, rulesOf(found), v.rule)
 			continue
 		}
-		for id := range strings.SplitSeq(strings.Trim(ids, "-"), ",") {
-			if n, err := strconv.ParseUint(id, 10, 32); err == nil && !slices.Contains(found[0].IDs, uint32(n)) {
-				t.Errorf("%s: the ids %v lack %d", file, found[0].IDs, n)
+		for _, id := range v.ids {
+			if n, _ := strconv.ParseUint(id, 10, 32); !slices.Contains(found[0].IDs, uint32(n)) {
+				t.Errorf("%s: the ids %v lack %s", v.file, found[0].IDs, id)
 			}
 		}
+	}
+}
+
+const ownVerdicts = "testdata/invalid/verdicts.tsv"
+
+func TestVerdicts(t *testing.T) { checkVerdicts(t, ownVerdicts) }
+
+func TestCorpusVerdicts(t *testing.T) {
+	checkVerdicts(t, testenv.Shared(t, "spirv/corpus/invalid/verdicts.tsv"))
+}
+
+var update = flag.Bool("update", false, "write the expected findings anew")
+
+func TestWording(t *testing.T) {
+	const path = "testdata/findings.txt"
+	var got []byte
+	for _, v := range readVerdicts(t, ownVerdicts) {
+		for _, f := range v.found {
+			got = fmt.Appendf(got, "%s at %#x: %s\n", v.file, f.Offset, strings.Join(append([]string{f.Message}, f.Notes...), "\n  "))
+		}
+	}
+	if *update {
+		if err := os.WriteFile(path, got, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := cmp.Diff(string(testenv.Read(t, path)), string(got)); diff != "" {
+		t.Error(diff)
 	}
 }
 

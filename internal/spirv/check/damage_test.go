@@ -83,7 +83,7 @@ func TestContainer(t *testing.T) {
 func TestEveryPrefixHasOneError(t *testing.T) {
 	for _, name := range []string{"glow", "switch64", "terminators"} {
 		data := sample(t, name)
-		for size := range len(data) {
+		for size := range data {
 			if found := run(data[:size], universal); len(found) != 1 || len(errorsOf(found)) != 1 {
 				t.Errorf("%s cut at %d: got %v", name, size, found)
 			}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/testenv"
@@ -107,4 +108,50 @@ func keep(t *testing.T, number int, data []byte) {
 			t.Error(err)
 		}
 	}
+}
+
+// TestAgreesOnArbitraryGraphs tries small graphs that owe nothing to a compiler.
+// Few are valid, so it keeps those that we accept or that have just one error.
+func TestAgreesOnArbitraryGraphs(t *testing.T) {
+	validator := testenv.Peer(t, "spirv-val")
+	r := rand.New(rand.NewPCG(*mutantSeed, 4))
+	var modules [][]byte
+	var sketches []string
+	for len(modules) < *mutantCount/4 {
+		sketch := arbitrarySketch(r)
+		data := shader(sketch)
+		if n := len(errorsOf(run(data, universal))); strings.Contains(sketch, "loop") && (n == 0 || n == 1 && r.IntN(30) == 0) {
+			modules, sketches = append(modules, data), append(sketches, sketch)
+		}
+	}
+	for i, complaint := range validate(t, validator, modules) {
+		if found := errorsOf(run(modules[i], universal)); (complaint == "") != (len(found) == 0) {
+			t.Errorf("%s\nspirv-val: %s\nours: %v", sketches[i], complaint, found)
+		}
+	}
+}
+
+func arbitrarySketch(r *rand.Rand) string {
+	blocks := make([]string, 3+r.IntN(5))
+	for b := range blocks {
+		target := func() int {
+			if b+1 < len(blocks) && r.IntN(3) > 0 {
+				return 11 + b + r.IntN(len(blocks)-b-1)
+			}
+			return 11 + r.IntN(len(blocks)-1)
+		}
+		// T stands for a target, and N for any block at all.
+		endings := [...]string{"", "", "> T", "> T", "> T T", "if T > T T", "if N switch T T T", "loop T N > T", "loop T N > T T"}
+		fields := strings.Fields(endings[r.IntN(len(endings))])
+		for i, field := range fields {
+			switch field {
+			case "T":
+				fields[i] = strconv.Itoa(target())
+			case "N":
+				fields[i] = strconv.Itoa(10 + r.IntN(len(blocks)))
+			}
+		}
+		blocks[b] = strconv.Itoa(10+b) + " " + strings.Join(fields, " ")
+	}
+	return strings.Join(blocks, "; ")
 }

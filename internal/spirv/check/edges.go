@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -44,10 +45,40 @@ func (p *pass) edgesFrom(from spirv.BlockIndex) {
 		}
 		if left := p.badlyLeft(from, to); left != outside {
 			p.badExit(from, to, left)
-		} else if entered := p.blocks[to].around; !p.contains(entered, from) {
+		} else if entered := p.blocks[to].around; !p.contains(entered, from) || p.cutOff(entered, from) {
 			p.badEntry(from, to, entered)
 		} else if p.blocks[to].inner != entered && !p.walk.IsBack(from, to) {
 			p.continueEntry(from, to)
+		}
+	}
+}
+
+// cutOff reports whether a block that a continue construct contains by its
+// definition is reached only by leaving the construct first. The validator
+// follows the edges, and so leaves it out.
+func (p *pass) cutOff(k constructIndex, b spirv.BlockIndex) bool {
+	if c := &p.constructs[k]; k == outside || c.Kind != flow.ContinueConstruct || b == c.Exit || !p.sdom.Dominates(c.Exit, b) {
+		return false
+	}
+	around := p.blocks[b].inner
+	for around > k {
+		around = p.constructs[around].parent
+	}
+	return around != k
+}
+
+// backEdgeHeaders checks the back-edge blocks that also start a construct. That
+// one reaches out of the continue construct, so the tree cannot tell that an
+// edge into it is an exit.
+func (p *pass) backEdgeHeaders() {
+	for k := outside + 1; int(k) < len(p.constructs); k++ {
+		c := p.constructs[k].Construct
+		if c.Kind != flow.ContinueConstruct || p.blocks[c.Exit].inner == k || !p.judged(c.Exit) || p.is(c.Exit, badBranch) {
+			continue
+		}
+		targets := p.g.Successors.Of(c.Exit)
+		if i := slices.IndexFunc(targets, func(to spirv.BlockIndex) bool { return !p.contains(k, to) && !p.mayExit(c, to) }); i >= 0 {
+			p.badExit(c.Exit, targets[i], k)
 		}
 	}
 }
@@ -158,7 +189,8 @@ func (p *pass) badEntry(from, to spirv.BlockIndex, entered constructIndex) {
 // continueEntry checks a forward edge to a block that starts constructs, in
 // case one of them is a continue construct.
 func (p *pass) continueEntry(from, to spirv.BlockIndex) {
-	// A block that is the continue target of a third loop breaks other rules.
+	// At most a header and two continue constructs start at a block, unless it
+	// breaks other rules.
 	k := p.blocks[to].inner
 	for range 3 {
 		if k == p.blocks[to].around {

@@ -36,7 +36,7 @@ const (
 // VALUE PARENT", "op OPCODE ID", "if MERGE" and "loop MERGE CONTINUE"; and then
 // ">" and one or two targets, "switch" and its targets, or nothing for a return.
 func shader(sketch string) []byte {
-	const bound = 4_000_000
+	const bound = 200_000
 	words := slices.Concat([]uint32{spirv.Magic, 0x10300, 0, bound, 0},
 		assemble(grammar.OpCapability, uint32(grammar.CapabilityShader)),
 		assemble(grammar.OpMemoryModel, uint32(grammar.AddressingModelLogical), uint32(grammar.MemoryModelGLSL450)),
@@ -122,6 +122,10 @@ func TestOneFindingForEachCause(t *testing.T) {
 		{"an edge that two phis lack", "10 if 12 > 11 12; 11 > 12; 12 phi 30 6 10 phi 31 6 10", "phi-parent-count"},
 		{"an unknown instruction that defines an id", "10 op 31420 30 op 31420 31 use 30", "unknown-opcode"},
 		{"a stretch of dead blocks", "10; 11 > 12; 12; 13", "dead-block dead-block"},
+		// A header that names the entry block lets dead code steer the search for back edges.
+		{"unsound loops that each lie in the other", "10 > 13; 11; 12 loop 15 10 > 11; 13 > 15; 14 > 15 15; 15 loop 12 11 > 13 13", "back-edge-count"},
+		{"a back edge to its own merge block", "10 if 13 > 13 15; 11 if 12 switch 14 12 14; 12 > 13 14; 13 loop 14 10 > 14; 14; 15", "construct-bad-exit"},
+		{"a way back into a continue construct", "10 > 11; 11 > 14; 12 if 14 switch 13 14 15; 13 > 16; 14 loop 15 10 > 16; 15; 16 > 11", "construct-bad-entry"},
 		{"a finite loop before an endless one",
 			"10 > 11; 11 loop 12 11 > 11 12; 12 loop 14 13 > 13; 13 > 12; 14", "infinite-loop"},
 	} {
@@ -212,5 +216,10 @@ func TestRules(t *testing.T) {
 			t.Errorf("rule %q is listed twice, or lacks a summary or an explanation", rule.Name)
 		}
 		names[rule.Name] = true
+	}
+	for _, v := range readVerdicts(t, ownVerdicts) {
+		if !names[v.rule] {
+			t.Errorf("rule %q is not listed", v.rule)
+		}
 	}
 }

@@ -116,3 +116,7 @@ func (p *pass) involved(fault *Fault) []spirv.BlockIndex {
 	}
 	return slices.DeleteFunc(blocks, func(b spirv.BlockIndex) bool { return b == spirv.NoBlock })
 }
+
+func (p *pass) graphIsFaulty() bool {
+	return slices.ContainsFunc(p.faults[p.firstFault:], func(f Fault) bool { return f.reach != isolated })
+}

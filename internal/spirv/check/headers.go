@@ -179,9 +179,21 @@ func (p *pass) findFlaws() (flaws []flawed) {
 	return flaws
 }
 
+// reportFlaws leaves out the headers inside an unsound one, unless the graph is
+// so tangled that each lies inside another.
+func (p *pass) reportFlaws(flaws []flawed) {
+	for _, flaw := range flaws {
+		if !p.is(flaw.header, inUnsound) {
+			p.reportFlaw(flaw)
+		}
+	}
+	if len(flaws) > 0 && !p.graphIsFaulty() {
+		p.reportFlaw(flaws[0])
+	}
+}
+
 func (p *pass) reportFlaw(f flawed) {
 	switch {
-	case p.is(f.header, inUnsound):
 	case f.rule == &selectionMergeIsHeader:
 		p.reportHeader(f.rule, f.header, "%v is its own merge block", p.headerName(f.header)).note("name the block where its arms meet")
 	case f.rule == &mergeNotDominated:

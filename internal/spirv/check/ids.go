@@ -112,7 +112,10 @@ func (p *pass) neverDefined(in spirv.Instruction, id spirv.ID) {
 		}
 		fault.note("either it was removed while still in use, or the file was cut short after a function")
 	default:
-		p.report(&idUndefined, in.Pos, "%v uses %v, which is never defined", instruction(in), id).oncePer(uint32(id))
+		fault := p.report(&idUndefined, in.Pos, "%v uses %v, which is never defined", instruction(in), id).oncePer(uint32(id))
+		if p.block != spirv.NoBlock {
+			fault.about(p.label(p.block)).note("its first use is in block %v", p.label(p.block))
+		}
 	}
 }
 

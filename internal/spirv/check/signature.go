@@ -184,7 +184,7 @@ func (p *pass) returnValue(in spirv.Instruction) {
 	switch typ := p.m.Def(value.Type()); {
 	case value.Pos == 0:
 	case value.Type() == 0 || typ.Op() == grammar.OpTypeVoid:
-		p.report(&returnNotValue, in.Pos, "block %v returns %v, which is not a value: it %s", label, in.ID(1), p.nature(in.ID(1)))
+		p.report(&returnNotValue, in.Pos, "block %v returns %v, which %s and so is not a value", label, in.ID(1), p.nature(in.ID(1)))
 	case p.differ(value.Type(), f.ResultType) && !p.returnsInDoubt(f):
 		p.report(&returnType, in.Pos, "block %v returns %v of type %s, but %v returns %s",
 			label, in.ID(1), p.typ(value.Type()), p.function(f.ID), p.typ(f.ResultType))

@@ -27,10 +27,9 @@ func (p *pass) structure() {
 			p.nestedMerge(b)
 		}
 	}
+	p.backEdgeHeaders()
 	p.switches()
-	for _, flaw := range flaws {
-		p.reportFlaw(flaw)
-	}
+	p.reportFlaws(flaws)
 	p.selections()
 }
 
