@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -24,6 +25,9 @@ func (g *grid) header(out []byte) []byte {
 
 // aligned appends the rows of a batch in columns, with no space at line ends.
 func (g *grid) aligned(out []byte, b *batch) []byte {
+	if !g.wrap && g.colors == nil {
+		return g.padded(out, b)
+	}
 	rest := make([]span, len(g.columns))
 	for row := range b.rows {
 		for i := range g.columns {
@@ -33,6 +37,49 @@ func (g *grid) aligned(out []byte, b *batch) []byte {
 			out, more = g.line(out, b, b.first+row, line, rest)
 			out = append(out, '\n')
 		}
+	}
+	return out
+}
+
+// padded is aligned for a pipe, which is where the very long tables go. With
+// no color and no wrapping, cells are only copied.
+func (g *grid) padded(out []byte, b *batch) []byte {
+	blank := [16]byte(appendSpaces(nil, 16))
+	buf := b.cells.Buf
+	for row := range b.rows {
+		indent, owed := 0, 0
+		if g.tree != nil {
+			out, indent = g.tree.guide(out, nil, b.first+row, 0, false)
+		}
+		for i := range g.columns {
+			c := &g.columns[i]
+			cell := b.cell(row, c.index)
+			size := cell.to - cell.from
+			before, after := 0, max(c.width-indent-b.width(cell), 0)
+			if indent = 0; c.Numeric {
+				before, after = after, 0
+			}
+			if size == 0 {
+				owed += before + after + gutter
+				continue
+			}
+			// Fixed-size stores are inlined; what they write too much is cut off.
+			end := len(out)
+			start := end + owed + before
+			if start+size+len(blank) > cap(out) {
+				out = slices.Grow(out, owed+before+size+len(blank))
+			}
+			for out = out[:start+size+len(blank)]; end < start; end += len(blank) {
+				*(*[len(blank)]byte)(out[end:]) = blank
+			}
+			if size <= len(blank) && cell.from+len(blank) <= len(buf) {
+				*(*[len(blank)]byte)(out[start:]) = [len(blank)]byte(buf[cell.from:])
+			} else {
+				copy(out[start:], buf[cell.from:cell.to])
+			}
+			out, owed = out[:start+size], after+gutter
+		}
+		out = append(out, '\n')
 	}
 	return out
 }

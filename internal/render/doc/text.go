@@ -1,6 +1,9 @@
 package doc
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // Style says what a piece of text is. The renderer picks its color, which only
 // ever repeats what the words say.
@@ -94,15 +97,19 @@ func (t *Text) Bytes(style Style, b []byte) *Text {
 
 // Int appends n in decimal.
 func (t *Text) Int(style Style, n int) *Text {
-	from := len(t.Buf)
-	t.Buf = strconv.AppendInt(t.Buf, int64(n), 10)
-	return t.Paint(style, from)
+	if 0 <= n && int64(n) <= math.MaxUint32 {
+		return t.Ref(style, "", uint32(n))
+	}
+	return t.Add(style, strconv.Itoa(n))
 }
 
 // Ref appends a numbered reference, as in "%12" or "r3".
 func (t *Text) Ref(style Style, prefix string, n uint32) *Text {
 	from := len(t.Buf)
-	t.Buf = strconv.AppendUint(append(t.Buf, prefix...), uint64(n), 10)
+	for i := range len(prefix) {
+		t.Buf = append(t.Buf, prefix[i])
+	}
+	t.Buf = AppendDecimal(t.Buf, n)
 	return t.Paint(style, from)
 }
 

@@ -4,7 +4,6 @@ package graph
 
 import (
 	"io"
-	"strconv"
 	"sync"
 
 	"github.com/binspect/binspect/internal/parallel"
@@ -25,11 +24,11 @@ type language interface {
 type name struct{ graph, index int }
 
 func (n name) append(out []byte, prefix string) []byte {
-	out = strconv.AppendInt(append(out, prefix...), int64(n.graph), 10)
+	out = doc.AppendDecimal(append(out, prefix...), uint32(n.graph))
 	if n.index == doc.NoCluster {
 		return out
 	}
-	return strconv.AppendInt(append(out, '_'), int64(n.index), 10)
+	return doc.AppendDecimal(append(out, '_'), uint32(n.index))
 }
 
 // Picture is one DOT or Mermaid document, to which drawings are added in turn.

@@ -47,7 +47,7 @@ func (p *Printer) Result(t *doc.Text, in spirv.Instruction, width int) {
 	}
 	length := len(p.names.of(in.ID(i)))
 	if length == 0 {
-		length = digits(in.Words[i])
+		length = doc.Digits(in.Words[i])
 	}
 	p.ID(t.Spaces(width-length-len("% = ")), in.ID(i))
 	t.Plain(" = ")
@@ -98,7 +98,7 @@ func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Op
 		case grammar.KindIDRef, grammar.KindIDResultType, grammar.KindPairIDRefIDRef:
 			buf, style = p.names.append(append(buf, ' ', '%'), spirv.ID(word)), styleOf(kind)
 		case grammar.KindLiteralInteger:
-			buf, style = appendDecimal(append(buf, ' '), word), doc.Number
+			buf, style = doc.AppendDecimal(append(buf, ' '), word), doc.Number
 		default:
 			e := kind.Enumerant(word)
 			if e == nil || len(e.Parameters) > 0 && len(specs) > 0 {

@@ -3,9 +3,7 @@ package asm
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 	"os/exec"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -185,24 +183,4 @@ func FuzzPrinter(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestDecimal(t *testing.T) {
-	check := func(n uint32) {
-		if want := strconv.FormatUint(uint64(n), 10); string(appendDecimal(nil, n)) != want || digits(n) != len(want) {
-			t.Fatalf("%d gives %q, and %d digits", n, appendDecimal(nil, n), digits(n))
-		}
-	}
-	for half := range uint32(10_000) { // the two halves of eight digits are independent
-		check(half)
-		check(half * 10_001)
-	}
-	for _, power := range powersOfTen {
-		check(power - 1)
-		check(power)
-	}
-	for shift := range 32 {
-		check(1 << shift)
-		check(math.MaxUint32 >> shift)
-	}
 }

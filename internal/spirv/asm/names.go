@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 
+	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 )
 
@@ -63,7 +64,7 @@ func (n *names) append(dst []byte, id spirv.ID) []byte {
 			return append(dst, n.name(i)...)
 		}
 	}
-	return appendDecimal(dst, uint32(id))
+	return doc.AppendDecimal(dst, uint32(id))
 }
 
 func (n *names) name(i nameIndex) []byte { return n.text[n.entries[i-1].end:n.entries[i].end] }
@@ -92,7 +93,7 @@ func (n *names) isNumbered(id spirv.ID) bool {
 
 // avoidClash names an id if another one has its number as a name.
 func (n *names) avoidClash(id spirv.ID) {
-	if name := appendDecimal(make([]byte, 0, 32), uint32(id)); *n.find(name) != unnamed {
+	if name := doc.AppendDecimal(make([]byte, 0, 32), uint32(id)); *n.find(name) != unnamed {
 		n.give(id, name)
 	}
 }
@@ -108,7 +109,7 @@ func (n *names) give(id spirv.ID, name []byte) {
 		}
 	}
 	for base, other := len(name), taken; other != unnamed; other = *n.find(name) {
-		name = appendDecimal(append(name[:base], '_'), n.entries[taken].suffix)
+		name = doc.AppendDecimal(append(name[:base], '_'), n.entries[taken].suffix)
 		n.entries[taken].suffix++
 	}
 	n.set(id, n.add(name))
@@ -120,7 +121,7 @@ func (n *names) isNumberInUse(name []byte) bool {
 		id = 10*id + uint32(c-'0')
 	}
 	// Only a number in its usual spelling comes back the same.
-	return bytes.Equal(name, appendDecimal(make([]byte, 0, 10), id)) && n.isNumbered(spirv.ID(id))
+	return bytes.Equal(name, doc.AppendDecimal(make([]byte, 0, 10), id)) && n.isNumbered(spirv.ID(id))
 }
 
 // find returns the place in the table that holds a name, or that would.

@@ -61,7 +61,7 @@ func (p *Printer) literal(t *doc.Text, in spirv.Instruction, o spirv.Operand) {
 		t.Paint(doc.Number, from)
 		return
 	}
-	t.Buf = appendDecimal(t.Buf, words[0])
+	t.Buf = doc.AppendDecimal(t.Buf, words[0])
 	t.Paint(doc.Number, from)
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -190,7 +191,7 @@ func (n *namer) word(s string) *namer {
 }
 
 func (n *namer) decimal(value uint32) *namer {
-	n.buf = appendDecimal(n.buf, value)
+	n.buf = doc.AppendDecimal(n.buf, value)
 	return n
 }
 
