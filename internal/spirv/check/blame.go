@@ -76,7 +76,7 @@ func (p *pass) blame(from, to spirv.BlockIndex) {
 	if !p.shader {
 		return
 	}
-	dom := p.g.StructuralDominators()
+	dom := p.graph().StructuralDominators()
 	if to != spirv.NoBlock {
 		p.mark(dom.Parent(to), disturbed)
 	}

@@ -43,7 +43,7 @@ without a literal has no place in the list, so its neighbors must follow each ot
 
 // switchCheck is the state of the check of one switch.
 type switchCheck struct {
-	flow.Construct
+	construct
 	stamp uint32                                // marks its cases
 	into  map[spirv.BlockIndex]edge             // by which a case falls through
 	after map[spirv.BlockIndex]spirv.BlockIndex // the case that falls through to a case
@@ -62,7 +62,7 @@ func (p *pass) switches() {
 		if exits == nil {
 			exits = map[spirv.BlockIndex][]edge{}
 		}
-		s := switchCheck{Construct: c.Construct, stamp: p.newStamp()}
+		s := switchCheck{construct: c, stamp: p.newStamp()}
 		targets := p.g.Successors.Of(c.Header)
 		for _, target := range targets {
 			p.blocks[target].stamp = s.stamp
@@ -118,7 +118,7 @@ func (s *switchCheck) exit(way edge) {
 // wayOut judges an edge that leaves the case that starts at a target.
 func (p *pass) wayOut(s *switchCheck, target spirv.BlockIndex, way edge) {
 	switch {
-	case p.mayExit(s.Construct, way.to):
+	case p.mayExit(&s.construct, way.to):
 		s.exit(way)
 	case !p.judged(way.from) || p.is(way.to, inUnsound):
 	case p.blocks[way.to].stamp == s.stamp:

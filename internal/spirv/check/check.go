@@ -22,7 +22,7 @@ import (
 // error that spirv.Decode returned with the module, and becomes a finding.
 func Run(m *spirv.Module, damage error, env flow.TargetEnv) []doc.Finding {
 	faults := New(m, damage, env).module()
-	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Offset, b.Offset) })
+	slices.SortStableFunc(faults, func(a, b *Fault) int { return cmp.Compare(a.Offset, b.Offset) })
 	faults = withoutRepeats(faults)
 	findings := make([]doc.Finding, len(faults))
 	for i := range faults {
@@ -68,14 +68,18 @@ func New(m *spirv.Module, damage error, env flow.TargetEnv) *Checker {
 // points and their stages.
 func (c *Checker) Function(g *flow.CFG) []Fault {
 	p := pass{Checker: c}
-	p.checkFunction(g)
-	return p.faults
+	p.checkFunction(g.Function, g)
+	faults := make([]Fault, len(p.faults))
+	for i, fault := range p.faults {
+		faults[i] = *fault
+	}
+	return faults
 }
 
 // pass checks one part of a module at a time, and keeps its memory for the next.
 type pass struct {
 	*Checker
-	faults []Fault
+	faults []*Fault
 	seen   map[ruleCause]bool // in the part in hand
 	cursor
 	functionState
@@ -100,7 +104,7 @@ type pass struct {
 // functionState starts afresh with each function.
 type functionState struct {
 	f    *spirv.Function // nil outside functions
-	g    *flow.CFG
+	g    *flow.CFG       // until checkGraph, use graph()
 	sdom *flow.Tree
 	walk *flow.Search[spirv.BlockIndex]
 
@@ -115,14 +119,14 @@ type functionState struct {
 // batchWords is about how much code one goroutine checks at a time.
 const batchWords = 1 << 14
 
-func (c *Checker) module() []Fault {
+func (c *Checker) module() []*Fault {
 	whole := pass{Checker: c}
 	whole.ending()
 	if len(c.m.Words) == 0 {
 		return whole.faults // not even the header could be read
 	}
 	batches := c.batches()
-	found := make([][]Fault, len(batches))
+	found := make([][]*Fault, len(batches))
 	parallel.ForWith(1+len(batches), func(p *pass, i int) {
 		if i == 0 {
 			whole.checkAroundFunctions()
@@ -130,7 +134,7 @@ func (c *Checker) module() []Fault {
 		}
 		p.Checker, p.faults = c, nil
 		for j := range batches[i-1] {
-			p.checkFunction(flow.NewCFG(c.m, &batches[i-1][j]))
+			p.checkFunction(&batches[i-1][j], nil)
 		}
 		found[i-1] = p.faults
 	})
@@ -165,10 +169,11 @@ func (p *pass) checkAroundFunctions() {
 	p.deadFunctions()
 }
 
-func (p *pass) checkFunction(g *flow.CFG) {
-	p.functionState = functionState{f: g.Function, g: g, firstFault: len(p.faults)}
-	p.seen, p.phis, p.unmet = nil, p.phis[:0], p.unmet[:0]
-	p.blocks = append(p.blocks[:0], make([]blockFacts, g.Len())...)
+// checkFunction builds the function's graph if it is given none and needs one.
+func (p *pass) checkFunction(f *spirv.Function, g *flow.CFG) {
+	p.functionState = functionState{f: f, g: g, firstFault: len(p.faults)}
+	p.seen, p.labels, p.phis, p.unmet = nil, p.labels[:0], p.phis[:0], p.unmet[:0]
+	p.blocks = append(p.blocks[:0], make([]blockFacts, len(f.Blocks))...)
 	switch p.scanFunction(); {
 	case p.garbled:
 	case !p.f.Terminated:
@@ -184,11 +189,18 @@ func (p *pass) checkFunction(g *flow.CFG) {
 // isTrivial reports whether the function is one block that no rule of the graph
 // can fault. Libraries are full of those.
 func (p *pass) isTrivial() bool {
-	return p.g.Len() == 1 && len(p.g.Successors.Of(0)) == 0 && !p.g.HasHeaders() && len(p.unmet) == 0
+	return len(p.f.Blocks) == 1 && p.f.Blocks[0].Merge == 0 && len(p.labels) == 0 && len(p.unmet) == 0
+}
+
+func (p *pass) graph() *flow.CFG {
+	if p.g == nil {
+		p.g = flow.NewCFG(p.m, p.f)
+	}
+	return p.g
 }
 
 func (p *pass) checkGraph() {
-	p.reach = local
+	p.g, p.reach = p.graph(), local
 	if p.shader {
 		p.structure()
 	}

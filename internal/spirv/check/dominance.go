@@ -42,7 +42,7 @@ type demand struct {
 
 // needDominance keeps a demand that is not met, until it is known which edges are at fault.
 func (p *pass) needDominance(d demand) {
-	if d.early || !p.available(p.g.Dominators(), d) {
+	if d.early || !p.available(p.graph().Dominators(), d) {
 		p.unmet = append(p.unmet, d)
 	}
 }

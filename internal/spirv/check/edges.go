@@ -72,7 +72,7 @@ func (p *pass) cutOff(k constructIndex, b spirv.BlockIndex) bool {
 // edge into it is an exit.
 func (p *pass) backEdgeHeaders() {
 	for k := outside + 1; int(k) < len(p.constructs); k++ {
-		c := p.constructs[k].Construct
+		c := &p.constructs[k]
 		if c.Kind != flow.ContinueConstruct || p.blocks[c.Exit].inner == k || !p.judged(c.Exit) || p.is(c.Exit, badBranch) {
 			continue
 		}
@@ -92,7 +92,7 @@ func (p *pass) badlyLeft(from, to spirv.BlockIndex) constructIndex {
 		// A break or continue that one selection allows is allowed by all the
 		// others up to the switch or loop in question, however many they are.
 		switch around := &p.constructs[c.parent]; {
-		case !p.mayExit(c.Construct, to):
+		case !p.mayExit(c, to):
 			return k
 		case c.Kind != flow.SelectionConstruct || to == c.Exit:
 			k = c.parent
@@ -105,8 +105,8 @@ func (p *pass) badlyLeft(from, to spirv.BlockIndex) constructIndex {
 	return outside
 }
 
-func (p *pass) mayExit(c flow.Construct, to spirv.BlockIndex) bool {
-	h := p.g.Header(c.Header)
+func (p *pass) mayExit(c *construct, to spirv.BlockIndex) bool {
+	h, loop := p.g.Header(c.Header), &p.constructs[c.loop]
 	switch {
 	case to == h.Merge:
 		return true
@@ -114,6 +114,8 @@ func (p *pass) mayExit(c flow.Construct, to spirv.BlockIndex) bool {
 		return to == h.Continue
 	case c.Kind == flow.ContinueConstruct:
 		return to == c.Header
+	case loop.Kind == flow.LoopConstruct && (to == loop.Exit || to == p.continueOf(loop.Header)):
+		return true // the usual break or continue, spared the table of nestings
 	}
 	around := p.g.Nesting(c.Header)
 	return to == p.mergeOf(around.Loop) || to == p.continueOf(around.Loop) || h.Kind == flow.If && to == p.mergeOf(around.Switch)

@@ -25,16 +25,15 @@ type Fault struct {
 }
 
 // report records a fault of the instruction at a place. The ids that the
-// message names become the finding's ids. The result is valid until the next
-// report.
+// message names become the finding's ids.
 func (p *pass) report(rule *doc.Rule, at spirv.Pos, format string, args ...any) *Fault {
-	p.faults = append(p.faults, Fault{
+	fault := &Fault{
 		Finding: doc.Finding{Rule: rule.Name, Severity: rule.Severity, Offset: at.Offset()},
 		Block:   spirv.NoBlock,
 		Target:  spirv.NoBlock,
 		reach:   p.reach,
-	})
-	fault := &p.faults[len(p.faults)-1]
+	}
+	p.faults = append(p.faults, fault)
 	fault.Message = fmt.Sprintf(format, args...)
 	for _, arg := range args {
 		switch arg := arg.(type) {
@@ -93,9 +92,9 @@ type ruleCause struct {
 }
 
 // withoutRepeats drops the faults whose cause an earlier one has reported.
-func withoutRepeats(faults []Fault) []Fault {
+func withoutRepeats(faults []*Fault) []*Fault {
 	seen := map[ruleCause]bool{}
-	return slices.DeleteFunc(faults, func(f Fault) bool {
+	return slices.DeleteFunc(faults, func(f *Fault) bool {
 		if f.cause == 0 {
 			return false
 		}

@@ -38,14 +38,14 @@ type zone struct {
 
 // fold leaves one fault for each zone: the first that was found, since the rules
 // run from the most direct. The others become a note on it.
-func (p *pass) fold(faults []Fault) []Fault {
+func (p *pass) fold(faults []*Fault) []*Fault {
 	zones := p.zones(faults)
 	if len(zones) == 0 || len(faults) == 1 {
 		return faults
 	}
 	folded := make([]bool, len(faults))
 	for i := range faults {
-		if z := p.zoneOf(zones, &faults[i]); z != nil && z.fault != i {
+		if z := p.zoneOf(zones, faults[i]); z != nil && z.fault != i {
 			if folded[i] = true; len(z.others) < maxFolded {
 				z.others = append(z.others, fmt.Sprintf("%s at %#x", faults[i].Rule, faults[i].Offset))
 			} else {
@@ -72,11 +72,11 @@ func (p *pass) fold(faults []Fault) []Fault {
 
 // zones returns the zones of the spreading faults in order, with those that
 // overlap joined.
-func (p *pass) zones(faults []Fault) []zone {
+func (p *pass) zones(faults []*Fault) []zone {
 	var zones, joined []zone
 	for i := range faults {
 		if faults[i].reach == spreading {
-			blocks := p.involved(&faults[i])
+			blocks := p.involved(faults[i])
 			zones = append(zones, zone{first: slices.Min(blocks), last: slices.Max(blocks), fault: i})
 		}
 	}
@@ -118,5 +118,5 @@ func (p *pass) involved(fault *Fault) []spirv.BlockIndex {
 }
 
 func (p *pass) graphIsFaulty() bool {
-	return slices.ContainsFunc(p.faults[p.firstFault:], func(f Fault) bool { return f.reach != isolated })
+	return slices.ContainsFunc(p.faults[p.firstFault:], func(f *Fault) bool { return f.reach != isolated })
 }
