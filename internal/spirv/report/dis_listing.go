@@ -24,7 +24,7 @@ const (
 
 const (
 	// disPartWords is how much of the module one goroutine takes at a time.
-	disPartWords = 8 << 10
+	disPartWords = 2 << 10
 	// maxDisDepth and maxDisSource bound what is repeated on many lines, which
 	// would otherwise make the output quadratic.
 	maxDisDepth  = 32
