@@ -6,6 +6,11 @@ func (a *app) befCommand() *cobra.Command {
 	return group("bef", "Kernels, attributes and dataflow of a BEF program", `  binspect bef dump model.bef
   binspect bef dis model.bef > model.mlir
   binspect bef attrs model.bef --sort size --top 10`,
-		a.befDump(), a.befFunctions(), a.befKernels(), a.befAttrs(), a.befFlow(), a.befDis(),
+		a.befDumpCommand(),
+		a.befFunctionsCommand(),
+		a.befKernelsCommand(),
+		a.befAttrsCommand(),
+		a.befFlowCommand(),
+		a.befDisCommand(),
 	)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-func (a *app) befAttrs() *cobra.Command {
+func (a *app) befAttrsCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		rows      rowFlags[report.AttributeRow]

@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-func (a *app) befDis() *cobra.Command {
+func (a *app) befDisCommand() *cobra.Command {
 	var (
 		functions   functionFlag
 		noLocations bool

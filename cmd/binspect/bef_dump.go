@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-func (a *app) befDump() *cobra.Command {
+func (a *app) befDumpCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		full      bool

@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-func (a *app) befFlow() *cobra.Command {
+func (a *app) befFlowCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		callsOnly bool

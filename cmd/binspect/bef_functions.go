@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-func (a *app) befFunctions() *cobra.Command {
+func (a *app) befFunctionsCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		rows      rowFlags[report.FunctionRow]

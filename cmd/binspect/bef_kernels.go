@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-func (a *app) befKernels() *cobra.Command {
+func (a *app) befKernelsCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		rows      rowFlags[report.KernelRow]

@@ -6,11 +6,11 @@ func (a *app) spirvCommand() *cobra.Command {
 	return group("spirv", "Control flow, calls and code of a SPIR-V module", `  binspect spirv cfg shader.spv
   binspect spirv dis shader.spv -f main --source
   binspect spirv functions shaders/ --sort complexity --top 10`,
-		a.spirvCFG(),
-		a.spirvFunctions(),
-		a.spirvBlock(),
-		a.spirvDom(),
-		a.spirvCalls(),
+		a.spirvCFGCommand(),
+		a.spirvFunctionsCommand(),
+		a.spirvBlockCommand(),
+		a.spirvDomCommand(),
+		a.spirvCallsCommand(),
 		a.spirvDisCommand(),
 		a.spirvExtractCommand(),
 		a.spirvRewriteCommand(),

@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func (a *app) spirvBlock() *cobra.Command {
+func (a *app) spirvBlockCommand() *cobra.Command {
 	return a.build(command{
 		use:   "block FILE ID",
 		short: "Show everything about one block, or the block that defines an id",

@@ -9,7 +9,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func (a *app) spirvCalls() *cobra.Command {
+func (a *app) spirvCallsCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		env       flow.TargetEnv

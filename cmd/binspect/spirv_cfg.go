@@ -8,7 +8,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func (a *app) spirvCFG() *cobra.Command {
+func (a *app) spirvCFGCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		env       flow.TargetEnv

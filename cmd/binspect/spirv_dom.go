@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func (a *app) spirvDom() *cobra.Command {
+func (a *app) spirvDomCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		options   report.DomOptions

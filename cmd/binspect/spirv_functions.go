@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func (a *app) spirvFunctions() *cobra.Command {
+func (a *app) spirvFunctionsCommand() *cobra.Command {
 	var (
 		functions functionFlag
 		rows      rowFlags[report.FunctionRow]

@@ -16,7 +16,7 @@ import (
 
 // The size of a character and the margin, in pixels.
 const (
-	cellWidth  = 8.4
+	cellWidth  = 8.43
 	cellHeight = 16.4
 	margin     = 16
 )

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/binspect/binspect/internal/render/escape"
+	"github.com/binspect/binspect/internal/testenv"
+)
+
+// The command lines that read an input from "-" and write no file.
+var (
+	viewsOfEither = []string{"info", "check", "size", "size --by opcode", "hex", "hex --at 40", "scan", "diff --debug SAMPLE"}
+	viewsOfSPIRV  = []string{
+		"check --target-env vulkan1.3", "spirv cfg", "spirv functions", "spirv dom", "spirv dom --post --structural",
+		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
+		"spirv block - 22", "diff -f * SAMPLE",
+		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
+	}
+	viewsOfBEF = []string{
+		"bef dump", "bef dump --full", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis", "diff -f * SAMPLE",
+	}
+	drawingsOfSPIRV = []string{"spirv cfg --augmented --instructions", "spirv dom --augmented", "spirv calls"}
+	drawingsOfBEF   = []string{"bef flow"}
+)
+
+// commandLines spells out views in each of some formats.
+func commandLines(sample string, views []string, formats ...string) [][]string {
+	var lines [][]string
+	for _, view := range views {
+		for _, format := range formats {
+			args := strings.Fields(view + " --format " + format)
+			if i := slices.Index(args, "SAMPLE"); i >= 0 {
+				args[i] = sample
+			}
+			if !slices.Contains(args, "-") {
+				args = append(args, "-")
+			}
+			lines = append(lines, args)
+		}
+	}
+	return lines
+}
+
+func spirvCommandLines(t testing.TB) [][]string {
+	sample := testenv.Sample(t, "spirv/glow.spv")
+	return slices.Concat(
+		commandLines(sample, slices.Concat(viewsOfEither, viewsOfSPIRV), "plain", "json"),
+		commandLines(sample, drawingsOfSPIRV, "dot", "mermaid"),
+		commandLines(sample, []string{"spirv cfg"}, "table"),
+		commandLines(sample, []string{"check"}, "sarif"),
+	)
+}
+
+func befCommandLines(t testing.TB) [][]string {
+	sample := testenv.Sample(t, "bef/tiny.bef")
+	return slices.Concat(
+		commandLines(sample, slices.Concat(viewsOfEither, viewsOfBEF), "plain", "json"),
+		commandLines(sample, drawingsOfBEF, "dot", "mermaid"),
+		commandLines(sample, []string{"bef functions"}, "table"),
+	)
+}
+
+// survives runs a command line on any bytes, and checks what must always hold.
+func survives(t *testing.T, data []byte, args []string) outcome {
+	t.Helper()
+	o := runWith(data, args...)
+	if o.code == exitFailed && (!bytes.Contains(o.stderr, []byte("error: ")) || bytes.Contains(o.stderr, []byte("usage: "))) {
+		t.Fatalf("%v failed with the message %q", args, o.stderr)
+	}
+	isJSON := slices.Contains(args, "json") || slices.Contains(args, "sarif")
+	if isJSON && !json.Valid(o.stdout) && bytes.Count(o.stdout, []byte("\n")) <= 1 {
+		t.Fatalf("%v wrote %q, which is not JSON", args, o.stdout)
+	}
+	texts := [][]byte{o.stderr, o.stdout}
+	if args[1] == "dis" && !isJSON {
+		texts = texts[:1] // a listing reaches a pipe byte for byte
+	}
+	for _, text := range texts {
+		if n := escape.SafeLines(text); n < len(text) {
+			t.Fatalf("%v wrote %q unescaped", args, text[max(n-40, 0):min(n+8, len(text))])
+		}
+	}
+	return o
+}
+
+func fuzzCommands(f *testing.F, lines [][]string, samples ...string) {
+	for _, pattern := range samples {
+		for _, path := range testenv.Samples(f, pattern) {
+			if data := testenv.Read(f, path); len(data) < 4096 {
+				f.Add(data)
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, args := range lines {
+			survives(t, data, args)
+		}
+	})
+}
+
+func FuzzSPIRVCommands(f *testing.F) {
+	fuzzCommands(f, spirvCommandLines(f), "spirv/*.spv", "quirks/*.spv")
+}
+
+func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef") }
+
+// Each proper prefix gets a message from every view and an error from check,
+// unless it is a whole file: BEF may end after any complete group of sections.
+func TestEveryPrefixEndsClearly(t *testing.T) {
+	for _, c := range []struct {
+		sample string
+		lines  [][]string
+		whole  []int
+	}{
+		{"spirv/line_placement.spv", spirvCommandLines(t), []int{536}},
+		{"bef/tiny.bef", befCommandLines(t), []int{208, 234}},
+	} {
+		t.Run(c.sample, func(t *testing.T) {
+			t.Parallel()
+			data := testenv.Read(t, testenv.Sample(t, c.sample))
+			for n := range data {
+				for _, args := range c.lines {
+					o := survives(t, data[:n], args)
+					clear := o.code != exitDone || args[0] == "scan" || bytes.Contains(o.stderr, []byte("cut short"))
+					if whole := slices.Contains(c.whole, n); args[0] == "check" && clear == whole || !clear && !whole {
+						t.Errorf("%v on the first %d bytes: exit code %d, message %q", args, n, o.code, o.stderr)
+					}
+				}
+			}
+		})
+	}
+}
