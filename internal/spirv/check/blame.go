@@ -20,16 +20,17 @@ type edge struct{ from, to spirv.BlockIndex }
 type marks uint16
 
 const (
-	badBranch    marks = 1 << iota // one of its edges is blamed
-	badTarget                      // a blamed edge leads to it
-	unsound                        // a header that does not delimit a construct
-	holdsBlame                     // it s-dominates a block with a bad branch
-	disturbed                      // a blamed edge may be why it is some block's immediate dominator
-	inUnsound                      // it lies in what an unsound header was meant to delimit
-	noted                          // a structured branch has named it
-	visited                        // by the search for the ways out of a case
-	misfalls                       // a case whose fallthrough has been reported
-	declaredJoin                   // a merge instruction or a switch names it
+	badBranch      marks = 1 << iota // one of its edges is blamed
+	badTarget                        // a blamed edge leads to it
+	unsound                          // a header that does not delimit a construct
+	holdsBlame                       // it s-dominates a block with a bad branch
+	disturbed                        // a blamed edge may be why it is some block's immediate dominator
+	inUnsound                        // it lies in what an unsound header was meant to delimit
+	noted                            // a structured branch has named it
+	visited                          // by the search for the ways out of a case
+	misfalls                         // a case whose fallthrough has been reported
+	reachedForward                   // by a path that only goes down the file
+	declaredJoin                     // a merge instruction or a switch names it
 )
 
 // blockFacts is the working memory for one block. Its zero value is the start.

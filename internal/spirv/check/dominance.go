@@ -42,6 +42,11 @@ type demand struct {
 
 // needDominance keeps a demand that is not met, until it is known which edges are at fault.
 func (p *pass) needDominance(d demand) {
+	// A shader needs its structural dominators anyway, and they are plain
+	// dominators too. That spares most functions their second tree.
+	if !d.early && p.shader && p.available(p.graph().StructuralDominators(), d) {
+		return
+	}
 	if d.early || !p.available(p.graph().Dominators(), d) {
 		p.unmet = append(p.unmet, d)
 	}
@@ -55,6 +60,9 @@ func (p *pass) available(dom *flow.Tree, d demand) bool {
 // dominance reports the faults of block order and of availability that remain
 // without the blamed edges.
 func (p *pass) dominance() {
+	if len(p.unmet) == 0 && p.runsForward() {
+		return
+	}
 	dom := p.g.Dominators()
 	if len(p.blamed) > 0 {
 		dom = p.g.DominatorsWithout(p.isBlamed)
@@ -127,6 +135,24 @@ func (p *pass) order(dom *flow.Tree) (misordered bool) {
 		}
 	}
 	return misordered
+}
+
+// runsForward reports whether each reachable block is reached by a path that
+// only goes down the file. All its dominators are on that path, and so in order.
+func (p *pass) runsForward() bool {
+	p.mark(0, reachedForward)
+	for b := range spirv.BlockIndex(p.g.Len()) {
+		if !p.is(b, reachedForward) {
+			continue
+		}
+		for _, to := range p.g.Successors.Of(b) {
+			if to < b && !p.is(to, reachedForward) {
+				return false
+			}
+			p.mark(to, reachedForward)
+		}
+	}
+	return true
 }
 
 // badBranches lists the sources of the blamed edges, in order.

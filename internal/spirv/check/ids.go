@@ -17,6 +17,9 @@ func (p *pass) uses(in spirv.Instruction) {
 			p.use(in, word)
 		}
 	}
+	if p.idEnd != 0 {
+		return
+	}
 	for i := range p.operands {
 		word := int(p.operands[i].Start)
 		if p.operands[i].Kind.IsID() && word != result && !p.atHand(p.m.DefPos(spirv.ID(in.Words[word])), in.Pos) {
@@ -25,21 +28,23 @@ func (p *pass) uses(in spirv.Instruction) {
 	}
 }
 
-// atHand reports whether a definition is global or earlier in the same block, as
-// nearly all are. Such an id needs no more thought.
+// atHand reports whether a definition is global, in the entry block or earlier
+// in the same block, as nearly all are. Such an id needs no more thought.
 func (p *pass) atHand(def, user spirv.Pos) bool {
-	return def != 0 && def < user && (def < p.code || def > p.blockStart && p.block != spirv.NoBlock)
+	return def != 0 && def < user && (def < p.code || p.always.Contains(def) || def > p.blockStart && p.block != spirv.NoBlock)
 }
 
 // use checks the id in a word of an instruction.
 func (p *pass) use(in spirv.Instruction, word int) {
 	id := in.ID(word)
+	if namesBlock(in.Op(), word) && p.m.DefPos(id) != 0 {
+		return
+	}
 	def := p.m.Def(id)
 	owner, block := p.m.Owner(id)
 	switch {
 	case def.Pos == 0:
 		p.neverDefined(in, id)
-	case namesBlock(in.Op(), word):
 	case def.Op() == grammar.OpFunction && !p.mayNameFunction(in):
 		p.misusedFunction(in, id)
 	case def.Pos >= in.Pos && !p.mayLookAhead(in, word, id):

@@ -121,7 +121,7 @@ func (p *pass) phiParents(in spirv.Instruction, block spirv.BlockIndex, expected
 		default:
 			p.blocks[parent].stamp = named
 			matched++
-			if value := in.ID(i - 1); p.g.Dominators().Has(block) && !p.mistyped(value, in.Type()) {
+			if value := in.ID(i - 1); !p.mistyped(value, in.Type()) {
 				p.needDominance(demand{user: in.Pos, id: value, at: parent})
 			}
 		}

@@ -10,10 +10,11 @@ type cursor struct {
 	block      spirv.BlockIndex // the open block, or NoBlock
 	lastBlock  spirv.BlockIndex // the last one that was opened, or NoBlock
 	blockStart spirv.Pos
-	runEnd     spirv.Pos // of the instruction that ended the block's opening phis or variables
-	parameters int       // seen so far
-	strayed    bool      // in a run of misplaced instructions that has been reported
-	inGraph    bool      // between OpGraphARM and OpGraphEndARM
+	always     spirv.Span // the parameters and the entry block, whose ids are available in every block
+	runEnd     spirv.Pos  // of the instruction that ended the block's opening phis or variables
+	parameters int        // seen so far
+	strayed    bool       // in a run of misplaced instructions that has been reported
+	inGraph    bool       // between OpGraphARM and OpGraphEndARM
 }
 
 // scanOutsideFunctions checks the instructions before, between or after functions.
@@ -37,6 +38,9 @@ func (p *pass) scanOutsideFunctions(span spirv.Span) {
 // scanFunction checks each instruction of the function, as far as they can be trusted.
 func (p *pass) scanFunction() {
 	p.cursor = cursor{block: spirv.NoBlock, lastBlock: spirv.NoBlock}
+	if !p.f.IsDeclaration() {
+		p.always = spirv.Span{Start: p.f.Start + 1, End: p.f.Blocks[0].End}
+	}
 	for in := range p.m.Instructions(p.f.Span) {
 		if !p.decode(in) || p.garbled {
 			p.garbled = true
@@ -61,10 +65,15 @@ func (p *pass) decode(in spirv.Instruction) bool {
 	if op := in.Op(); int(op) < len(p.shapes) {
 		s = p.shapes[op]
 	}
-	if s.fits(in.Words) {
-		p.idEnd, p.operands = min(len(in.Words), int(s.idEnd)), p.operands[:0]
-	} else if p.idEnd = 0; !p.split(in) {
-		return false
+	switch {
+	case s.fits(in.Words):
+		p.idEnd = min(len(in.Words), int(s.idEnd))
+	case in.Op() == grammar.OpConstant && len(in.Words) == 3+p.m.Number(in.ID(1)).Words():
+		p.idEnd = 3
+	default:
+		if p.idEnd = 0; !p.split(in) {
+			return false
+		}
 	}
 	if word := in.Op().ResultWord(); word != 0 {
 		id := in.ID(word)
