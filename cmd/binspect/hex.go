@@ -33,13 +33,16 @@ an error message can be looked up. In BEF, @N is an offset into another section.
   binspect hex model.bef --at 196 --json | jq .field`,
 		reports: []doc.Report{&bytemap.Hex{}, &bytemap.At{}},
 		run: func(args []string) error {
-			report := func(l *bytemap.Layout) (doc.Report, error) { return bytemap.NewHex(l, full), nil }
-			if a.command.Flags().Changed("at") {
-				offset, err := parseOffset(at)
-				if err != nil {
-					return usageError{err}
+			whole := !a.command.Flags().Changed("at")
+			offset, err := parseOffset(at)
+			if err != nil && !whole {
+				return usageError{err}
+			}
+			report := func(l *bytemap.Layout) (doc.Report, error) {
+				if whole {
+					return bytemap.NewHex(l, full), nil
 				}
-				report = func(l *bytemap.Layout) (doc.Report, error) { return bytemap.NewAt(l, offset, full) }
+				return bytemap.NewAt(l, offset, full)
 			}
 			return a.inspect(args, job{
 				spirv: func(s *subject) (doc.Report, error) { return report(spirvlayout.Records(s.spirv, s.data)) },

@@ -63,16 +63,16 @@ func sizeJob(byPart bool, options bytemap.Options, summed bool) job {
 		ofSPIRV, ofBEF = spirvlayout.ByPart, beflayout.ByPart
 	}
 	var sum bytemap.Sum
-	report := func(s *subject, tree *bytemap.Item) (doc.Report, error) {
+	report := func(s *subject, tree *bytemap.Item) doc.Report {
 		size := bytemap.NewSize(tree, options)
 		if summed {
 			s.then(func() { sum.Add(size) })
 		}
-		return size, nil
+		return size
 	}
 	return job{
-		spirv:  func(s *subject) (doc.Report, error) { return report(s, ofSPIRV(s.spirv)) },
-		bef:    func(s *subject) (doc.Report, error) { return report(s, ofBEF(s.bef)) },
+		spirv:  func(s *subject) (doc.Report, error) { return report(s, ofSPIRV(s.spirv)), nil },
+		bef:    func(s *subject) (doc.Report, error) { return report(s, ofBEF(s.bef)), nil },
 		finish: func(s *stream) { s.view(func(p doc.Page) { sum.View(p, options) }) },
 	}
 }

@@ -159,7 +159,7 @@ func (c *checker) checkValues(firstUse []use, delimited bool) {
 		a := &f.Attributes[i]
 		switch {
 		case !stripped && a.Entry.Len() == 0:
-		case a.Damage != nil && ruleOf(f, a.Damage) != nil:
+		case a.Damage != nil:
 			c.onValue(firstUse[i], &attributeValue, a.Damage.Offset, "%s", a.Damage.Cause)
 		case a.Certain():
 			v, found := misaligned(f.Value(a))
@@ -173,7 +173,7 @@ func (c *checker) checkValues(firstUse []use, delimited bool) {
 				return
 			}
 			c.onValue(firstUse[i], &attributeAlignment, v.Start, "a value of type %s is at %d modulo %d in the file, instead of %d", v.Type, v.Start%modulus, modulus, remainder)
-		case stripped && delimited && a.Evidence == bef.Unreadable && a.Damage == nil && !slices.ContainsFunc(f.Attributes[max(i-1, 0):i], isUnreadable):
+		case stripped && delimited && a.Evidence == bef.Unreadable && !slices.ContainsFunc(f.Attributes[max(i-1, 0):i], isUnreadable):
 			c.onValue(firstUse[i], &attributeUnrecognized, a.Span.Start, "the %s at attribute offset %d are no value of any type", count(a.Span.Len(), "byte"), a.Offset)
 		}
 	}

@@ -78,7 +78,7 @@ func (b *body) check(decoded []*bef.Error) bool {
 			return false
 		}
 	}
-	if b.fn.Damage != nil { // the file is cut short, or past a limit
+	if b.fn.Damage != nil { // the file is cut short
 		return false
 	}
 	sound := b.checkPseudoKernel()

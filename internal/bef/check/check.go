@@ -31,7 +31,7 @@ func Rules() []doc.Rule {
 	}
 }
 
-// Run returns the findings of a file. It leaves out a Refusal.
+// Run returns the findings of a file. There are none for a file with a Refusal.
 func Run(f *bef.File) []doc.Finding {
 	faults := Find(f)
 	found := make([]doc.Finding, len(faults))
@@ -41,10 +41,13 @@ func Run(f *bef.File) []doc.Finding {
 	return found
 }
 
-// Refusal returns why some of a file was not looked at though it may be valid:
+// Refusal returns why a file is not checked though it may be valid:
 // it is past a limit, or of another version. It is nil for any other file.
 func Refusal(f *bef.File) error {
-	f = withoutTrailingBytes(f)
+	return refusal(withoutTrailingBytes(f))
+}
+
+func refusal(f *bef.File) error {
 	for _, err := range f.Faults {
 		if ruleOf(f, err) == nil {
 			return err
@@ -56,16 +59,25 @@ func Refusal(f *bef.File) error {
 // Find is like Run, and also says which kernel or register each finding is about.
 func Find(f *bef.File) Faults {
 	c := checker{report: report{file: withoutTrailingBytes(f)}}
+	if refusal(c.file) != nil {
+		return nil
+	}
 	if end := len(c.file.Data); end < len(f.Data) {
 		c.reportTrailingBytes(f.Data[end:])
 	}
-	if c.checkSections() && c.checkTables() {
+	// Trailing bytes that pass for a Functions section leave f with other kernels
+	// than those that the findings would name.
+	if sameFunctions(f, c.file) && c.checkSections() && c.checkTables() {
 		c.checkContents()
 	}
 	slices.SortStableFunc(c.faults, func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.function(), b.function()), cmp.Compare(a.Offset, b.Offset))
 	})
 	return c.faults
+}
+
+func sameFunctions(a, b *bef.File) bool {
+	return a == b || slices.EqualFunc(a.Functions, b.Functions, func(x, y bef.Function) bool { return x.Spans.Body == y.Spans.Body })
 }
 
 // A checker is the state of the checks that span functions.

@@ -227,12 +227,15 @@ func TestIndependentFaultsAreAllReported(t *testing.T) {
 	}
 }
 
-func TestOtherVersionIsRefused(t *testing.T) {
-	p := admit(t, testenv.Sample(t, "bef/tiny.bef"))
-	p.byte(2, 1)
-	f, _ := bef.Decode(p.data)
-	if err := check.Refusal(f); err == nil || len(check.Run(f)) != 0 {
-		t.Errorf("refusal %v, findings %v", err, check.Run(f))
+func TestRefusals(t *testing.T) {
+	for want, data := range map[string]string{
+		"the version is 1": bef.Magic + "\x01",
+		"more sections":    bef.Magic + "\x00\x05\x00" + strings.Repeat("\x20\x00", bef.MaxSections),
+	} {
+		f, _ := bef.Decode([]byte(data))
+		if err := check.Refusal(f); err == nil || !strings.Contains(err.Error(), want) || len(check.Run(f)) != 0 {
+			t.Errorf("want %q, got refusal %v and findings %v", want, err, check.Run(f))
+		}
 	}
 }
 

@@ -71,11 +71,11 @@ func within(f *bef.File, id bef.SectionID, offset int) bool {
 	return s != nil && s.Payload.Start <= offset && offset <= s.Payload.End
 }
 
-// faultsIn returns what the decoder found wrong in a section, refusals aside.
+// faultsIn returns what the decoder found wrong in a section.
 func faultsIn(f *bef.File, id bef.SectionID) []*bef.Error {
 	var faults []*bef.Error
 	for _, err := range f.Faults {
-		if !isAboutSections(err) && within(f, id, err.Offset) && ruleOf(f, err) != nil {
+		if !isAboutSections(err) && within(f, id, err.Offset) {
 			faults = append(faults, err)
 		}
 	}

@@ -117,7 +117,7 @@ func (c *checker) checkSections() bool {
 					note("TFRT's executor skips it, but its BEF-to-MLIR converter crashes")
 			}
 		}
-		return f.Section(bef.SectionFunctions) != nil
+		return true
 	}
 	switch err := f.Faults[i]; {
 	case err.Kind == bef.FaultSectionRepeated:

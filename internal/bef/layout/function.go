@@ -10,7 +10,7 @@ import (
 
 func (d describer) ofFunction(p *part) {
 	fn := &d.Functions[p.function]
-	if d.Record.Function = doc.Some(uint32(fn.Index)); p.ofKernel() {
+	if d.Function = doc.Some(uint32(fn.Index)); p.ofKernel() {
 		d.Kernel = doc.Some(p.index)
 	}
 	switch p.kind {

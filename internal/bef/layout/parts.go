@@ -62,7 +62,8 @@ type tiler struct {
 }
 
 func partsOf(f *bef.File) []part {
-	n := 3*len(f.Sections) + 2*len(f.Attributes)
+	// A good estimate spares large files the copies of a growing slice.
+	n := 3*len(f.Sections) + 3*len(f.Attributes)
 	for i := range f.Functions {
 		n += 5 + 3*len(f.Functions[i].Kernels)
 	}

@@ -133,9 +133,8 @@ func (m *model) locationOf(p *part) bef.LocationOffset {
 }
 
 func (m *model) sourceAt(offset bef.LocationOffset) doc.Maybe[doc.Source] {
-	var few [8]bef.LocationNode
-	node, _ := m.Location(few[:0], offset).Source()
-	if node == nil {
+	node, ok := m.FirstLine(offset, bef.MaxLocationDepth)
+	if !ok {
 		return doc.Maybe[doc.Source]{}
 	}
 	file, _ := m.LocationStrings.At(node.Name)

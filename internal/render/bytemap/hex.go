@@ -90,6 +90,8 @@ func (row *FieldRow) fill(p *printer, r *Record, part part) {
 	}
 }
 
+var records = sync.Pool{New: func() any { return new(Record) }}
+
 // View implements doc.Report.
 func (h *Hex) View(p doc.Page) {
 	l := h.layout
@@ -106,13 +108,14 @@ func (h *Hex) View(p doc.Page) {
 	}
 	p.Listing(doc.Listing{Parts: (len(l.Data) + pieceBytes - 1) / pieceBytes, Write: func(t *doc.Text, piece int) {
 		out := printer{t, l.Data, window{piece * pieceBytes, (piece + 1) * pieceBytes}, h.full, -1}
-		var scratch Record
+		scratch := records.Get().(*Record)
+		defer records.Put(scratch)
 		for i := l.recordAt(out.window.start); i < len(l.Starts) && int(l.Starts[i]) < out.window.end; i++ {
 			if start, end := l.span(i); end-start > pieceBytes {
 				out.record(large[i]())
 			} else {
-				l.describe(&scratch, i)
-				out.record(&scratch)
+				l.describe(scratch, i)
+				out.record(scratch)
 			}
 		}
 	}})

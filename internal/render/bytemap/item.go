@@ -85,15 +85,15 @@ func (it *Item) keepOwn() {
 const Contents = "contents"
 
 // largest returns the first n of some items, and one more for all the others.
-// The limit for their children is below.
-func largest(items []*Item, n, below int) []*Item {
+// It does the same to their children, with the usual limit unless one was chosen.
+func (o Options) largest(items []*Item, n int) []*Item {
 	if len(items) == n+1 { // one other would save no row
 		n++
 	}
 	kept := make([]*Item, min(len(items), n))
 	for i := range kept {
 		item := *items[i]
-		item.Children = largest(item.Children, below, below)
+		item.Children = o.largest(item.Children, cmp.Or(o.Top, usualChildren))
 		kept[i] = &item
 	}
 	if rest := items[len(kept):]; len(rest) > 0 {

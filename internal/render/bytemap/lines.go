@@ -114,26 +114,37 @@ func (p *printer) offset(at int, marked bool) int {
 		p.Plain("  ")
 	}
 	from := len(p.Buf)
-	p.Buf = append(p.Buf, "0x"...)
+	buf := p.Plain("0x").Buf
 	for shift := max(bits.Len(uint(len(p.data)))-1, 15) &^ 3; shift >= 0; shift -= 4 {
-		p.Buf = append(p.Buf, hexDigits[at>>shift&15])
+		buf = append(buf, hexDigits[at>>shift&15])
 	}
+	p.Buf = buf
 	return len(p.Paint(doc.Dim, from).Plain("  ").Buf)
 }
 
 func (p *printer) bytes(at int, line []byte, kind Kind) {
-	p.offset(at, window{at, at + len(line)}.holds(p.mark))
-	for i, b := range line {
-		style, from := kinds[kind].style, len(p.Buf)
-		if i > 0 {
-			p.Buf = append(p.Buf, ' ')
-		}
-		if at+i == p.mark {
-			style = doc.Accent
-		}
-		p.Buf = append(p.Buf, hexDigits[b>>4], hexDigits[b&15])
-		p.Paint(style, from)
+	marked := window{at, at + len(line)}.holds(p.mark)
+	if p.offset(at, marked); marked {
+		before := p.mark - at
+		p.digits(line[:before], kinds[kind].style)
+		p.digits(line[before:before+1], doc.Accent)
+		line = line[before+1:]
 	}
+	p.digits(line, kinds[kind].style)
+	p.Buf = p.Buf[:len(p.Buf)-1]
+}
+
+// digits writes each byte and a space.
+func (p *printer) digits(line []byte, style doc.Style) {
+	if len(line) == 0 {
+		return
+	}
+	from, buf := len(p.Buf), p.Buf
+	for _, b := range line {
+		buf = append(buf, hexDigits[b>>4], hexDigits[b&15], ' ')
+	}
+	p.Buf = buf[:len(buf)-1]
+	p.Paint(style, from).Plain(" ")
 }
 
 func (p *printer) characters(line []byte) {

@@ -35,7 +35,7 @@ func NewSize(root *Item, options Options) *Size {
 	root.settle()
 	s := &Size{Size: root.Size, Items: root.Children, root: root, options: options}
 	if options.Top > 0 {
-		s.Items = largest(s.Items, options.Top, options.Top)
+		s.Items = options.largest(s.Items, options.Top)
 	}
 	return s
 }
@@ -53,7 +53,7 @@ func (s *Size) View(p doc.Page) {
 	}
 	items := s.Items
 	if s.options == (Options{}) {
-		items = largest(items, usualItems, usualChildren)
+		items = s.options.largest(items, usualItems)
 	}
 	rows := flatten(nil, items, 0)
 	columns := doc.Columns[sizeRow]{

@@ -3,6 +3,8 @@
 package layout
 
 import (
+	"sync"
+
 	"github.com/binspect/binspect/internal/render/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -101,8 +103,11 @@ func writeFunction(t *doc.Text, f *spirv.Function) *doc.Text {
 	return t.Ref(doc.Plain, "%", uint32(f.ID))
 }
 
+var scratch = sync.Pool{New: func() any { return new([16]spirv.Operand) }}
+
 func (d *describer) operands(r *bytemap.Record, in spirv.Instruction) {
-	var few [16]spirv.Operand
+	few := scratch.Get().(*[16]spirv.Operand)
+	defer scratch.Put(few)
 	operands, fit := d.m.AppendOperands(few[:0], in)
 	r.Name = in.Op().String()
 	t := r.Field(in.Offset()+4, bytemap.Tag, r.Name).Plain("opcode ").Int(doc.Plain, int(in.Op())).Plain(", ").Count(len(in.Words), "word")
