@@ -96,11 +96,10 @@ func (c *checker) checkSPIRV(s *subject) (doc.Report, error) {
 }
 
 func (c *checker) checkBEF(s *subject) (doc.Report, error) {
-	found := befcheck.Run(s.bef)
-	if s.damage = befcheck.Refusal(s.bef); s.damage != nil && len(found) == 0 {
-		return nil, nil // "no errors" would claim too much
+	if s.damage = befcheck.Refusal(s.bef); s.damage != nil {
+		return nil, s.damage
 	}
-	return c.report(s.result, found), nil
+	return c.report(s.result, befcheck.Run(s.bef)), nil
 }
 
 // report judges a file's findings. Damage is among them, so it is no error of

@@ -92,9 +92,9 @@ var corruptions = []struct {
 	{"pseudo-kernel", "tiny", func(p *patient) int { return p.word(0x68, 2) }, "should be r3"},
 	{"kernel-alignment", "tiny", func(p *patient) int { return p.byte(0x41, 0x35) }, "offset 53"},
 	{"kernel-record", "tiny", func(p *patient) int { return p.byte(0x41, 0x38) }, "it should be 52"},
-	{"kernel-record", "tiny", func(p *patient) int { return p.word(0xac, 2) }, "argument count at 3 instead of 2"},
-	{"kernel-record", "tiny", func(p *patient) int { return p.word(0x94, 1<<30) }, "used-by count at 1"},
-	{"kernel-record", "tiny", func(p *patient) int { return p.word(0x90, 0) }, "result count at 1 instead of 0"},
+	{"kernel-record", "tiny", func(p *patient) int { return p.word(0xac, 2) }, "argument count is 2, and should be 3"},
+	{"kernel-record", "tiny", func(p *patient) int { return p.word(0x94, 1<<30) }, "used-by count is 1073741824, and should be 1"},
+	{"kernel-record", "tiny", func(p *patient) int { return p.word(0x90, 0) }, "result count is 0, and should be 1"},
 	{"kernel-code", "tiny", func(p *patient) int { return p.word(0x7c, 2) }, "only 2 names"},
 	{"function-index", "control_while", func(p *patient) int {
 		refers := func(k bef.Kernel) bool { return k.Functions().Len() > 0 }

@@ -103,7 +103,7 @@ func (b *body) blameCounts(k bef.KernelIndex) bool {
 	if i, right, found := b.wrongCount(k, words); found {
 		names := [...]string{argumentCount: "argument", attributeCount: "attribute", functionCount: "function", resultCount: "result", usedByCounts: "used-by"}
 		fault.Offset = room.Start + i*wordSize
-		fault.note("with the %s count at %d instead of %d, they would", names[min(i, usedByCounts)], right, words[i])
+		fault.note("the %s count is %d, and should be %d", names[min(i, usedByCounts)], words[i], right)
 	}
 	return true
 }
