@@ -102,7 +102,7 @@ func (g *grid) line(out []byte, b *batch, row, line int, rest []span) (_ []byte,
 			out, owed = appendSpaces(out, owed), 0
 			var used int
 			if g.wrap {
-				out, used, rest[i] = g.fitCell(out, b, c, piece, room)
+				out, used, rest[i] = g.fitCell(out, b, c, piece, line, room)
 				more = more || rest[i].from < rest[i].to
 			} else {
 				out, used = g.colors.paint(out, b.cells, piece), b.width(piece)

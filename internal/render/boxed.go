@@ -63,7 +63,7 @@ func (g *grid) wrapped(b *batch, row int) [][]string {
 			if i == 0 && g.tree != nil {
 				cell, used = g.tree.guide(nil, g.colors, b.first+row, len(lines), rest[i].from == rest[i].to)
 			}
-			cell, _, rest[i] = g.fitCell(cell, b, &c, rest[i], c.width-used)
+			cell, _, rest[i] = g.fitCell(cell, b, &c, rest[i], len(lines), c.width-used)
 			cells[i] = string(cell)
 			more = more || rest[i].from < rest[i].to
 		}

@@ -170,15 +170,17 @@ func (g *grid) excess(room int) int {
 }
 
 // fitCell appends as much of a cell as the room takes, and returns its width
-// and the rest.
-func (g *grid) fitCell(out []byte, b *batch, c *column, cell span, room int) (_ []byte, width int, rest span) {
-	room = max(room, minColumn)
+// and the rest. In a wide column of a table, the lines after the first hang.
+func (g *grid) fitCell(out []byte, b *batch, c *column, cell span, line, room int) (_ []byte, width int, rest span) {
+	if room = max(room, minColumn); line > 0 && room > maxWord+gutter && c.Title != "" && cell.from < cell.to {
+		out, room, width = appendSpaces(out, gutter), room-gutter, gutter
+	}
 	if c.Aside && fitting(b.cells.Buf, cell, room) < cell.to {
 		cell.to = fitting(b.cells.Buf, cell, room-1)
 		return g.colors.add(g.colors.paint(out, b.cells, cell), doc.Dim, "…"), b.width(cell) + 1, span{}
 	}
 	cell, rest = cut(b.cells.Buf, cell, room)
-	return g.colors.paint(out, b.cells, cell), b.width(cell), rest
+	return g.colors.paint(out, b.cells, cell), width + b.width(cell), rest
 }
 
 func (g *grid) longestWord(window []*batch, column int) int {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -10,23 +11,38 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-// attributes uses only the terminal's own eight colors, which its theme keeps
-// readable, and avoids black and white, one of which is the background.
+// Of the terminal's first eight colors, blue cannot be read on a dark background,
+// nor cyan and yellow on a light one. These are mid-tones among its 256, with a
+// contrast of 3.5 or more on either.
+const (
+	red     color.Attribute = 196
+	orange  color.Attribute = 166
+	brown   color.Attribute = 130
+	green   color.Attribute = 28
+	teal    color.Attribute = 30
+	blue    color.Attribute = 33
+	violet  color.Attribute = 134
+	magenta color.Attribute = 163
+
+	// These two go before the number of a color.
+	foreground, indexed color.Attribute = 38, 5
+)
+
 var attributes = [...][]color.Attribute{
 	doc.Plain:   nil,
 	doc.Dim:     {color.Faint},
 	doc.Name:    {color.Bold},
-	doc.ID:      {color.FgCyan},
-	doc.Keyword: {color.FgBlue},
-	doc.Type:    {color.FgMagenta},
-	doc.Number:  {color.FgYellow},
-	doc.String:  {color.FgGreen},
-	doc.Loop:    {color.FgMagenta},
-	doc.Branch:  {color.FgBlue},
-	doc.Good:    {color.FgGreen},
-	doc.Warning: {color.FgYellow, color.Bold},
-	doc.Error:   {color.FgRed, color.Bold},
-	doc.Accent:  {color.FgMagenta, color.Bold},
+	doc.ID:      {foreground, indexed, teal},
+	doc.Keyword: {foreground, indexed, blue},
+	doc.Type:    {foreground, indexed, violet},
+	doc.Number:  {foreground, indexed, brown},
+	doc.String:  {foreground, indexed, green},
+	doc.Loop:    {foreground, indexed, violet},
+	doc.Branch:  {foreground, indexed, blue},
+	doc.Good:    {foreground, indexed, green},
+	doc.Warning: {foreground, indexed, orange, color.Bold},
+	doc.Error:   {foreground, indexed, red, color.Bold},
+	doc.Accent:  {foreground, indexed, magenta, color.Bold},
 }
 
 // palette holds the escape sequences around each style. Asking the color
@@ -41,16 +57,23 @@ var (
 func newPalette(extra ...color.Attribute) *palette {
 	var p palette
 	for style, own := range attributes {
-		c := color.New(own...)
 		if doc.Style(style) != doc.Dim {
-			c.Add(extra...)
+			own = slices.Concat(own, extra)
 		}
-		if len(own)+len(extra) > 0 {
-			c.EnableColor()
-			p[style].open, p[style].close, _ = strings.Cut(c.Sprint("|"), "|")
+		if len(own) > 0 {
+			p[style].open, p[style].close = sequence(own...), sequence(color.Reset)
 		}
 	}
 	return &p
+}
+
+// sequence returns what turns attributes on.
+func sequence(attributes ...color.Attribute) string {
+	var out strings.Builder
+	c := color.New(attributes...)
+	c.EnableColor()
+	c.SetWriter(&out)
+	return out.String()
 }
 
 // add appends text in one style. A nil palette adds no color.

@@ -17,9 +17,9 @@ func (p *page) Table(t doc.Table) {
 	if t.Len == 0 {
 		return
 	}
-	p.gap = p.gap || p.last == table
-	p.start(table)
 	boxed := p.options.Boxed && t.Len <= min(p.boxedRows, boxedRowsPerTable)
+	p.gap = p.gap || p.last == table && !boxed
+	p.start(table)
 	g := newGrid(t, p.colors)
 	for first := 0; first < t.Len && p.err == nil; first += windowRows {
 		end := min(first+windowRows, t.Len)

@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -23,11 +24,9 @@ const (
 
 const page = `<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" xml:space="preserve" font-size="14" ` +
 	`font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" fill="#d8dee9">
-<rect width="100%%" height="100%%" rx="8" fill="#1b1f27"/>
+<rect width="100%%" height="100%%" rx="8" fill="#0d1117"/>
 %s</svg>
 `
-
-var colors = map[string]string{"31": "#ff7b72", "32": "#7ee787", "33": "#e3b341", "34": "#79b8ff", "35": "#d2a8ff", "36": "#56d4dd"}
 
 // piece matches a color code, or words. Each run of words is placed on its
 // own, so that columns line up in whatever font the viewer has.
@@ -65,17 +64,20 @@ func drawLine(w io.Writer, line string, row int) (column int) {
 	return column
 }
 
-// attributes gives nothing for the codes that end a style.
-func attributes(codes string) (style string) {
-	for code := range strings.SplitSeq(codes, ";") {
-		switch bold := ` font-weight="bold"`; {
-		case code == "1" && !strings.Contains(style, bold):
-			style += bold
-		case code == "2":
-			style += ` opacity=".55"`
-		case colors[code] != "":
-			style += ` fill="` + colors[code] + `"`
-		}
+// attributes returns how SVG spells a color code.
+func attributes(code string) (style string) {
+	if number, colored := strings.CutPrefix(code, "38;5;"); colored {
+		number, code, _ = strings.Cut(number, ";")
+		n, _ := strconv.Atoi(number)
+		// From 16 on, the 256 colors are a cube with six of these steps a side.
+		steps := [...]int{0x00, 0x5f, 0x87, 0xaf, 0xd7, 0xff}
+		style = fmt.Sprintf(` fill="#%02x%02x%02x"`, steps[(n-16)/36], steps[(n-16)/6%6], steps[(n-16)%6])
+	}
+	switch {
+	case strings.HasPrefix(code, "1"):
+		style += ` font-weight="bold"`
+	case code == "2":
+		style += ` opacity=".55"`
 	}
 	return style
 }
