@@ -30,6 +30,27 @@ func (y *Cycles) Of(b Block) CycleBlock {
 // Cycles finds the loops of the plain graph.
 func (c *CFG) Cycles() *Cycles { return c.cycles.get(c.findCycles) }
 
+// Opens returns the kind of construct that a block starts. In unstructured code
+// that is a loop at the target of a back edge, whatever merge instructions say.
+func (c *CFG) Opens(b Block) HeaderKind {
+	switch {
+	case c.shader:
+		return c.Header(b).Kind
+	case c.Cycles().Of(b).Header:
+		return Loop
+	}
+	return NotHeader
+}
+
+// Around returns the header of the innermost construct around a block or, in
+// unstructured code, of the innermost natural loop; or spirv.NoBlock.
+func (c *CFG) Around(b Block) Block {
+	if c.shader {
+		return c.Nesting(b).Construct
+	}
+	return c.Cycles().Of(b).Loop
+}
+
 // findCycles goes from inner loops to outer ones, and collapses each into its
 // header, as in Tarjan's test for reducibility (JCSS 9, 1974).
 func (c *CFG) findCycles() *Cycles {

@@ -43,22 +43,11 @@ func (s *source) measure(f *spirv.Function) diff.Figures {
 	}
 	cfg := flow.NewCFG(s.m, f)
 	for b := range flow.Block(cfg.Len()) {
-		if headerKind(cfg, b) == flow.Loop {
+		if cfg.Opens(b) == flow.Loop {
 			loops++
 		}
 	}
 	return diff.Figures{Blocks: doc.Some(cfg.Len()), Loops: doc.Some(loops), Instructions: doc.Some(instructions), Size: doc.Some(f.Size())}
-}
-
-// headerKind takes the target of a back edge for a loop, in unstructured code.
-func headerKind(cfg *flow.CFG, b flow.Block) flow.HeaderKind {
-	switch {
-	case cfg.Structured():
-		return cfg.Header(b).Kind
-	case cfg.Cycles().Of(b).Header:
-		return flow.Loop
-	}
-	return flow.NotHeader
 }
 
 func (s *source) Describe(item int) diff.Side {
@@ -100,11 +89,8 @@ func (s *source) Tree(item int) []diff.Branch {
 	cfg := flow.NewCFG(s.m, f)
 	inside := map[flow.Block][]flow.Block{} // each backwards
 	for b := flow.Block(cfg.Len()) - 1; b >= 0; b-- {
-		if headerKind(cfg, b) != flow.NotHeader {
-			outer := cfg.Nesting(b).Construct
-			if !cfg.Structured() {
-				outer = cfg.Cycles().Of(b).Loop
-			}
+		if cfg.Opens(b) != flow.NotHeader {
+			outer := cfg.Around(b)
 			inside[outer] = append(inside[outer], b)
 		}
 	}
@@ -117,7 +103,7 @@ func (s *source) Tree(item int) []diff.Branch {
 		}
 		b := (*rest)[len(*rest)-1]
 		*rest = (*rest)[:len(*rest)-1]
-		rows = append(rows, s.branch(&f.Blocks[b], headerKind(cfg, b), len(stack)-1))
+		rows = append(rows, s.branch(&f.Blocks[b], cfg.Opens(b), len(stack)-1))
 		stack = append(stack, inside[b])
 	}
 	return rows

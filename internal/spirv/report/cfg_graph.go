@@ -41,7 +41,7 @@ func newFlowGraph(b *body, options GraphOptions) *flowGraph {
 	}
 	continues := map[flow.Block]int32{} // by loop header
 	for _, p := range b.outline() {
-		cluster, header := int32(doc.NoCluster), b.around(p.block)
+		cluster, header := int32(doc.NoCluster), b.Around(p.block)
 		if header != spirv.NoBlock {
 			cluster = g.clusterOf[header]
 		}
@@ -52,11 +52,11 @@ func newFlowGraph(b *body, options GraphOptions) *flowGraph {
 			}
 			cluster = continues[header]
 		}
-		switch kind := b.Header(p.block).Kind; {
-		case b.Dead(p.block):
-		case isLoop(b.CFG, p.block) && (b.Structured() || !b.Cycles().Of(p.block).Irreducible):
+		switch kind := b.Opens(p.block); {
+		case kind == flow.NotHeader, b.Dead(p.block), !b.Structured() && b.Cycles().Of(p.block).Irreducible:
+		case kind == flow.Loop:
 			cluster = g.frame(cluster, "loop", p.block, doc.Loop)
-		case kind != flow.NotHeader && b.Structured():
+		default:
 			cluster = g.frame(cluster, kind.String(), p.block, doc.Branch)
 		}
 		g.clusterOf[p.block] = cluster

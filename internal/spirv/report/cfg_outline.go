@@ -5,15 +5,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
-// around returns the header of the innermost construct around a block or, in
-// unstructured code, of the innermost natural loop.
-func (b *body) around(block flow.Block) flow.Block {
-	if b.Structured() {
-		return b.Nesting(block).Construct
-	}
-	return b.Cycles().Of(block).Loop
-}
-
 // placed is a block in the outline of its function.
 type placed struct {
 	block flow.Block
@@ -31,7 +22,7 @@ func (b *body) outline() []placed {
 	}
 	b.inReadingOrder(func(block flow.Block) {
 		parent := &links[top]
-		if header := b.around(block); header != spirv.NoBlock {
+		if header := b.Around(block); header != spirv.NoBlock {
 			parent = &links[header]
 		}
 		if parent.first == spirv.NoBlock {
@@ -49,7 +40,7 @@ func (b *body) outline() []placed {
 			continue
 		}
 		for links[at].next == spirv.NoBlock && depth > 0 {
-			at, depth = b.around(at), depth-1
+			at, depth = b.Around(at), depth-1
 		}
 		at = links[at].next
 	}

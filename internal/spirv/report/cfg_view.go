@@ -113,13 +113,13 @@ func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string
 			}
 		}
 	}
-	switch {
+	switch kind := b.Opens(r.block); {
 	case r.Irreducible:
 		word(doc.Warning, "irreducible cycle")
-	case isLoop(b.CFG, r.block):
+	case kind == flow.Loop:
 		word(doc.Loop, "loop")
-	case r.Header != nil && b.Structured():
-		word(doc.Branch, r.Header.Kind)
+	case kind != flow.NotHeader:
+		word(doc.Branch, kind.String())
 	}
 	switch {
 	case b.Dead(r.block):

@@ -39,18 +39,11 @@ func shapeOf(c *flow.CFG) Shape {
 	for b := range flow.Block(c.Len()) {
 		s.Complexity += max(len(c.Successors.Of(b))-1, 0)
 		s.MaxDepth = max(s.MaxDepth, int(c.Nesting(b).Depth))
-		if isLoop(c, b) {
+		if c.Opens(b) == flow.Loop {
 			s.LoopCount++
 		}
 	}
 	return s
-}
-
-func isLoop(c *flow.CFG, b flow.Block) bool {
-	if c.Structured() {
-		return c.Header(b).Kind == flow.Loop
-	}
-	return c.Cycles().Of(b).Header
 }
 
 // NewFunctions measures some of a module's functions.
