@@ -45,10 +45,9 @@ func newFlowGraph(b *body, options GraphOptions) *flowGraph {
 		if header != spirv.NoBlock {
 			cluster = g.clusterOf[header]
 		}
-		// A continue construct of one block needs no frame.
-		if b.Structured() && header == b.Nesting(p.block).Loop && b.inContinue(p.block) && b.BackEdgeBlock(header) != b.Header(header).Continue {
-			if _, made := continues[header]; !made {
-				continues[header] = g.frame(cluster, "continue", b.Header(header).Continue, doc.Dim)
+		if b.Structured() && header == b.Nesting(p.block).Loop && b.inContinue(p.block) {
+			if _, decided := continues[header]; !decided {
+				continues[header] = g.continueFrame(header)
 			}
 			cluster = continues[header]
 		}
@@ -62,6 +61,16 @@ func newFlowGraph(b *body, options GraphOptions) *flowGraph {
 		g.clusterOf[p.block] = cluster
 	}
 	return g
+}
+
+// continueFrame returns the cluster for a loop's continue construct. One of a
+// single block needs no frame of its own.
+func (g *flowGraph) continueFrame(header flow.Block) int32 {
+	target := g.Header(header).Continue
+	if g.BackEdgeBlock(header) == target {
+		return g.clusterOf[header]
+	}
+	return g.frame(g.clusterOf[header], "continue", target, doc.Dim)
 }
 
 func (g *flowGraph) frame(parent int32, kind string, first flow.Block, style doc.Style) int32 {
