@@ -107,10 +107,8 @@ func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string
 	case b.Nesting(r.block).IsCase:
 		word(doc.Branch, cases[r.block])
 	case b.Header(around).Kind == flow.If:
-		for i, arm := range b.Successors.Of(around) {
-			if arm == r.block {
-				word(doc.Branch, [...]string{"then", "else"}[i])
-			}
+		if arm := b.armOf(around, r.ID); arm != "" {
+			word(doc.Branch, arm)
 		}
 	}
 	switch kind := b.Opens(r.block); {
@@ -127,6 +125,19 @@ func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string
 	case !b.Dominators().Has(r.block):
 		word(doc.Dim, "(unreachable)")
 	}
+}
+
+// armOf returns "then" or "else" for a label that only one side of a header's
+// conditional branch names, or else "".
+func (b *body) armOf(header flow.Block, label spirv.ID) string {
+	switch in := b.Module.At(b.Function.Blocks[header].Terminator); {
+	case in.Op() != grammar.OpBranchConditional || in.ID(2) == in.ID(3):
+	case label == in.ID(2):
+		return "then"
+	case label == in.ID(3):
+		return "else"
+	}
+	return ""
 }
 
 func (b *body) writeEdges(t *doc.Text, r *BlockFlow) {
