@@ -102,3 +102,6 @@ func filled[N ~int32](n int, value N) []N {
 	}
 	return s
 }
+
+// EdgeCount returns the number of edges.
+func (g Graph[N]) EdgeCount() int { return len(g.targets) }

@@ -40,40 +40,61 @@ type DomBlock struct {
 	ID       spirv.ID              `json:"id"`
 	Parent   Ref                   `json:"parent" doc:"The immediate dominator or post-dominator; null for a root."`
 	Level    int32                 `json:"level" doc:"0 for a root."`
-	Frontier []spirv.ID            `json:"frontier" doc:"Its dominance frontier, ascending; with post, the branches that decide whether it runs."`
+	Frontier doc.Maybe[[]spirv.ID] `json:"frontier" doc:"Its dominance frontier, ascending; with post, the branches that decide whether it runs. null if the function is past the limit on frontiers."`
 	Source   doc.Maybe[doc.Source] `json:"source"`
 
 	block flow.Block
 }
 
 // The frontiers of a function can grow with the square of its blocks. Together
-// they may hold this many for each block, or else the fixed number.
+// they may hold frontierPerBlock for each block. The functions that need more
+// share frontierReserve, so that many of them cost no more than one.
 const (
 	frontierPerBlock = 64
-	frontierAtLeast  = 1 << 22
+	frontierReserve  = 1 << 22
 )
 
 // NewDom finds the trees of some of a module's functions. Beside an error, the
-// frontiers of some function are left empty.
+// frontiers of some functions are left out.
 func NewDom(m *spirv.Module, damage error, functions []*spirv.Function, options DomOptions) (*Dom, error) {
 	bodies := func() doc.List[body] { return bodiesOf(m, damage, flow.NewCallGraph(m), functions) }
 	r := &Dom{options.Post, options.Structural, make([]DomFunction, len(functions)), bodies, options.GraphOptions}
-	refused := make([]bool, len(functions))
-	parallel.For(len(functions), func(i int) { refused[i] = !r.Functions[i].fill(flow.NewCFG(m, functions[i]), r.Post, r.Structural) })
-	if i := slices.Index(refused, true); i >= 0 {
-		return r, fmt.Errorf("the frontiers of %s are left out: together they hold over %d blocks, and over %d for each block",
-			r.Functions[i].Label(), frontierAtLeast, frontierPerBlock)
+	large := make([]bool, len(functions))
+	parallel.For(len(functions), func(i int) {
+		_, ok := r.Functions[i].fill(flow.NewCFG(m, functions[i]), options, frontierPerBlock*len(functions[i].Blocks))
+		large[i] = !ok
+	})
+	reserve := frontierReserve
+	for i, f := range functions {
+		if !large[i] {
+			continue
+		}
+		size, ok := r.Functions[i].fill(flow.NewCFG(m, f), options, reserve)
+		if reserve -= size; !ok {
+			return r, frontiersRefused(&r.Functions[i], slices.Contains(large[i+1:], true))
+		}
 	}
 	return r, nil
 }
 
-func (r *DomFunction) fill(c *flow.CFG, post, structural bool) (ok bool) {
+func frontiersRefused(first *DomFunction, more bool) error {
+	which := first.Label()
+	if more {
+		which += " and of later functions like it"
+	}
+	return fmt.Errorf("the frontiers of %s are left out: they hold over %d blocks for each block, and such frontiers may hold %d in all",
+		which, frontierPerBlock, frontierReserve)
+}
+
+// fill returns the size of the frontiers, or leaves them out if it is over limit.
+func (r *DomFunction) fill(c *flow.CFG, options DomOptions, limit int) (size int, ok bool) {
+	*r = DomFunction{Identity: identityOf(c.Function)}
 	reached, reverse := c.Dominators, c.PostDominators
-	if structural {
+	if options.Structural {
 		reached, reverse = c.StructuralDominators, c.StructuralPostDominators
 	}
 	live, tree := reached(), reached()
-	if post {
+	if options.Post {
 		tree = reverse()
 	}
 	levels := make([]int32, c.Len())
@@ -90,10 +111,9 @@ func (r *DomFunction) fill(c *flow.CFG, post, structural bool) (ok bool) {
 			r.Outside = append(r.Outside, c.Label(b))
 		}
 	}
-	frontiers, ok := tree.Frontiers(max(frontierPerBlock*c.Len(), frontierAtLeast))
-	r.Identity = identityOf(c.Function)
+	frontiers, ok := tree.Frontiers(limit)
 	r.Blocks = doc.List[DomBlock]{Len: len(r.order), Fill: func(row *DomBlock, i int) {
-		b, frontier := r.order[i].block, row.Frontier[:0]
+		b, frontier := r.order[i].block, row.Frontier.Value[:0]
 		if ok {
 			for _, member := range frontiers.Of(b) {
 				if live.Has(member) {
@@ -103,9 +123,9 @@ func (r *DomFunction) fill(c *flow.CFG, post, structural bool) (ok bool) {
 			slices.Sort(frontier)
 		}
 		source := sourceOf(c.Module.SourceIn(c.Function.Blocks[b].Span))
-		*row = DomBlock{c.Label(b), refTo(c, tree.Parent(b)), r.order[i].depth, frontier, source, b}
+		*row = DomBlock{c.Label(b), refTo(c, tree.Parent(b)), r.order[i].depth, doc.Maybe[[]spirv.ID]{Value: frontier, Present: ok}, source, b}
 	}}
-	return ok
+	return frontiers.EdgeCount(), ok
 }
 
 func (r *Dom) title(t *doc.Text, f *DomFunction) *doc.Text {
@@ -127,7 +147,7 @@ func (r *Dom) View(p doc.Page) {
 	columns := doc.Columns[DomBlock]{
 		doc.Cell("block", func(t *doc.Text, b *DomBlock) { writeID(t, b.ID) }),
 		doc.Cell(parent, func(t *doc.Text, b *DomBlock) { writeRef(t, b.Parent) }),
-		doc.Cell("frontier", func(t *doc.Text, b *DomBlock) { writeIDs(t, b.Frontier) }),
+		doc.Cell("frontier", func(t *doc.Text, b *DomBlock) { writeIDs(t, b.Frontier.Value) }),
 		doc.Cell("source", func(t *doc.Text, b *DomBlock) { writeSource(t, b.Source) }),
 	}
 	eachFunction(p, doc.ListOf(r.Functions), func(p doc.Page, f *DomFunction) {
@@ -184,8 +204,8 @@ func (r *DomFunction) label(n *doc.Node, row int, b *body, options GraphOptions)
 	)
 	r.Blocks.Fill(&own, row)
 	block.fill(b, own.block)
-	if b.labelBlock(n, &block, options.Instructions); len(own.Frontier) > 0 {
-		writeIDs(n.Label.Plain("frontier "), own.Frontier)
+	if b.labelBlock(n, &block, options.Instructions); len(own.Frontier.Value) > 0 {
+		writeIDs(n.Label.Plain("frontier "), own.Frontier.Value)
 		n.Label.End()
 	}
 }
