@@ -72,9 +72,15 @@ func NewInfo(m *spirv.Module) *Info {
 		f := &m.Functions[i]
 		*row = InfoFunction{identityOf(f), f.Size(), len(f.Blocks), entries.traitsOf(f)}
 	}}
+	modes := map[spirv.ID][]string{} // many entry points may share a function
+	for _, e := range m.EntryPoints {
+		if _, known := modes[e.Function]; !known {
+			modes[e.Function] = modesOf(m, e.Function)
+		}
+	}
 	r.EntryPoints = doc.List[InfoEntryPoint]{Len: len(m.EntryPoints), Fill: func(row *InfoEntryPoint, i int) {
 		e := &m.EntryPoints[i]
-		*row = InfoEntryPoint{e.Name, e.Model.String(), e.Function, modesOf(m, e.Function)}
+		*row = InfoEntryPoint{e.Name, e.Model.String(), e.Function, modes[e.Function]}
 	}}
 	return r
 }
