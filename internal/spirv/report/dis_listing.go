@@ -73,11 +73,8 @@ func (l *disListing) findDepths() {
 
 // disDepth counts the constructs around a block or, without any, the loops.
 func disDepth(cfg *flow.CFG, b flow.Block) uint8 {
-	if cfg.Structured() {
-		return uint8(min(cfg.Nesting(b).Depth, maxDisDepth))
-	}
 	var depth uint8
-	for b = cfg.Cycles().Of(b).Loop; b != spirv.NoBlock && depth < maxDisDepth; b = cfg.Cycles().Of(b).Loop {
+	for b = cfg.Around(b); b != spirv.NoBlock && depth < maxDisDepth; b = cfg.Around(b) {
 		depth++
 	}
 	return depth
