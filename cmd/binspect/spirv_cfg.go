@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -33,6 +36,9 @@ edge to a continue target is dotted.`,
 		formats: graphFormats,
 		reports: []doc.Report{&report.CFG{}},
 		run: func(args []string) error {
+			if err := a.checkGraphFlags(options); err != nil {
+				return err
+			}
 			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
 				return report.NewCFG(s.spirv, s.damage, s.spirvFunctions(), env, options), nil
 			}})
@@ -42,6 +48,14 @@ edge to a continue target is dotted.`,
 	addGraphFlags(cmd, &options)
 	addTargetEnvFlag(cmd, &env)
 	return cmd
+}
+
+// checkGraphFlags refuses flags that the chosen format would silently ignore.
+func (a *app) checkGraphFlags(options report.GraphOptions) error {
+	if options == (report.GraphOptions{}) || slices.Contains(graphFormats, a.format) {
+		return nil
+	}
+	return usageError{errors.New("--augmented and --instructions are for drawings: add --format dot, mermaid or svg")}
 }
 
 func addGraphFlags(cmd *cobra.Command, options *report.GraphOptions) {

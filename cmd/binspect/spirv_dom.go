@@ -27,6 +27,9 @@ leads to its merge block and its continue target.`,
 		formats: graphFormats,
 		reports: []doc.Report{&report.Dom{}},
 		run: func(args []string) error {
+			if err := a.checkGraphFlags(options.GraphOptions); err != nil {
+				return err
+			}
 			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
 				return report.NewDom(s.spirv, s.damage, s.spirvFunctions(), options)
 			}})
