@@ -16,6 +16,7 @@ import (
 )
 
 func main() {
+	paceCollector(firstPercent)
 	go stopOnSignal()
 	// With SIGPIPE caught, a closed pipe is a write error, and files that are
 	// being written are finished first.

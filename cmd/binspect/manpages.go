@@ -40,7 +40,15 @@ func main() {
 
 // quoteMarkdown keeps the help as it is written, which cobra takes for Markdown.
 func quoteMarkdown(cmd *cobra.Command) {
-	cmd.Long = strings.NewReplacer("*", `\*`, "_", `\_`, "<", `\<`).Replace(cmd.Long)
+	paragraphs := strings.Split(cmd.Long, "\n\n")
+	for i, text := range paragraphs {
+		if strings.HasPrefix(text, " ") {
+			paragraphs[i] = "```\n" + text + "\n```"
+		} else {
+			paragraphs[i] = strings.NewReplacer("*", `\*`, "_", `\_`, "<", `\<`).Replace(text)
+		}
+	}
+	cmd.Long = strings.Join(paragraphs, "\n\n")
 	for _, sub := range cmd.Commands() {
 		quoteMarkdown(sub)
 	}
