@@ -115,6 +115,9 @@ func (p *pathValue) Set(s string) error { *p = pathValue(s); return nil }
 // applyFlags checks the shared flags, and chooses the format.
 func (a *app) applyFlags(further []format) error {
 	f := &a.flags
+	if f.output == "-" {
+		f.output = ""
+	}
 	switch {
 	case !slices.Contains(colorModes, string(f.color)):
 		return fmt.Errorf("--color is %s, not %q", pick.Alternatives(colorModes), f.color)
@@ -149,7 +152,7 @@ const (
 // medium describes the destination of the reports, for the renderer.
 func (a *app) medium() render.Options {
 	destination := a.stdout
-	if a.flags.output != "" {
+	if a.flags.output != "" || a.format == formatSVG { // what is printed for SVG goes to Graphviz
 		destination = nil
 	}
 	options := render.Options{

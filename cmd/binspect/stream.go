@@ -51,7 +51,7 @@ func (a *app) print(inputs []string, body func(s *stream)) error {
 	}
 
 	var err error
-	if path := a.flags.output; path == "" || path == "-" {
+	if path := a.flags.output; path == "" {
 		err = write(a.stdout)
 	} else if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, path) }) {
 		err = fmt.Errorf("%s is an input, and would be lost if it were also the output", path)
