@@ -154,18 +154,34 @@ func newTree(searched []Block, v []numbered, edges Graph[Block]) *Tree {
 // function (Cooper, Harvey and Kennedy, 2001). They can grow with the square of
 // the blocks, so it gives up if together they hold more than limit.
 func (t *Tree) Frontiers(limit int) (frontiers Graph[Block], ok bool) {
-	holders := newGraph[Block](len(t.nodes), len(t.nodes))
+	// Counting first means that nothing is allocated for what is refused.
+	frontiers.ends = make([]int32, len(t.nodes))
+	total := 0
+	for holder := range t.frontierPairs {
+		frontiers.ends[holder]++
+		if total++; total > limit {
+			return Graph[Block]{}, false
+		}
+	}
+	frontiers.makeRoom()
+	for holder, member := range t.frontierPairs {
+		frontiers.put(holder, member)
+	}
+	return frontiers, true
+}
+
+// frontierPairs yields each block with each member of its frontier, in the
+// order of the members.
+func (t *Tree) frontierPairs(yield func(holder, member Block) bool) {
 	latest := filled[Block](len(t.nodes), none)
 	for b := range Block(len(t.nodes)) {
 		for _, runner := range t.edges.Of(b) {
 			for runner != none && t.Has(runner) && runner != t.Parent(b) && latest[runner] != b {
-				holders.targets = append(holders.targets, runner)
+				if !yield(runner, b) {
+					return
+				}
 				latest[runner], runner = b, t.Parent(runner)
 			}
 		}
-		if holders.closeNode(); len(holders.targets) > limit {
-			return frontiers, false
-		}
 	}
-	return holders.Reverse(), true
 }

@@ -23,6 +23,21 @@ func newGraph[N ~int32](nodes, edges int) Graph[N] {
 // closeNode gives the targets appended since the last call to the next node.
 func (g *Graph[N]) closeNode() { g.ends = append(g.ends, int32(len(g.targets))) }
 
+// makeRoom readies a graph for put, when ends holds each node's count of edges.
+func (g *Graph[N]) makeRoom() {
+	start := int32(0)
+	for n, count := range g.ends {
+		g.ends[n], start = start, start+count
+	}
+	g.targets = make([]N, start)
+}
+
+// put adds one of the edges that makeRoom made room for.
+func (g *Graph[N]) put(from, to N) {
+	g.targets[g.ends[from]] = to
+	g.ends[from]++
+}
+
 // Len returns the number of nodes.
 func (g Graph[N]) Len() int { return len(g.ends) }
 
@@ -37,18 +52,14 @@ func (g Graph[N]) Of(n N) []N {
 
 // Reverse returns the graph with each edge turned around. Targets ascend.
 func (g Graph[N]) Reverse() Graph[N] {
-	r := Graph[N]{make([]int32, g.Len()), make([]N, len(g.targets))}
+	r := Graph[N]{ends: make([]int32, g.Len())}
 	for _, to := range g.targets {
 		r.ends[to]++
 	}
-	start := int32(0)
-	for n, count := range r.ends {
-		r.ends[n], start = start, start+count
-	}
+	r.makeRoom()
 	for from := range N(g.Len()) {
 		for _, to := range g.Of(from) {
-			r.targets[r.ends[to]] = from
-			r.ends[to]++
+			r.put(to, from)
 		}
 	}
 	return r
