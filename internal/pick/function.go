@@ -17,8 +17,15 @@ type Function struct {
 	Names  []string // its own name, then those of its entry points
 }
 
+// maxName is the most bytes of a name that a message shows.
+const maxName = 200
+
 func (f *Function) String() string {
-	return strings.TrimSpace(fmt.Sprintf("%s %s%d", f.Names[0], f.Sigil, f.Number))
+	name := f.Names[0]
+	if len(name) > maxName {
+		name = strings.ToValidUTF8(name[:maxName], "") + "…"
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %s%d", name, f.Sigil, f.Number))
 }
 
 // Functions returns the positions of the functions that match a pattern, in

@@ -2,6 +2,7 @@ package pick
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -63,5 +64,12 @@ func TestKeysRankLargestFirstAndNullLast(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("by %s the sizes are %v, want %v", keys[i].Name, got, want)
 		}
+	}
+}
+
+func TestAHugeNameIsCutShortInAMessage(t *testing.T) {
+	_, err := Functions([]Function{{Sigil: "%", Number: 4, Names: []string{strings.Repeat("n", 100000)}}}, "main")
+	if err == nil || len(err.Error()) > 2*maxName || !strings.HasSuffix(err.Error(), "nn… %4") {
+		t.Errorf("got %.500v", err)
 	}
 }
