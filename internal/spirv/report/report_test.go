@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/binary"
+	"slices"
 	"testing"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -81,6 +82,28 @@ func TestAnArmIsNamedAfterItsOperand(t *testing.T) {
 		row.fill(&b, 1)
 		if b.writeBlock(&text, &row, nil); string(text.Buf) != c.want {
 			t.Errorf("true %d, false %d: got %q, want %q", c.onTrue, c.onFalse, text.Buf, c.want)
+		}
+	}
+}
+
+func TestOnlyAContinueConstructOfSeveralBlocksIsFramed(t *testing.T) {
+	for length, want := range map[uint32][]string{1: {"loop %12"}, 3: {"loop %12", "continue %20"}} {
+		p := newProgram(grammar.CapabilityShader).function(10).block(11, grammar.OpBranch, 12)
+		p.block(12, grammar.OpLoopMerge, 13, 20, 0).add(grammar.OpBranchConditional, condition, 20, 13)
+		for i := range length - 1 {
+			p.block(20+i, grammar.OpBranch, 21+i)
+		}
+		m, functions := p.block(19+length, grammar.OpBranch, 12).block(13, grammar.OpReturn).add(grammar.OpFunctionEnd).decode(t)
+		var (
+			g      doc.Graph
+			frames []string
+		)
+		NewCFG(m, nil, functions, 0, GraphOptions{}).Graphs().Fill(&g, 0)
+		for _, cluster := range g.Clusters {
+			frames = append(frames, cluster.Label)
+		}
+		if last := g.ClusterOf(1 + int(length)); !slices.Equal(frames, want) || last != len(want)-1 {
+			t.Errorf("%d blocks: got the frames %q, with the back edge in number %d; want %q", length, frames, last, want)
 		}
 	}
 }
