@@ -34,7 +34,7 @@ func newLimiter(m *spirv.Module, env TargetEnv) *limiter {
 		return l
 	}
 	for in := range m.Instructions(m.All()) {
-		class := noStorage
+		var class grammar.StorageClass
 		switch in.Op() {
 		case grammar.OpTypePointer:
 			class = grammar.StorageClass(in.Word(2))
