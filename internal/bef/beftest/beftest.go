@@ -115,9 +115,9 @@ type Function struct {
 	Kernels []Kernel
 }
 
-// A Kernel has at most one attribute, which is called "value".
+// A Kernel calls each of its attributes "value".
 type Kernel struct {
-	Value     []int // an index in Program.Values, or nothing
+	Value     []int // indexes in Program.Values
 	Functions []int
 }
 

@@ -14,6 +14,10 @@ const (
 
 	// shownElements is how much of a larger tensor AppendShort shows.
 	shownElements = 8
+
+	// bracketedRank is the most dimensions of a large tensor of booleans that is
+	// spelled out. Each may put two brackets around every element.
+	bracketedRank = 8
 )
 
 // AppendValue appends an attribute value in full, or nothing for KindNone.
@@ -110,11 +114,22 @@ func appendElements(dst []byte, v bef.Value, full bool) []byte {
 			dst = appendElement(comma(dst, i), v, i)
 		}
 		return append(dst, ", ...]"...)
-	case large && v.DType() != bef.I1: // MLIR packs booleans as bits
+	case large && v.DType() != bef.I1:
 		return append(AppendHex(append(dst, `"0x`...), v.Data().Bytes), '"')
+	case large && v.Dims().Len() > bracketedRank:
+		return append(AppendHex(append(dst, `"0x`...), packBits(v.Data().Bytes)), '"')
 	default:
 		return appendNested(dst, v, 0, 0, v.Len())
 	}
+}
+
+// packBits lays booleans out as MLIR does: eight to a byte, from the lowest bit.
+func packBits(booleans []byte) []byte {
+	bits := make([]byte, (len(booleans)+7)/8)
+	for i, b := range booleans {
+		bits[i/8] |= min(b, 1) << (i % 8)
+	}
+	return bits
 }
 
 // appendNested appends n elements from first on, in brackets for the

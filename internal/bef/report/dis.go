@@ -2,7 +2,6 @@ package report
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
@@ -106,12 +105,12 @@ func functionSymbols(f *bef.File) []string {
 const unknownType = "!bef.unknown"
 
 // listedTypes returns the types as they are stored, since that is MLIR already.
-// One that could break out of its line is not, and is quoted.
+// Text that could spill into the code around it is not, and is quoted.
 func listedTypes(f *bef.File) []string {
 	types := make([]string, len(f.Types))
 	for i, name := range f.Types {
 		types[i] = name.Text
-		if name.Text == "" || strings.ContainsFunc(name.Text, func(r rune) bool { return r < ' ' }) {
+		if !mlir.IsOneType(name.Text) {
 			types[i] = string(append(mlir.AppendString([]byte(unknownType+"<"), name.Text), '>'))
 		}
 	}

@@ -16,12 +16,19 @@ func (l *lister) dictionary(k *bef.Kernel, kernel string, references []bef.Funct
 		return
 	}
 	t.Plain(" {")
+	// MLIR refuses a name twice. There can be none while the names ascend.
+	var first map[string]int
+	previous, prefix := "", "attr"
 	for i, offset := range offsets.All {
 		l.comma(i)
-		if name, _ := f.AttributeName(l.fn, k, i); name != "" {
+		name, named := f.AttributeName(l.fn, k, i)
+		if named && name <= previous && first == nil {
+			first, prefix = l.firstPositions(k), l.unusedPrefix(k, prefix)
+		}
+		if previous = name; name != "" && (first == nil || first[name] == i) {
 			t.Buf = mlir.AppendName(t.Buf, name)
 		} else {
-			l.numbered("attr", i, offsets.Len())
+			l.numbered(prefix, i, offsets.Len())
 		}
 		t.Plain(" = ")
 		if index, ok := f.AttributeIndex(offset); ok {
@@ -35,6 +42,16 @@ func (l *lister) dictionary(k *bef.Kernel, kernel string, references []bef.Funct
 		l.references(k, kernel, references)
 	}
 	t.Plain("}")
+}
+
+// firstPositions says which of a kernel's attributes is the first of each name.
+func (l *lister) firstPositions(k *bef.Kernel) map[string]int {
+	first := map[string]int{}
+	for i := k.Attributes().Len() - 1; i >= 0; i-- {
+		name, _ := l.file.AttributeName(l.fn, k, i)
+		first[name] = i
+	}
+	return first
 }
 
 // numbered writes a made-up name. The writer stores attributes in order of

@@ -89,11 +89,22 @@ func writeModules(t *doc.Text, units []bef.Unit) {
 			t.Plain(" attributes {tfrt.compiled} {").End()
 			open = append(open, name)
 		}
-		for line := range bytes.Lines(unit.Module) {
-			indent(t, len(open)).Bytes(doc.Plain, bytes.TrimSuffix(line, []byte("\n"))).End()
-		}
+		writeModule(t, unit.Module, len(open))
 	}
 	closeTo(0)
+}
+
+// writeModule quotes text that could pass for more of the program.
+func writeModule(t *doc.Text, text []byte, depth int) {
+	if !mlir.IsOneModule(text) {
+		indent(t, depth).Plain("// a compiled unit that is not one module: ")
+		t.Buf = mlir.AppendString(t.Buf, text)
+		t.End()
+		return
+	}
+	for line := range bytes.Lines(text) {
+		indent(t, depth).Bytes(doc.Plain, bytes.TrimSuffix(line, []byte("\n"))).End()
+	}
 }
 
 func sharedPrefix(a, b []string) int {
