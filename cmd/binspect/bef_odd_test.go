@@ -63,3 +63,12 @@ func TestBEFBooleansOfHighRankDoNotSwell(t *testing.T) {
 		t.Errorf("MLIR reads the bits as\n%s\nand the booleans as\n%s", printed[0], printed[1])
 	}
 }
+
+func TestBEFTruncatedFileIsNotCalledStripped(t *testing.T) {
+	tiny := testenv.Sample(t, "bef/tiny.bef")
+	for _, args := range [][]string{{"bef", "dis", "-"}, {"info", "-"}, {"info", "-", tiny}} {
+		if o := runWith(testenv.Read(t, tiny)[:150], args...); o.code != exitFailed || bytes.Contains(o.stdout, []byte("stripped")) {
+			t.Errorf("%v: exit code %d\n%s", args, o.code, o.stdout)
+		}
+	}
+}

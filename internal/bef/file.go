@@ -97,8 +97,13 @@ type File struct {
 func (f *File) Bytes(s Span) []byte { return f.Data[s.Start:s.End:s.End] }
 
 // Stripped reports whether the optional sections, which hold the names and
-// types of attributes and the types of registers, are all absent.
+// types of attributes and the types of registers, were left out. A file that is
+// cut short has lost them in another way.
 func (f *File) Stripped() bool {
+	return f.lacksOptionalSections() && f.Section(SectionFunctions) != nil && !f.Sections[len(f.Sections)-1].Truncated()
+}
+
+func (f *File) lacksOptionalSections() bool {
 	return f.Section(SectionAttributeTypes) == nil &&
 		f.Section(SectionAttributeNames) == nil &&
 		f.Section(SectionRegisterTypes) == nil

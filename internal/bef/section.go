@@ -128,7 +128,7 @@ func (f *File) missingSection() *Error {
 			if f.Section(SectionLocationStrings) != nil || f.Section(SectionLocations) != nil {
 				reason = "the other location section needs"
 			}
-		case !f.Stripped():
+		case !f.lacksOptionalSections():
 			reason = "comes with the other optional sections"
 		}
 		if reason != "" {

@@ -33,8 +33,7 @@ type SectionRow struct {
 func newOverview(f *bef.File) Overview {
 	o := Overview{
 		Size: len(f.Data), Version: f.Version, FunctionCount: len(f.Functions), AttributeCount: len(f.Attributes),
-		// A file that is cut short has lost its last sections in another way.
-		Stripped: f.Stripped() && f.Section(bef.SectionFunctions) != nil && !f.Sections[len(f.Sections)-1].Truncated(),
+		Stripped: f.Stripped(),
 	}
 	for i := range f.Functions {
 		o.KernelCount += f.Functions[i].KernelCount()
