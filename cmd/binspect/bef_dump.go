@@ -29,8 +29,12 @@ be recovered exactly is shown as guess(...).`,
   binspect bef dump model.bef --json | jq '.functions[].kernels[].name'`,
 		reports: []doc.Report{&report.Dump{}},
 		run: func(args []string) error {
+			options := report.DumpOptions{Full: full}
+			if a.format == formatTable {
+				options.Width = a.width()
+			}
 			return a.inspect(args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				return report.NewDump(s.bef, s.befFunctions(), report.DumpOptions{Full: full, Spread: a.format == formatTable})
+				return report.NewDump(s.bef, s.befFunctions(), options)
 			}})
 		},
 	})

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,6 +70,21 @@ func TestBEFTruncatedFileIsNotCalledStripped(t *testing.T) {
 	for _, args := range [][]string{{"bef", "dis", "-"}, {"info", "-"}, {"info", "-", tiny}} {
 		if o := runWith(testenv.Read(t, tiny)[:150], args...); o.code != exitFailed || bytes.Contains(o.stdout, []byte("stripped")) {
 			t.Errorf("%v: exit code %d\n%s", args, o.code, o.stdout)
+		}
+	}
+}
+
+func TestBEFDumpBreaksValuesForTheTerminalsWidth(t *testing.T) {
+	const word, kernels, words = "abcdefghijkl", 400, 12 // more lines than one block holds
+	data := sharing(kernels, beftest.Aggregate(slices.Repeat([]bef.Value{beftest.String(word)}, words)...))
+	for columns, want := range map[string]int{"100": 3, "80": 2} {
+		t.Setenv("COLUMNS", columns)
+		out, most := string(runWith(data, "bef", "dump", "--full", "--format", "table", "-").stdout), 0
+		for line := range strings.Lines(out) {
+			most = max(most, strings.Count(line, word))
+		}
+		if n := strings.Count(out, word); most != want || n != kernels*words {
+			t.Errorf("%s columns: %d words, up to %d on a line\n%.3000s", columns, n, most, out)
 		}
 	}
 }

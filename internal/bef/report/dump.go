@@ -117,9 +117,9 @@ func spellAsMLIR(f *bef.File, full bool) [][]byte {
 // DumpOptions says how much a dump shows, and how.
 type DumpOptions struct {
 	Full bool // cut no value or location short
-	// Spread puts long lists of attributes on lines of their own, which suits a
-	// terminal. Otherwise each kernel is one line, which suits grep.
-	Spread bool
+	// Width is that of a terminal, for which long lists of attributes go on lines
+	// of their own. If it is 0 each kernel is one line, which suits grep.
+	Width int
 }
 
 // NewDump shows the sections of a file and some of its functions. If shared

@@ -12,24 +12,49 @@ const detailIndent, partIndent = "  ", "    "
 // A kernelLine is a row of the kernel table: a kernel with its attributes, or
 // some of its details on a line below it.
 type kernelLine struct {
-	index  bef.KernelIndex
 	kernel *bef.Kernel
+	lineContents
+}
+
+// lineContents is what has to be kept of each line, of which there may be millions.
+type lineContents struct {
+	index bef.KernelIndex
 	// The details are the attributes and then, if it has no column, the location.
-	from, to int
+	from, to int32
 	below    bool
 	// part is the stretch of a value that is too long for one line.
 	part bef.Span
 }
 
+// A lineList grows a block at a time, so that it leaves no copies behind.
+type lineList struct {
+	blocks [][]lineContents
+	len    int
+}
+
+const blockLines = 1024
+
+func (l *lineList) add(line kernelLine) {
+	if l.len%blockLines == 0 {
+		l.blocks = append(l.blocks, make([]lineContents, 0, min(l.len, blockLines)))
+	}
+	last := &l.blocks[len(l.blocks)-1]
+	*last = append(*last, line.lineContents)
+	l.len++
+}
+
 func (v *functionView) kernelTable() doc.Table {
 	fn := v.fn
 	lines, locationColumn := doc.List[kernelLine]{Len: len(fn.Kernels), Fill: v.wholeKernel}, true
-	if v.options.Spread {
+	if v.options.Width > 0 {
 		spread := v.spread(true)
 		if spread == nil {
 			spread, locationColumn = v.spread(false), false
 		}
-		lines = doc.ListOf(spread)
+		lines = doc.List[kernelLine]{Len: spread.len, Fill: func(line *kernelLine, i int) {
+			line.lineContents = spread.blocks[i/blockLines][i%blockLines]
+			line.kernel = &fn.Kernels[line.index]
+		}}
 	}
 	return doc.Columns[kernelLine]{
 		doc.Cell("#", func(t *doc.Text, l *kernelLine) {
@@ -62,15 +87,15 @@ func (l *kernelLine) writeField(t *doc.Text, n uint32) {
 
 func (v *functionView) wholeKernel(line *kernelLine, i int) {
 	k := &v.fn.Kernels[i]
-	*line = kernelLine{index: bef.KernelIndex(i), kernel: k, to: k.Attributes().Len()}
+	*line = kernelLine{k, lineContents{index: bef.KernelIndex(i), to: int32(k.Attributes().Len())}}
 }
 
 // spread lays the kernels out with as many details on each line as fit. A column
 // for locations is not worth breaking a call or a value for: then it returns nil.
-func (v *functionView) spread(locationColumn bool) []kernelLine {
-	lines, width := make([]kernelLine, 0, len(v.fn.Kernels)), wideKernel
+func (v *functionView) spread(locationColumn bool) *lineList {
+	lines, width := new(lineList), v.kernelWidth()
 	if locationColumn {
-		width = narrowKernel
+		width -= locationWidth
 	}
 	var scratch doc.Text
 	excess := func(line kernelLine) int {
@@ -89,35 +114,39 @@ func (v *functionView) spread(locationColumn bool) []kernelLine {
 				return nil
 			}
 		}
-		for lines = append(lines, line); line.to < details; {
+		for lines.add(line); line.to < details; {
 			line.from, line.to, line.below = line.to, line.to+1, true
 			if over := excess(line); over > 0 {
 				if locationColumn {
 					return nil
 				}
-				lines = v.breakValue(lines, line, over)
+				v.breakValue(lines, line, over)
 				continue
 			}
-			for line.to < details && excess(kernelLine{line.index, line.kernel, line.from, line.to + 1, true, bef.Span{}}) <= 0 {
-				line.to++
+			for longer := line; longer.to < details; line = longer {
+				if longer.to++; excess(longer) > 0 {
+					break
+				}
 			}
-			lines = append(lines, line)
+			lines.add(line)
 		}
 	}
 	return lines
 }
 
-// breakValue appends the lines of one detail that is over the width, broken
+func (v *functionView) kernelWidth() int { return min(v.options.Width, maxDumpWidth) - besideKernel }
+
+// breakValue adds the lines of one detail that is over the width, broken
 // after commas: best between the pairs that TensorFlow's op attributes are.
-func (v *functionView) breakValue(lines []kernelLine, line kernelLine, over int) []kernelLine {
+func (v *functionView) breakValue(lines *lineList, line kernelLine, over int) {
 	var value []byte
-	if offsets := line.kernel.Attributes(); line.from < offsets.Len() {
-		if index, ok := v.file.AttributeIndex(offsets.At(line.from)); ok {
+	if offsets := line.kernel.Attributes(); int(line.from) < offsets.Len() {
+		if index, ok := v.file.AttributeIndex(offsets.At(int(line.from))); ok {
 			value = v.values[index]
 		}
 	}
 	at := 0
-	for room := len(value) - over; room > 0 && at+room < len(value); room = wideKernel - len(partIndent) {
+	for room := len(value) - over; room > 0 && at+room < len(value); room = v.kernelWidth() - len(partIndent) {
 		comma := bytes.LastIndex(value[at:at+room], []byte("], ")) + 1
 		if comma == 0 {
 			comma = bytes.LastIndex(value[at:at+room], []byte(", "))
@@ -126,14 +155,15 @@ func (v *functionView) breakValue(lines []kernelLine, line kernelLine, over int)
 			break // the renderer wraps the rest
 		}
 		line.part = bef.Span{Start: at, End: at + comma + 1}
-		lines, at = append(lines, line), line.part.End+1
+		lines.add(line)
+		at = line.part.End + 1
 	}
 	line.part = bef.Span{Start: at, End: len(value)}
-	return append(lines, line)
+	lines.add(line)
 }
 
 func (v *functionView) writeLine(t *doc.Text, l *kernelLine) {
-	attributes := min(l.to, l.kernel.Attributes().Len())
+	attributes := min(int(l.to), l.kernel.Attributes().Len())
 	switch {
 	case l.part.Start > 0:
 		v.attributes(t.Plain(partIndent), l, attributes)
@@ -145,8 +175,8 @@ func (v *functionView) writeLine(t *doc.Text, l *kernelLine) {
 			t.Plain("}")
 		}
 	}
-	if l.to > attributes {
-		if !l.below || l.from < attributes {
+	if int(l.to) > attributes {
+		if !l.below || int(l.from) < attributes {
 			t.Plain(" ")
 		}
 		writeLocation(t.Add(doc.Dim, "at "), v.file, l.kernel.Location(), v.options.Full)
@@ -196,8 +226,8 @@ func writeStarted(t *doc.Text, pseudo *bef.Kernel) {
 // attributes names each by its offset if the file is stripped.
 func (v *functionView) attributes(t *doc.Text, l *kernelLine, end int) {
 	f, offsets := v.file, l.kernel.Attributes()
-	for i := l.from; i < end; i++ {
-		if i > l.from {
+	for i := int(l.from); i < end; i++ {
+		if i > int(l.from) {
 			t.Plain(", ")
 		}
 		index, exists := f.AttributeIndex(offsets.At(i))

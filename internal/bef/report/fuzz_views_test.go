@@ -24,7 +24,7 @@ func showEveryView(t *testing.T, data []byte) {
 		functions = append(functions, &f.Functions[i])
 	}
 	full := len(data) > 0 && data[len(data)/2]%2 == 0
-	dump, _ := report.NewDump(f, functions, report.DumpOptions{Full: full, Spread: true})
+	dump, _ := report.NewDump(f, functions, report.DumpOptions{Full: full, Width: 80})
 	listing, _ := report.NewDisassembly(f, functions, true)
 	attributes, dataflow := report.NewAttributes(f, functions, full), report.NewFlow(f, functions, false)
 	if err := attributes.Extract(f, func(name string, write func(io.Writer) error) (string, error) { return name, write(io.Discard) }); err != nil {

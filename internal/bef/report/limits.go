@@ -16,10 +16,11 @@ const (
 	// briefName is the longest name of a file or a kernel that a table keeps whole.
 	briefName = 24
 
-	// What a dump of 100 columns has left for a kernel, with and without a
-	// column for locations.
-	narrowKernel = 45
-	wideKernel   = 66
+	// A dump keeps the lines of a kernel within maxDumpWidth columns. The table's
+	// other columns take about besideKernel of them, and locations locationWidth.
+	maxDumpWidth  = 100
+	besideKernel  = 34
+	locationWidth = 21
 
 	// maxOpName is far longer than the name of any TensorFlow op.
 	maxOpName = 256
