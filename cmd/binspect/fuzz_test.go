@@ -91,15 +91,13 @@ func fuzzCommands(f *testing.F, lines [][]string, samples ...string) {
 	for _, pattern := range samples {
 		for _, path := range testenv.Samples(f, pattern) {
 			if data := testenv.Read(f, path); len(data) < 4096 {
-				f.Add(data)
+				for line := range lines {
+					f.Add(data, uint8(line))
+				}
 			}
 		}
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, args := range lines {
-			survives(t, data, args)
-		}
-	})
+	f.Fuzz(func(t *testing.T, data []byte, line uint8) { survives(t, data, lines[int(line)%len(lines)]) })
 }
 
 func FuzzSPIRVCommands(f *testing.F) {

@@ -71,7 +71,15 @@ func jobs() int {
 	return int(limit.Load())
 }
 
-// Do calls some functions, several at a time, and waits for all.
-func Do(calls ...func()) {
-	For(len(calls), func(i int) { calls[i]() })
+// Do calls two functions side by side, and waits for both. It is for long work,
+// so it does not ask whether a processor is spare just now.
+func Do(first, second func()) {
+	var wait sync.WaitGroup
+	if jobs() > 1 {
+		wait.Go(second)
+	} else {
+		defer second()
+	}
+	first()
+	wait.Wait()
 }

@@ -174,7 +174,14 @@ func (p *pass) checkFunction(f *spirv.Function, g *flow.CFG) {
 	p.functionState = functionState{f: f, g: g, firstFault: len(p.faults)}
 	p.seen, p.labels, p.phis, p.unmet = nil, p.labels[:0], p.phis[:0], p.unmet[:0]
 	p.blocks = append(p.blocks[:0], make([]blockFacts, len(f.Blocks))...)
-	switch p.scanFunction(); {
+	if len(f.Blocks) > maxNesting {
+		// One large function must not leave the other processors idle.
+		g := p.graph()
+		parallel.Do(p.scanFunction, func() { p.analyze(g) })
+	} else {
+		p.scanFunction()
+	}
+	switch {
 	case p.garbled:
 	case !p.f.Terminated:
 		p.unterminatedFunction()
@@ -183,6 +190,15 @@ func (p *pass) checkFunction(f *spirv.Function, g *flow.CFG) {
 	default:
 		p.linkage()
 		p.checkGraph()
+	}
+}
+
+// analyze has a large graph work out what checkGraph will ask of it.
+func (c *Checker) analyze(g *flow.CFG) {
+	if g.Dominators(); c.shader {
+		g.StructuralDominators()
+		g.Walk()
+		g.Depth(0)
 	}
 }
 

@@ -40,16 +40,14 @@ type demand struct {
 	early bool             // the definition comes later in the file
 }
 
-// needDominance keeps a demand that is not met, until it is known which edges are at fault.
-func (p *pass) needDominance(d demand) {
+// needDominance keeps a demand until the graph is ready, and it is known which edges are at fault.
+func (p *pass) needDominance(d demand) { p.unmet = append(p.unmet, d) }
+
+// isMet reports whether a demand needs no more thought.
+func (p *pass) isMet(d demand) bool {
 	// A shader needs its structural dominators anyway, and they are plain
 	// dominators too. That spares most functions their second tree.
-	if !d.early && p.shader && p.available(p.graph().StructuralDominators(), d) {
-		return
-	}
-	if d.early || !p.available(p.graph().Dominators(), d) {
-		p.unmet = append(p.unmet, d)
-	}
+	return !d.early && (p.shader && p.available(p.graph().StructuralDominators(), d) || p.available(p.graph().Dominators(), d))
 }
 
 func (p *pass) available(dom *flow.Tree, d demand) bool {
@@ -60,7 +58,7 @@ func (p *pass) available(dom *flow.Tree, d demand) bool {
 // dominance reports the faults of block order and of availability that remain
 // without the blamed edges.
 func (p *pass) dominance() {
-	if len(p.unmet) == 0 && p.runsForward() {
+	if p.unmet = slices.DeleteFunc(p.unmet, p.isMet); len(p.unmet) == 0 && p.runsForward() {
 		return
 	}
 	dom := p.g.Dominators()

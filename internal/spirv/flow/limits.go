@@ -18,8 +18,8 @@ type Limit struct {
 
 // limiter finds what the instructions of a module ask of an entry point.
 type limiter struct {
-	m      *spirv.Module
-	vulkan bool
+	m            *spirv.Module
+	vulkan, mesh bool
 	// storage holds, by slot, the class of each pointer type and variable that
 	// limits a function by being mentioned. It is nil if there are none.
 	storage []grammar.StorageClass
@@ -29,11 +29,12 @@ type limiter struct {
 const noStorage grammar.StorageClass = 0
 
 func newLimiter(m *spirv.Module, env TargetEnv) *limiter {
-	l := &limiter{m: m, vulkan: env.IsVulkan()}
-	if !m.IsShader() {
+	l := &limiter{m: m, vulkan: env.IsVulkan(), mesh: m.Has(grammar.CapabilityMeshShadingEXT)}
+	if !m.IsShader() || len(m.Functions) == 0 {
 		return l
 	}
-	for in := range m.Instructions(m.All()) {
+	// Types, and variables of these classes, come before the functions.
+	for in := range m.Instructions(spirv.Span{Start: m.All().Start, End: m.Functions[0].Start}) {
 		var class grammar.StorageClass
 		switch in.Op() {
 		case grammar.OpTypePointer:
@@ -70,7 +71,9 @@ func (d *demands) limit(in spirv.Instruction, models Models, detail ...string) {
 func (l *limiter) function(f *spirv.Function, operands *[]spirv.Operand) demands {
 	d := demands{models: AnyModel}
 	for in := range l.m.Instructions(f.Span) {
-		l.opcode(&d, in)
+		if l.mayLimit(in.Op()) {
+			l.opcode(&d, in)
+		}
 		if l.storage != nil && in.Pos != f.Start || l.vulkan {
 			*operands, _ = l.m.AppendOperands((*operands)[:0], in)
 			for _, o := range *operands {
@@ -81,11 +84,24 @@ func (l *limiter) function(f *spirv.Function, operands *[]spirv.Operand) demands
 	return d
 }
 
+// mayLimit quickly sets aside the instructions that most code consists of.
+func (l *limiter) mayLimit(op grammar.Op) bool {
+	switch op.Class() {
+	case grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassComposite, grammar.ClassConversion, grammar.ClassRelationalAndLogical:
+		return false
+	case grammar.ClassMemory:
+		return l.mesh || l.storage != nil
+	case grammar.ClassControlFlow:
+		return op >= grammar.OpKill
+	}
+	return true
+}
+
 func (l *limiter) opcode(d *demands, in spirv.Instruction) {
 	m := l.m
 	switch op := in.Op(); op {
 	case grammar.OpLoad:
-		if m.Has(grammar.CapabilityMeshShadingEXT) && l.pointerClass(in.ID(3)) == grammar.StorageClassOutput {
+		if l.mesh && l.pointerClass(in.ID(3)) == grammar.StorageClassOutput {
 			d.limit(in, AnyModel&^meshEXT, " from Output storage")
 		}
 	case grammar.OpStore:
