@@ -106,6 +106,24 @@ func FuzzSPIRVCommands(f *testing.F) {
 
 func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef") }
 
+// A function whose id is 0 or taken cannot be looked up by it.
+func TestFunctionWithoutAnIDOfItsOwn(t *testing.T) {
+	const cutoutID = 0x574
+	for _, id := range []byte{0, 4, 6} {
+		data := testenv.Read(t, testenv.Sample(t, "spirv/glow.spv"))
+		if data[cutoutID] != 14 {
+			t.Fatal("the sample has changed")
+		}
+		data[cutoutID] = id
+		for _, args := range spirvCommandLines(t) {
+			survives(t, data, args)
+		}
+		if o := runWith(data, "spirv", "calls", "-"); !bytes.Contains(o.stdout, []byte("can run in: Fragment\n")) {
+			t.Errorf("with the id %d, the limit is not explained:\n%s", id, o.stdout)
+		}
+	}
+}
+
 // Each proper prefix gets a message from every view and an error from check,
 // unless it is a whole file: BEF may end after any complete group of sections.
 func TestEveryPrefixEndsClearly(t *testing.T) {
@@ -123,8 +141,8 @@ func TestEveryPrefixEndsClearly(t *testing.T) {
 			for n := range data {
 				for _, args := range c.lines {
 					o := survives(t, data[:n], args)
-					clear := o.code != exitDone || args[0] == "scan" || bytes.Contains(o.stderr, []byte("cut short"))
-					if whole := slices.Contains(c.whole, n); args[0] == "check" && clear == whole || !clear && !whole {
+					told := o.code != exitDone || args[0] == "scan" || bytes.Contains(o.stderr, []byte("cut short"))
+					if whole := slices.Contains(c.whole, n); args[0] == "check" && told == whole || !told && !whole {
 						t.Errorf("%v on the first %d bytes: exit code %d, message %q", args, n, o.code, o.stderr)
 					}
 				}

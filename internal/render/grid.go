@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/escape"
 )
@@ -11,6 +13,8 @@ const (
 	maxAligned = 96
 	// maxWord is the widest word that a column tries to keep in one piece.
 	maxWord = 40
+	// shortWord is the widest that it always does.
+	shortWord = 12
 	// minColumn is the narrowest that wrapping makes a column.
 	minColumn = 6
 	// minAside is the narrowest that an aside is worth showing.
@@ -25,6 +29,7 @@ type grid struct {
 	tree    tree
 	colors  *palette
 	columns []column // those that are shown
+	omitted []string // the titles of those for which there is no room
 	wrap    bool
 }
 
@@ -124,34 +129,48 @@ func (g *grid) chooseColumns(window []*batch) {
 	}
 }
 
-// shrink narrows the widest columns of text until all fit in the room. It
-// breaks words only if wrapping at the spaces is not enough.
+// shrink fits the columns in the room. It clips an aside, and then wraps the
+// widest text: at its spaces, and if that is not enough, inside long words. The
+// last columns are left out if even so there is no room for them.
 func (g *grid) shrink(window []*batch, room int) {
 	if last, excess := len(g.columns)-1, g.excess(room); last > 0 && g.columns[last].Aside && excess > 0 {
 		if g.columns[last].width -= excess; g.columns[last].width < minAside {
 			g.columns, room = g.columns[:last], room+gutter
 		}
 	}
-	g.level(room, func(c column) int { return min(g.longestWord(window, c.index), maxWord) })
-	g.level(room, func(column) int { return 0 })
+	if g.excess(room) <= 0 {
+		return
+	}
+	roomy, tight, needed := make([]int, len(g.columns)), make([]int, len(g.columns)), 0
+	for i, c := range g.columns {
+		roomy[i], tight[i] = g.floors(window, c)
+		needed += tight[i]
+	}
+	for last := len(g.columns) - 1; needed > room && last > 1; last-- {
+		g.omitted = slices.Insert(g.omitted, 0, g.columns[last].Title)
+		g.columns, needed, room = g.columns[:last], needed-tight[last], room+gutter
+	}
+	g.level(room, roomy)
+	g.level(room, tight)
+}
+
+// floors returns how narrow a column can be if it keeps most words whole, and
+// if it keeps only the short ones.
+func (g *grid) floors(window []*batch, c column) (roomy, tight int) {
+	if c.Numeric {
+		return c.width, c.width
+	}
+	word, least := g.longestWord(window, c.index), max(width([]byte(c.Title)), minColumn)
+	if c.index == 0 {
+		least = max(least, g.tree.widest()+minColumn)
+	}
+	return min(c.width, max(least, min(word, maxWord))), min(c.width, max(least, min(word, shortWord)))
 }
 
 // level lowers a common ceiling on the widths until they fit in the room, but
-// takes no column below its floor or its title.
-func (g *grid) level(room int, floor func(column) int) {
+// takes no column below its floor.
+func (g *grid) level(room int, floors []int) {
 	excess := g.excess(room)
-	if excess <= 0 {
-		return
-	}
-	floors := make([]int, len(g.columns))
-	for i, c := range g.columns {
-		if floors[i] = c.width; !c.Numeric {
-			floors[i] = max(floor(c), width([]byte(c.Title)), minColumn)
-		}
-		if c.index == 0 {
-			floors[i] = max(floors[i], g.tree.widest()+minColumn)
-		}
-	}
 	for ceiling := max(room, 0); ceiling >= 0 && excess > 0; ceiling-- {
 		for i := len(g.columns) - 1; i >= 0; i-- {
 			c := &g.columns[i]

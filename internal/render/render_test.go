@@ -99,6 +99,20 @@ func TestAsideIsClippedOrLeftOut(t *testing.T) {
 	}
 }
 
+func TestColumnsWithoutRoomAreNamed(t *testing.T) {
+	wide := doc.Columns[row]{columns[0], columns[1], columns[1], columns[3]}
+	expect(t, show(t, Options{Boxed: true, Width: 44}, func(p doc.Page) {
+		p.Table(wide.Table(doc.ListOf([]row{{0, "function", 1234567890, "Fragment entry point"}})))
+	}), `
+╭──────────────────────────────────╮
+│ name            size        size │
+├──────────────────────────────────┤
+│ function  1234567890  1234567890 │
+╰──────────────────────────────────╯
+no room for: note (--format plain has all)
+`)
+}
+
 func TestPageSpacesItsParts(t *testing.T) {
 	expect(t, show(t, Options{Boxed: true, Width: 24}, func(p doc.Page) {
 		p.Heading().Plain("one").Dot().Count(2, "block")

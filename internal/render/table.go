@@ -1,6 +1,8 @@
 package render
 
 import (
+	"strings"
+
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -42,5 +44,9 @@ func (p *page) Table(t doc.Table) {
 		for _, b := range window {
 			texts.Put(b.cells)
 		}
+	}
+	if len(g.omitted) > 0 {
+		p.Line().Add(doc.Dim, "no room for: "+strings.Join(g.omitted, ", ")+" (--format plain has all)")
+		p.Gap()
 	}
 }

@@ -34,6 +34,8 @@ type CallsFunction struct {
 	RunsIn             doc.Maybe[[]string] `json:"runs_in" doc:"The same with all its callees taken in."`
 	Limits             []ModelLimit        `json:"limits" doc:"Enough instructions to explain runs_in."`
 	RequiredModes      []RequiredMode      `json:"required_modes" doc:"What an entry point that reaches it must declare."`
+
+	runsIn flow.Models
 }
 
 // Cause is an instruction, and the calls that lead to it.
@@ -89,7 +91,7 @@ func (r *Calls) function(index flow.Function) CallsFunction {
 	row := CallsFunction{
 		Identity: identityOf(f), Traits: r.entries.traitsOf(f), Calls: calleesOf(r.graph, f), Callers: r.idsOf(r.graph.Callers.Of(index)),
 		Recursive: r.graph.Recursive(index), CalledFromContinue: r.graph.CalledFromContinue(index), Reached: r.graph.Reached(index),
-		ExecutionModels: modelNames(r.stages.Own(index)), RunsIn: modelNames(r.stages.RunsIn(index)),
+		ExecutionModels: modelNames(r.stages.Own(index)), RunsIn: modelNames(r.stages.RunsIn(index)), runsIn: r.stages.RunsIn(index),
 	}
 	slices.Sort(row.Callers)
 	r.stages.Barriers(index, func(limit flow.Limit, chain flow.Chain) {

@@ -142,7 +142,7 @@ func writeModels(t *doc.Text, models flow.Models) {
 // explain says why a function is limited, and whether its entry points comply.
 func (r *Calls) explain(p doc.Page, f *CallsFunction, entries []*spirv.EntryPoint) {
 	if len(f.Limits) > 0 {
-		writeModels(f.Identity.write(p.Heading()).Plain(" can run in: "), r.stages.RunsIn(r.module.Function(f.ID).Index))
+		writeModels(f.Identity.write(p.Heading()).Plain(" can run in: "), f.runsIn)
 	}
 	for _, limit := range f.Limits {
 		t := r.writeCause(p.Line(), &limit.Cause)
