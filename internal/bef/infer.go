@@ -90,7 +90,7 @@ func (s slot) read(t ValueType) (Value, bool) {
 	return v, err == nil && s.fills(len(v.Bytes)) && s.aligns(v)
 }
 
-// guess returns the likeliest reading. Shorter ones come first, because a byte
+// guess returns the likeliest reading. The shortest wins, because a byte
 // that looks like padding mostly is.
 func (s slot) guess(kernel string) Value {
 	if hint := s.hint(kernel); hint != TypeNone {
@@ -98,16 +98,19 @@ func (s slot) guess(kernel string) Value {
 			return v
 		}
 	}
+	var best Value
 	for _, t := range [...]ValueType{
 		ValueType(I1), ValueType(I8), ValueType(I16), ValueType(F32), ValueType(I32), TypeString, ValueType(F64), ValueType(I64),
 		TypeArray + ValueType(I1), TypeArray + ValueType(I8), TypeArray + ValueType(I16),
 		TypeArray + ValueType(F32), TypeArray + ValueType(I32), TypeArray + ValueType(F64), TypeArray + ValueType(I64),
 	} {
-		if v, ok := s.read(t); ok && v.plausible() {
-			return v
+		if v, ok := s.read(t); ok && v.plausible() && (best.Type == TypeNone || len(v.Bytes) < len(best.Bytes)) {
+			if best = v; v.Bytes[len(v.Bytes)-1] != Padding {
+				break // no reading can be shorter
+			}
 		}
 	}
-	return Value{}
+	return best
 }
 
 // hint returns the type that a kernel's name suggests, as tfrt.constant.f32 does.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/beftest"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -31,6 +32,19 @@ func strip(t testing.TB, f *bef.File) *bef.File {
 func TestRecoveryInSamples(t *testing.T) { testRecovery(t, testenv.Samples(t, "bef/*.bef")) }
 
 func TestRecoveryInCorpus(t *testing.T) { testRecovery(t, testenv.SharedFiles(t, "bef/corpus/*.bef")) }
+
+func TestShortArrayIsNotGuessedWithItsPadding(t *testing.T) {
+	for element, data := range map[bef.DType]string{bef.I1: "\x01", bef.I8: "\x08", bef.I16: "\x08\x01"} {
+		want := bef.Value{Type: bef.TypeArray + bef.ValueType(element), Bytes: append(beftest.Words(nil, 1), data...)}
+		f, err := bef.Decode(beftest.Holding(want, beftest.Scalar(bef.I32, 1)).Sections().Strip().Bytes())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := f.Value(&f.Attributes[0]); got.Type != want.Type {
+			t.Errorf("%s is guessed to be %s", want.Type, got.Type)
+		}
+	}
+}
 
 // testRecovery requires that the redundant kinds, and nothing else, are
 // recovered exactly, and that most guesses are right.
