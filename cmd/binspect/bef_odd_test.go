@@ -88,3 +88,13 @@ func TestBEFDumpBreaksValuesForTheTerminalsWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestBEFOnlyAnAsyncFunctionIsCalledARegion(t *testing.T) {
+	for kind, want := range map[bef.FunctionKind]string{bef.Async: "(region)", bef.Native: "(no name)", bef.Sync: "(no name)"} {
+		s := beftest.Program{Functions: []beftest.Function{{}}}.Sections().Strip()
+		s[bef.SectionFunctionIndex][1] = byte(kind)
+		if o := runWith(s.Bytes(), "bef", "functions", "-"); !bytes.Contains(o.stdout, []byte(want)) {
+			t.Errorf("%s:\n%s%s", kind, o.stdout, o.stderr)
+		}
+	}
+}

@@ -64,8 +64,13 @@ func (*Functions) Columns() doc.Columns[FunctionRow] {
 	return doc.Columns[FunctionRow]{
 		doc.Int("#", func(r *FunctionRow) int { return int(r.Index) }),
 		doc.Cell("function", func(t *doc.Text, r *FunctionRow) {
-			if t.Add(doc.Name, r.Name); r.Name == "" {
+			switch {
+			case r.Name != "":
+				t.Add(doc.Name, r.Name)
+			case r.Kind == bef.Async.String():
 				t.Add(doc.Dim, "(region)")
+			default:
+				t.Add(doc.Dim, "(no name)")
 			}
 			if r.Damaged {
 				t.Add(doc.Error, " ✗ damaged")
