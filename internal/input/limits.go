@@ -14,7 +14,7 @@ const (
 	// A gzip stream may inflate to freeInflation bytes, and past that to
 	// maxInflation times what it has consumed. Deflate reaches 1,000 to 1, so
 	// a few megabytes could otherwise take gigabytes before the limits above stop them.
-	freeInflation = 256 << 20
+	freeInflation = 64 << 20
 	maxInflation  = 100
 
 	// headSize is how much is read before anything is known about a file.

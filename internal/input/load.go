@@ -80,7 +80,7 @@ func loadBinary(s *source, format Format) ([]Module, error) {
 // loadText returns the modules of a text form, and none for other text.
 func loadText(s *source, expected bool) ([]Module, error) {
 	reach := int64(foundReach)
-	if expected {
+	if expected && s.size <= maxText { // a larger one is only to be refused
 		reach = namedReach
 	}
 	if err := s.fill(reach); err != nil {

@@ -113,6 +113,12 @@ no room for: note (--format plain has all)
 `)
 }
 
+func TestIndentedWordIsNotBrokenAtItsIndent(t *testing.T) {
+	if line, rest := cut([]byte("  abcdefgh"), span{0, 10}, 6); line != (span{0, 6}) || rest != (span{6, 10}) {
+		t.Errorf("the line is %v and the rest %v", line, rest)
+	}
+}
+
 func TestPageSpacesItsParts(t *testing.T) {
 	expect(t, show(t, Options{Boxed: true, Width: 24}, func(p doc.Page) {
 		p.Heading().Plain("one").Dot().Count(2, "block")

@@ -124,8 +124,11 @@ func bestSpace(line []byte) int {
 		case ')', ']', '}':
 			brackets--
 		case ' ':
+			if i == 0 || line[i-1] == ' ' { // an indent is no place to break
+				continue
+			}
 			cost := 2*brackets + 1
-			if i > 0 && line[i-1] == ',' {
+			if line[i-1] == ',' {
 				cost--
 			}
 			if cost <= bestCost || best < len(line)/2 {

@@ -19,7 +19,7 @@ const (
 	deepestBranch = 24
 )
 
-const lookalikeNote = "  ; differs in what it refers to"
+const lookalikeNote = "  ; reads alike, but something that it uses has changed"
 
 func (c *Change) describe(b body) doc.Maybe[Side] {
 	side := b.Source.Describe(b.item)

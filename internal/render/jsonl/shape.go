@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -119,7 +120,7 @@ func kindOf(t reflect.Type) kind {
 func membersOf(t reflect.Type, path []int) []member {
 	var members []member
 	for field := range t.Fields() {
-		index := append(path[:len(path):len(path)], field.Index...)
+		index := slices.Concat(path, field.Index)
 		key, option, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
 		case key == "-":

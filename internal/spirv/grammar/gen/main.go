@@ -39,7 +39,7 @@ func generate(dir string) error {
 // source is a Go file in the making.
 type source struct{ bytes.Buffer }
 
-func (s *source) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+func (s *source) line(format string, args ...any) { s.WriteString(fmt.Sprintf(format, args...) + "\n") }
 
 func writeFile(name string, h *headers, body func(*source, *headers)) error {
 	var s source
