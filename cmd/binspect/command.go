@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -85,6 +86,11 @@ func completeWith(cmd *cobra.Command, flag string, values func() []string) {
 // complete offers values for a flag. The shell prints them, so any that would
 // not show as plain text are left out.
 func complete(cmd *cobra.Command, flag string, values func(args []string, typed string) []string) {
+	// cobra keeps these in a global table for good, with all that they refer to.
+	// Only a shell's request needs them.
+	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
+		return
+	}
 	// Registering fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		unsafe := func(value string) bool { return escape.String(value) != value }

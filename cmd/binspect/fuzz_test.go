@@ -3,7 +3,10 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -105,6 +108,53 @@ func FuzzSPIRVCommands(f *testing.F) {
 }
 
 func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef") }
+
+var damageCount = flag.Int("damage", 100, "how many damaged samples of each format every command is tried on")
+
+// nearMiss overwrites a few fields with values that are nearly right: zero, one
+// more or less, or that of some other field. A fuzzer is slow to find those.
+func nearMiss(r *rand.Rand, data []byte, fieldSize int) []byte {
+	data = slices.Clone(data)
+	field := func() []byte { return data[fieldSize*r.IntN(len(data)/fieldSize):][:fieldSize] }
+	for range 1 + r.IntN(4) {
+		switch to := field(); r.IntN(6) {
+		case 0:
+			clear(to)
+		case 1:
+			to[0] += byte(2*r.IntN(2) - 1)
+		case 2:
+			to[r.IntN(fieldSize)] = byte(r.Uint32())
+		default:
+			copy(to, field())
+		}
+	}
+	return data
+}
+
+func TestDamagedSamplesHurtNoCommand(t *testing.T) {
+	for _, c := range []struct {
+		name      string
+		samples   []string
+		lines     [][]string
+		fieldSize int
+	}{
+		{"spirv", append(testenv.Samples(t, "spirv/*.spv"), testenv.Samples(t, "quirks/*.spv")...), spirvCommandLines(t), 4},
+		{"bef", testenv.Samples(t, "bef/*.bef"), befCommandLines(t), 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			for seed := range uint64(*damageCount) {
+				r := rand.New(rand.NewPCG(seed, 0))
+				data := nearMiss(r, testenv.Read(t, c.samples[r.IntN(len(c.samples))]), c.fieldSize)
+				t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
+					for _, args := range c.lines {
+						survives(t, data, args)
+					}
+				})
+			}
+		})
+	}
+}
 
 // A function whose id is 0 or taken cannot be looked up by it.
 func TestFunctionWithoutAnIDOfItsOwn(t *testing.T) {
