@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/heap"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -48,6 +50,9 @@ type job struct {
 
 // inspect runs a job on every module in the inputs, and prints the results.
 func (a *app) inspect(inputs []string, j job) error {
+	if info, err := os.Stat(inputs[0]); err == nil && !several(inputs) {
+		heap.Expect(info.Size())
+	}
 	return a.print(inputs, func(s *stream) {
 		s.untitled = j.untitled
 		each(s, input.Walk(inputs), func(path input.Path) []*result { return a.inspectFile(path, &j) })

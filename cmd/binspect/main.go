@@ -12,11 +12,12 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/binspect/binspect/internal/heap"
 	"github.com/binspect/binspect/internal/output"
 )
 
 func main() {
-	paceCollector(firstPercent)
+	heap.Pace()
 	go stopOnSignal()
 	// With SIGPIPE caught, a closed pipe is a write error, and files that are
 	// being written are finished first.

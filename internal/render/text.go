@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/clipperhouse/displaywidth"
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/escape"
@@ -57,10 +57,6 @@ func escapeExcept(out, text []byte, keep string) []byte {
 	}
 }
 
-// narrow counts ambiguous characters, the box drawings among them, as one
-// column whatever the locale.
-var narrow = runewidth.Condition{StrictEmojiNeutral: true}
-
 // width returns the number of terminal columns that safe text takes.
 func width(text []byte) int {
 	n := 0
@@ -71,13 +67,14 @@ func width(text []byte) int {
 	return n
 }
 
-// firstWidth returns the columns and the bytes of the first character.
+// firstWidth returns the columns and the bytes of the first character. It asks
+// the library that tablewriter asks, so that the two agree.
 func firstWidth(text []byte) (columns, size int) {
 	if text[0] < utf8.RuneSelf {
 		return 1, 1
 	}
 	r, size := utf8.DecodeRune(text)
-	return narrow.RuneWidth(r), size
+	return displaywidth.Rune(r), size
 }
 
 // cut splits off the first line of a span that is wrapped to some columns. It

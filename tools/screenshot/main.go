@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/clipperhouse/displaywidth"
 )
 
 // The size of a character and the margin, in pixels.
@@ -54,7 +54,7 @@ func drawLine(w io.Writer, line string, row int) (column int) {
 			style = attributes(match[1])
 			continue
 		}
-		width := runewidth.StringWidth(match[0])
+		width := displaywidth.String(match[0])
 		if match[2] == "" {
 			_, _ = fmt.Fprintf(w, `<text x="%.1f" y="%.1f" textLength="%.1f"%s>%s</text>`+"\n",
 				margin+float64(column)*cellWidth, margin+float64(row)*cellHeight-4, float64(width)*cellWidth, style, html.EscapeString(match[0]))

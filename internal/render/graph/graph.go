@@ -84,9 +84,6 @@ func (p *Picture) Close(w io.Writer) error {
 	return err
 }
 
-// batchSteps is how many nodes and cluster borders one goroutine takes.
-const batchSteps = 2048
-
 type scratch struct {
 	node       doc.Node
 	out, edges []byte
@@ -94,34 +91,33 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// graph writes the nodes inside their clusters, and only then the edges, since
-// naming a node inside a cluster would move it there.
+// graph writes the nodes inside their clusters. Edges wait for the end of a
+// batch, where no cluster is open: naming a node inside one would move it there.
 func (p *Picture) graph(w io.Writer, number int, g *doc.Graph, frame doc.Cluster, framed bool) {
-	steps := walk(g, framed)
-	edges := make([][]byte, (len(steps)+batchSteps-1)/batchSteps)
-	_ = p.each(w, len(edges), func(w io.Writer, batch int) {
+	batches := split(walk(g))
+	_ = p.each(w, len(batches), func(w io.Writer, batch int) {
 		s := scratches.Get().(*scratch)
 		defer scratches.Put(s)
 		s.out, s.edges = s.out[:0], s.edges[:0]
-		for _, step := range steps[batch*batchSteps : min(len(steps), (batch+1)*batchSteps)] {
+		if framed && batch == 0 {
+			s.out = p.language.open(s.out, name{number, doc.NoCluster}, frame)
+		}
+		for _, step := range batches[batch] {
 			id := name{number, int(step.index)}
 			switch {
 			case step.kind == visitNode:
 				p.node(s, g, id)
 			case step.kind == closeCluster:
 				s.out = p.language.close(s.out)
-			case id.index == doc.NoCluster:
-				s.out = p.language.open(s.out, id, frame)
 			default:
 				s.out = p.language.open(s.out, id, g.Clusters[id.index])
 			}
 		}
-		edges[batch] = append([]byte(nil), s.edges...)
+		if s.out = append(s.out, s.edges...); framed && batch == len(batches)-1 {
+			s.out = p.language.close(s.out)
+		}
 		_, _ = w.Write(s.out)
 	})
-	for _, batch := range edges {
-		_, _ = w.Write(batch)
-	}
 }
 
 func (p *Picture) node(s *scratch, g *doc.Graph, id name) {

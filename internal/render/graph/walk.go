@@ -16,9 +16,8 @@ type step struct {
 }
 
 // walk lists a graph's nodes inside their clusters. A cluster stands where its
-// first node does, and one without nodes is left out. The frame around the
-// whole graph is the cluster doc.NoCluster.
-func walk(g *doc.Graph, framed bool) []step {
+// first node does, and one without nodes is left out.
+func walk(g *doc.Graph) []step {
 	// The members of a cluster form a linked list. Member 0 is the top level,
 	// cluster c is member c+1, and the nodes follow.
 	type member struct{ first, last, next, parent int32 }
@@ -44,9 +43,6 @@ func walk(g *doc.Graph, framed bool) []step {
 	}
 
 	steps := make([]step, 0, len(members)+int(nodes))
-	if framed {
-		steps = append(steps, step{openCluster, doc.NoCluster})
-	}
 	for at := members[0].first; at != 0; {
 		if at < nodes {
 			steps = append(steps, step{openCluster, at - 1})
@@ -60,8 +56,26 @@ func walk(g *doc.Graph, framed bool) []step {
 		}
 		at = members[at].next
 	}
-	if framed {
-		steps = append(steps, step{kind: closeCluster})
-	}
 	return steps
+}
+
+// batchSteps is about how many nodes and cluster borders one goroutine takes.
+const batchSteps = 2048
+
+// split cuts a walk into one or more batches, outside all clusters.
+func split(steps []step) [][]step {
+	var batches [][]step
+	start, depth := 0, 0
+	for i, step := range steps {
+		if depth == 0 && i-start >= batchSteps {
+			batches, start = append(batches, steps[start:i]), i
+		}
+		switch step.kind {
+		case openCluster:
+			depth++
+		case closeCluster:
+			depth--
+		}
+	}
+	return append(batches, steps[start:])
 }

@@ -108,6 +108,7 @@ type functionState struct {
 	sdom *flow.Tree
 	walk *flow.Search[spirv.BlockIndex]
 
+	sifted     int // how many of the unmet demands are known to be so
 	firstFault int // its place in faults
 	blamed     map[edge]bool
 	stamps     uint32
@@ -196,8 +197,8 @@ func (p *pass) checkFunction(f *spirv.Function, g *flow.CFG) {
 // analyze has a large graph work out what checkGraph will ask of it.
 func (c *Checker) analyze(g *flow.CFG) {
 	if g.Dominators(); c.shader {
-		g.StructuralDominators()
 		g.Walk()
+		g.StructuralDominators()
 		g.Depth(0)
 	}
 }

@@ -41,7 +41,20 @@ type demand struct {
 }
 
 // needDominance keeps a demand until the graph is ready, and it is known which edges are at fault.
-func (p *pass) needDominance(d demand) { p.unmet = append(p.unmet, d) }
+func (p *pass) needDominance(d demand) {
+	if p.unmet = append(p.unmet, d); len(p.unmet) == p.sifted+maxWaiting {
+		p.sift()
+	}
+}
+
+// maxWaiting is how many demands a scan collects before it waits for the graph.
+const maxWaiting = 1 << 14
+
+// sift drops the demands that are met.
+func (p *pass) sift() {
+	p.sifted += len(slices.DeleteFunc(p.unmet[p.sifted:], p.isMet))
+	p.unmet = p.unmet[:p.sifted]
+}
 
 // isMet reports whether a demand needs no more thought.
 func (p *pass) isMet(d demand) bool {
@@ -58,7 +71,7 @@ func (p *pass) available(dom *flow.Tree, d demand) bool {
 // dominance reports the faults of block order and of availability that remain
 // without the blamed edges.
 func (p *pass) dominance() {
-	if p.unmet = slices.DeleteFunc(p.unmet, p.isMet); len(p.unmet) == 0 && p.runsForward() {
+	if p.sift(); len(p.unmet) == 0 && p.runsForward() {
 		return
 	}
 	dom := p.g.Dominators()

@@ -25,8 +25,8 @@ type CFG struct {
 
 	structural                                     lazy[graphs]
 	dom, postDom, structuralDom, structuralPostDom lazy[*Tree]
-	walk                                           lazy[*Search[Block]]
-	nesting                                        lazy[[]Nesting]
+	walk, liveSearch                               lazy[*Search[Block]]
+	nesting                                        lazy[*nestings]
 	depths                                         lazy[[]int32]
 	cycles                                         lazy[*Cycles]
 }
@@ -139,6 +139,9 @@ func (c *CFG) entry() []Block { return []Block{0}[:min(c.Len(), 1)] }
 // Dominators returns the dominator tree of the plain graph. It has the blocks
 // that are reachable.
 func (c *CFG) Dominators() *Tree {
+	if !c.HasHeaders() {
+		return c.StructuralDominators()
+	}
 	return c.dom.get(func() *Tree { return dominators(c.Successors, c.Predecessors, c.entry()) })
 }
 
@@ -146,4 +149,19 @@ func (c *CFG) Dominators() *Tree {
 // blocks that lead to one without successors, reachable or not.
 func (c *CFG) PostDominators() *Tree {
 	return c.postDom.get(func() *Tree { return dominators(c.Predecessors, c.Successors, c.Successors.sinks()) })
+}
+
+// DominatorsWithout returns the dominator tree that the plain graph would have
+// without some edges. It tells what those edges are to blame for.
+func (c *CFG) DominatorsWithout(omit func(from, to Block) bool) *Tree {
+	g := newGraph[Block](c.Len(), len(c.Successors.targets))
+	for from := range Block(c.Len()) {
+		for _, to := range c.Successors.Of(from) {
+			if !omit(from, to) {
+				g.targets = append(g.targets, to)
+			}
+		}
+		g.closeNode()
+	}
+	return dominators(g, g.Reverse(), c.entry())
 }

@@ -54,7 +54,12 @@ func (c *CFG) Around(b Block) Block {
 // findCycles goes from inner loops to outer ones, and collapses each into its
 // header, as in Tarjan's test for reducibility (JCSS 9, 1974).
 func (c *CFG) findCycles() *Cycles {
-	y := &Cycles{search: search(c.Successors, append(c.entry(), c.Successors.cover(c.Predecessors, false)...))}
+	y := new(Cycles)
+	if !c.HasHeaders() && c.onlyEntry() {
+		y.search = c.live()
+	} else {
+		y.search = search(c.Successors, append(c.entry(), c.Successors.cover(c.Predecessors, false)...))
+	}
 	var (
 		collapsed unions
 		work      []Block

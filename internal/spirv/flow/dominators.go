@@ -47,7 +47,11 @@ func (t *Tree) Under(b Block) []Block {
 // 1979), which takes O(m log n) on any graph. The iterative algorithm and
 // Semi-NCA are both quadratic on some. The pseudo block has the number 0.
 func dominators(forward, reverse Graph[Block], roots []Block) *Tree {
-	s := search(forward, roots)
+	return dominatorsOf(search(forward, roots), reverse, roots)
+}
+
+// dominatorsOf starts from a search that has been made from the roots.
+func dominatorsOf(s *Search[Block], reverse Graph[Block], roots []Block) *Tree {
 	f := forest{vertices: make([]numbered, len(s.Preorder)+1)}
 	v := f.vertices
 	for i, b := range s.Preorder {

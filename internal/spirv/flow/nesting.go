@@ -3,61 +3,85 @@ package flow
 // Nesting says where a block stands among the constructs. A header is outside
 // its own. For a dead block, and in unstructured code, nothing is set.
 type Nesting struct {
+	Surroundings
+	Marks
+}
+
+// Surroundings is what all the blocks right inside one header share.
+type Surroundings struct {
 	// The innermost header around the block, the innermost loop header, and the
 	// innermost switch header unless a loop is closer; or spirv.NoBlock.
 	Construct, Loop, Switch Block
 	Depth, LoopDepth        int32
+}
 
+// Marks is the part of its nesting that is a block's own.
+type Marks struct {
 	InLoopContinue      bool // in the continue construct of its Loop, or a loop of one block
 	InContinueConstruct bool // that holds for it or for a loop header around it
 	IsMerge             bool // of a header that is not dead
 	IsCase              bool // a target of the switch right around it
 }
 
-var outside = Nesting{Construct: none, Loop: none, Switch: none}
+var outside = Surroundings{Construct: none, Loop: none, Switch: none}
+
+// nestings holds the nesting of every block.
+type nestings struct {
+	surroundings []Surroundings // outside, and then what each header makes
+	blocks       []blockNesting
+}
+
+type blockNesting struct {
+	surroundings int32
+	Marks
+}
 
 // Nesting returns where a block stands.
 func (c *CFG) Nesting(b Block) Nesting {
 	if !c.shader || !c.HasHeaders() {
-		return outside
+		return Nesting{Surroundings: outside}
 	}
-	return c.nesting.get(c.nest)[b]
+	all := c.nesting.get(c.nest)
+	return Nesting{all.surroundings[all.blocks[b].surroundings], all.blocks[b].Marks}
 }
 
 // nest passes each block's surroundings down the structural dominator tree. A
 // header has an edge to its merge block, so if it dominates that block at all
 // it does so immediately, and that is where its construct ends.
-func (c *CFG) nest() []Nesting {
-	dom, all := c.StructuralDominators(), make([]Nesting, c.Len())
-	for b := range all {
-		all[b] = outside
-	}
+func (c *CFG) nest() *nestings {
+	dom, blocks := c.StructuralDominators(), make([]blockNesting, c.Len())
+	surroundings := append(make([]Surroundings, 0, 1+c.Len()/3), outside)
+	inside := make([]int32, c.Len()) // the surroundings that a header makes
 	for _, b := range dom.Preorder {
-		n, parent := outside, dom.Parent(b)
-		if parent != none {
-			p := all[parent]
-			n = Nesting{Construct: p.Construct, Loop: p.Loop, Switch: p.Switch, Depth: p.Depth, LoopDepth: p.LoopDepth}
+		n, own := &blocks[b], c.Header(b)
+		if parent := dom.Parent(b); c.Header(parent).Kind != NotHeader && !dom.Dominates(c.Header(parent).Merge, b) {
+			n.surroundings = inside[parent]
+		} else if parent != none {
+			n.surroundings = blocks[parent].surroundings
 		}
-		if h := c.Header(parent); h.Kind != NotHeader && !dom.Dominates(h.Merge, b) {
-			n.enter(parent, h.Kind)
+		around := surroundings[n.surroundings]
+		n.InLoopContinue = dom.Dominates(c.Header(around.Loop).Continue, b) || own.Continue == b
+		n.InContinueConstruct = n.InLoopContinue || around.Loop != none && blocks[around.Loop].InContinueConstruct
+		if own.Kind != NotHeader {
+			around.enter(b, own.Kind)
+			inside[b], surroundings = int32(len(surroundings)), append(surroundings, around)
 		}
-		n.InLoopContinue = dom.Dominates(c.Header(n.Loop).Continue, b) || c.Header(b).Continue == b
-		n.InContinueConstruct = n.InLoopContinue || n.Loop != none && all[n.Loop].InContinueConstruct
-		all[b] = n
 	}
 	for _, b := range dom.Preorder {
 		h := c.Header(b)
 		if h.Merge != none {
-			all[h.Merge].IsMerge = true
+			blocks[h.Merge].IsMerge = true
 		}
-		for _, to := range c.Successors.Of(b) {
-			all[to].IsCase = all[to].IsCase || h.Kind == Switch && all[to].Construct == b
+		if h.Kind == Switch {
+			for _, to := range c.Successors.Of(b) {
+				blocks[to].IsCase = blocks[to].IsCase || blocks[to].surroundings == inside[b]
+			}
 		}
 	}
-	return all
+	return &nestings{surroundings, blocks}
 }
 
-func (n *Nesting) enter(header Block, kind HeaderKind) {
+func (n *Surroundings) enter(header Block, kind HeaderKind) {
 	n.Construct, n.Depth = header, n.Depth+1
 	switch kind {
 	case Loop:

@@ -30,6 +30,9 @@ func (c *CFG) Structural() (successors, predecessors Graph[Block]) {
 // PseudoEntries returns the successors of the augmented graph's pseudo entry,
 // in the order in which the validator chooses them.
 func (c *CFG) PseudoEntries() []Block {
+	if c.onlyEntry() {
+		return c.entry()
+	}
 	forward, reverse := c.Structural()
 	return forward.cover(reverse, false)
 }
@@ -43,13 +46,25 @@ func (c *CFG) PseudoExits() []Block {
 // StructuralDominators returns the dominator tree of the structural graph. The
 // blocks that it lacks are dead.
 func (c *CFG) StructuralDominators() *Tree {
-	if !c.HasHeaders() {
-		return c.Dominators()
-	}
 	return c.structuralDom.get(func() *Tree {
-		forward, reverse := c.Structural()
-		return dominators(forward, reverse, c.entry())
+		_, reverse := c.Structural()
+		return dominatorsOf(c.live(), reverse, c.entry())
 	})
+}
+
+// live returns the search of the structural graph from the entry.
+func (c *CFG) live() *Search[Block] {
+	return c.liveSearch.get(func() *Search[Block] {
+		forward, _ := c.Structural()
+		return search(forward, c.entry())
+	})
+}
+
+// onlyEntry reports the usual case: the entry leads to every block, and nothing
+// to it. One search then serves for all that start there.
+func (c *CFG) onlyEntry() bool {
+	_, reverse := c.Structural()
+	return c.Len() > 0 && len(reverse.Of(0)) == 0 && len(c.live().Preorder) == c.Len()
 }
 
 // StructuralPostDominators returns the post-dominator tree of the augmented
@@ -69,6 +84,9 @@ func (c *CFG) Dead(b Block) bool { return !c.StructuralDominators().Has(b) }
 // reverse postorder is the structured order.
 func (c *CFG) Walk() *Search[Block] {
 	return c.walk.get(func() *Search[Block] {
+		if c.onlyEntry() {
+			return c.live()
+		}
 		forward, _ := c.Structural()
 		return search(forward, c.PseudoEntries())
 	})
@@ -114,3 +132,7 @@ func (c *CFG) countDepths() []int32 {
 	}
 	return depths
 }
+
+// LivePostorder returns the blocks that are not dead, in the postorder of a
+// search of the structural graph from the entry.
+func (c *CFG) LivePostorder() []Block { return c.live().Postorder }

@@ -82,7 +82,7 @@ func NewBlock(m *spirv.Module, damage error, asked string) (*Block, error) {
 	}
 	r := &Block{Asked: id, Function: f.ID, FunctionName: identityOf(f).Name, body: new(body)}
 	bodiesOf(m, damage, flow.NewCallGraph(m), []*spirv.Function{f}).Fill(r.body, 0)
-	r.fill(r.body, max(block, 0))
+	r.body.check(func() { r.fill(r.body, max(block, 0)) })
 	r.findRoles()
 	r.findSurroundings()
 	r.readCode()

@@ -15,29 +15,40 @@ import (
 // body is a function with the analyses that the views of its blocks share.
 type body struct {
 	*flow.CFG
-	calls  *flow.CallGraph
-	traits Traits
-	faults []fault // the errors, by block and then by target
+	calls   *flow.CallGraph
+	checker *check.Checker
+	traits  Traits
+	faults  []fault // the errors, by block and then by target, once check has run
 }
 
 type fault = check.Fault
 
-// bodiesOf analyzes each function when its row is asked for.
+// bodiesOf builds each function's graph when its row is asked for.
 func bodiesOf(m *spirv.Module, damage error, calls *flow.CallGraph, functions []*spirv.Function) doc.List[body] {
 	entries, checker := entryModelsOf(m), check.New(m, damage, 0)
 	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
-		f := functions[i]
-		*b = body{CFG: flow.NewCFG(m, f), calls: calls, traits: entries.traitsOf(f)}
-		if b.isLarge() {
-			parallel.Do(func() { b.Nesting(0) }, func() { b.Dominators(); b.IsBackEdge(0, 0) })
-		}
-		b.faults = slices.DeleteFunc(checker.Function(b.CFG), func(f fault) bool { return f.Severity != doc.SeverityError })
-		slices.SortStableFunc(b.faults, func(x, y fault) int { return cmp.Or(cmp.Compare(x.Block, y.Block), cmp.Compare(x.Target, y.Target)) })
+		*b = body{CFG: flow.NewCFG(m, functions[i]), calls: calls, checker: checker, traits: entries.traitsOf(functions[i])}
 	}}
 }
 
-// isLarge says that it pays to run a function's analyses side by side.
-func (b *body) isLarge() bool { return b.Len() > 2000 }
+// largeFunction is the number of blocks from which it pays to work on one
+// function with two processors.
+const largeFunction = 2000
+
+// check finds the faults, which every view marks. Meanwhile it does whatever
+// else the view needs that does not depend on them.
+func (b *body) check(meanwhile func()) {
+	find := func() {
+		b.faults = slices.DeleteFunc(b.checker.Function(b.CFG), func(f fault) bool { return f.Severity != doc.SeverityError })
+		slices.SortStableFunc(b.faults, func(x, y fault) int { return cmp.Or(cmp.Compare(x.Block, y.Block), cmp.Compare(x.Target, y.Target)) })
+	}
+	if b.Len() >= largeFunction {
+		parallel.Do(find, meanwhile)
+		return
+	}
+	find()
+	meanwhile()
+}
 
 // faultsOf returns the faults of a block, or those of no block for spirv.NoBlock.
 func (b *body) faultsOf(block flow.Block) []fault {

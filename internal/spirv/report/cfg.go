@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -74,16 +73,19 @@ func NewCFG(m *spirv.Module, damage error, functions []*spirv.Function, env flow
 
 func (r *CFGFunction) fill(b *body, stages *flow.Stages) {
 	m, f := b.Module, b.Function
-	if b.isLarge() {
-		parallel.Do(func() { b.StructuralPostDominators() }, func() { b.PostDominators() })
-	}
+	var constructs doc.List[Construct]
+	b.check(func() {
+		b.StructuralPostDominators()
+		b.PostDominators()
+		constructs = constructsOf(b.CFG)
+	})
 	*r = CFGFunction{
 		Identity: identityOf(f), Offset: f.Start.Offset(), Traits: b.traits, Source: sourceOf(m.SourceIn(f.Span)),
 		Parameters: f.Parameters, Variables: m.Variables(f), Calls: calleesOf(b.calls, f),
 		Recursive: b.calls.Recursive(f.Index), CalledFromContinue: b.calls.CalledFromContinue(f.Index),
 		ExecutionModels: modelNames(stages.Own(f.Index)), Structured: b.Structured(),
 		Blocks:          doc.List[BlockRow]{Len: b.Len(), Fill: func(row *BlockRow, i int) { row.fill(b, flow.Block(i)) }},
-		UndefinedBlocks: b.Undefined, Constructs: constructsOf(b.CFG),
+		UndefinedBlocks: b.Undefined, Constructs: constructs,
 		PseudoEntries: sortedLabels(r.PseudoEntries, b.CFG, b.PseudoEntries()),
 		PseudoExits:   sortedLabels(r.PseudoExits, b.CFG, b.PseudoExits()),
 		Findings:      b.findings(),

@@ -13,7 +13,11 @@ import (
 
 // Graphs implements doc.Drawing.
 func (r *CFG) Graphs() doc.List[doc.Graph] {
-	return graphsOf(r.bodies, func(b *body) doc.Graph { return newFlowGraph(b, r.options).graph() })
+	return graphsOf(r.bodies, func(b *body) doc.Graph {
+		var g *flowGraph
+		b.check(func() { g = newFlowGraph(b, r.options) })
+		return g.graph()
+	})
 }
 
 func graphsOf[T any](rows doc.List[T], draw func(row *T) doc.Graph) doc.List[doc.Graph] {

@@ -52,12 +52,16 @@ func (b *body) outline() []placed {
 // Unstructured code stays as its compiler laid it out.
 func (b *body) inReadingOrder(visit func(flow.Block)) {
 	if b.Structured() {
-		for _, late := range [...]bool{false, true} {
-			for _, block := range b.StructuralDominators().Preorder {
-				if b.inContinue(block) == late {
-					visit(block)
-				}
+		var late []flow.Block
+		for _, block := range b.StructuralDominators().Preorder {
+			if b.inContinue(block) {
+				late = append(late, block)
+			} else {
+				visit(block)
 			}
+		}
+		for _, block := range late {
+			visit(block)
 		}
 	}
 	for block := range flow.Block(b.Len()) {

@@ -19,8 +19,12 @@ const (
 func (r *CFG) View(p doc.Page) { eachFunction(p, r.bodies, viewBody) }
 
 func viewBody(p doc.Page, b *body) {
+	var (
+		outline []placed
+		cases   map[flow.Block]string
+	)
+	b.check(func() { outline, cases = b.outline(), b.caseNames() })
 	b.heading(p.Heading())
-	outline, cases := b.outline(), b.caseNames()
 	rows := doc.List[BlockFlow]{Len: len(outline), Fill: func(row *BlockFlow, i int) { row.fill(b, outline[i].block) }}
 	p.Table(doc.Columns[BlockFlow]{
 		doc.Cell("block", func(t *doc.Text, r *BlockFlow) { b.writeBlock(t, r, cases) }),

@@ -165,7 +165,9 @@ func (r *Dom) Graphs() doc.List[doc.Graph] {
 	return doc.List[doc.Graph]{Len: len(r.Functions), Fill: func(g *doc.Graph, i int) {
 		f, b := &r.Functions[i], new(body)
 		bodies.Fill(b, i)
-		children, nodes := f.children(), f.Blocks.Len
+		var children [][]int
+		b.check(func() { children = f.children() })
+		nodes := f.Blocks.Len
 		if r.options.Augmented || nodes == 0 {
 			nodes++
 		}

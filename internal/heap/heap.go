@@ -1,0 +1,71 @@
+// Package heap fits Go's memory management to a program that reads a file,
+// builds flat tables from it, and exits.
+//
+// Go collects garbage each time the heap has doubled, starting at 4 MB. That is
+// too often for small inputs, where collecting took a fifth of the time, and too
+// seldom for large ones, whose tables cost next to nothing to mark.
+package heap
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+)
+
+// Before a collection, the heap may grow to the largest of: a fixed size, what
+// is live plus some garbage, and a multiple of the input.
+const (
+	leastGoal      = 12 << 20
+	garbageBytes   = 8 << 20
+	garbagePercent = 10
+	heapPerInput   = 5
+
+	// No more than this is allowed on the strength of the input alone. A larger
+	// one is mostly weights, of which no tables are built.
+	mostExpected = 256 << 20
+	// hugeFrom is the heap from which huge pages repay one extra collection.
+	hugeFrom = 20 << 20
+	// goMinimum is the heap that Go allows before it first collects, at GOGC=100.
+	goMinimum = 4 << 20
+)
+
+var (
+	paced    atomic.Bool
+	expected atomic.Int64
+)
+
+// Pace sets when garbage is collected, for the rest of the process.
+func Pace() {
+	paced.Store(true)
+	debug.SetGCPercent(percent(0, 0))
+	afterCollection()
+}
+
+// Expect tells a paced heap the size of the one input.
+func Expect(size int64) {
+	if !paced.Load() {
+		return
+	}
+	expected.Store(min(heapPerInput*size, mostExpected))
+	if expected.Load() >= hugeFrom {
+		preferHugePages(expected.Load() + garbageBytes)
+	}
+	debug.SetGCPercent(percent(0, expected.Load()))
+}
+
+func afterCollection() {
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		debug.SetGCPercent(percent(int64(live[0].Value.Uint64()), expected.Load()))
+		afterCollection()
+	}, struct{}{})
+}
+
+// percent returns the GOGC that puts the next collection at the goal. Go scales
+// its minimum by GOGC too, so that must not pass the goal either.
+func percent(live, expected int64) int {
+	goal := max(leastGoal, live+max(garbageBytes, live*garbagePercent/100), expected)
+	return int(min(100*(goal-live)/max(live, 1), 100*goal/goMinimum))
+}

@@ -1,0 +1,15 @@
+package heap
+
+import (
+	"runtime"
+	"syscall"
+)
+
+// preferHugePages asks for huge pages under the next bytes of heap. Faulting a
+// large heap in 4 KB at a time takes a fifth of the whole run, and many systems
+// give huge pages only on request. Go has no way to ask for its heap, but it
+// reuses the addresses of a block that was freed, untouched, after asking.
+func preferHugePages(size int64) {
+	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // it is only advice
+	runtime.GC()
+}
