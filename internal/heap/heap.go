@@ -17,9 +17,9 @@ import (
 // is live plus some garbage, and a multiple of the input.
 const (
 	leastGoal      = 12 << 20
-	garbageBytes   = 8 << 20
+	garbageBytes   = 6 << 20
 	garbagePercent = 10
-	heapPerInput   = 5
+	heapPerInput   = 5.6
 
 	// No more than this is allowed on the strength of the input alone. A larger
 	// one is mostly weights, of which no tables are built.
@@ -38,7 +38,7 @@ var (
 // Pace sets when garbage is collected, for the rest of the process.
 func Pace() {
 	paced.Store(true)
-	debug.SetGCPercent(percent(0, 0))
+	aim(0)
 	afterCollection()
 }
 
@@ -47,25 +47,36 @@ func Expect(size int64) {
 	if !paced.Load() {
 		return
 	}
-	expected.Store(min(heapPerInput*size, mostExpected))
+	expected.Store(int64(min(heapPerInput*float64(size), mostExpected)))
 	if expected.Load() >= hugeFrom {
 		preferHugePages(expected.Load() + garbageBytes)
 	}
-	debug.SetGCPercent(percent(0, expected.Load()))
+	aim(0)
 }
 
 func afterCollection() {
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		debug.SetGCPercent(percent(int64(live[0].Value.Uint64()), expected.Load()))
+		aim(int64(live[0].Value.Uint64()))
 		afterCollection()
 	}, struct{}{})
 }
 
-// percent returns the GOGC that puts the next collection at the goal. Go scales
-// its minimum by GOGC too, so that must not pass the goal either.
-func percent(live, expected int64) int {
-	goal := max(leastGoal, live+max(garbageBytes, live*garbagePercent/100), expected)
+// aim puts the next collection at the goal. The one after that is aimed a little
+// late, when this percentage may be far too generous, so a limit holds it back.
+func aim(live int64) {
+	goal := goalFor(live, expected.Load())
+	debug.SetGCPercent(percent(live, goal))
+	debug.SetMemoryLimit(goal + goal/8 + leastGoal)
+}
+
+func goalFor(live, expected int64) int64 {
+	return max(leastGoal, live+max(garbageBytes, live*garbagePercent/100), expected)
+}
+
+// percent returns the GOGC for a goal. Go scales its minimum by GOGC too, so
+// that must not pass the goal either.
+func percent(live, goal int64) int {
 	return int(min(100*(goal-live)/max(live, 1), 100*goal/goMinimum))
 }

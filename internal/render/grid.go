@@ -63,11 +63,12 @@ func (g *grid) measure(cells *doc.Text, first int) *batch {
 	sanitize(cells, "")
 	n := len(g.Headers)
 	b := &batch{cells, first, len(cells.Ends) / n, escape.ASCII(cells.Buf), make([]extent, n)}
+	from := 0
 	for row := range b.rows {
 		indent := g.tree.width(first + row)
-		for i := range b.widest {
-			w, e := indent+b.width(b.cell(row, i)), &b.widest[i]
-			if indent = 0; w > e.aligned {
+		for i, end := range cells.Ends[row*n : (row+1)*n] {
+			w, e := indent+b.width(span{from, end - 1}), &b.widest[i]
+			if from, indent = end, 0; w > e.aligned {
 				e.all = max(e.all, w)
 				if w <= maxAligned {
 					e.aligned = w

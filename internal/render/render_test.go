@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -164,7 +165,7 @@ func TestOutputDoesNotGrowWithDepthOrOneLongCell(t *testing.T) {
 	if lines := strings.Count(out, "\n"); lines != len(rows)+1 || len(out) > 100*lines {
 		t.Errorf("%d rows made %d lines of %d bytes in all", len(rows), lines, len(out))
 	}
-	if !strings.Contains(out, "[65540] block") {
+	if !strings.Contains(out, "["+strconv.Itoa(len(rows)-1)+"] block") {
 		t.Error("the last row does not give its depth")
 	}
 }

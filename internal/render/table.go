@@ -12,7 +12,7 @@ import (
 // ever grow. A batch is the part of a window that one goroutine takes.
 const (
 	batchRows  = 1024
-	windowRows = 32 * batchRows
+	windowRows = 16 * batchRows
 )
 
 func (p *page) Table(t doc.Table) {

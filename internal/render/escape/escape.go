@@ -37,16 +37,21 @@ func SafeLines(text []byte) int { return safe(text, true) }
 func safe(text []byte, newlines bool) int {
 	i := 0
 	for i < len(text) {
-		for ; i+8 <= len(text); i += 8 {
-			word := binary.LittleEndian.Uint64(text[i:])
-			if newlines {
-				word |= zeroBytes(word^ones*'\n') >> 2 // '\n' becomes '*'
+		for ; i+16 <= len(text); i += 16 {
+			pair := (*[16]byte)(text[i:])
+			a, b := binary.LittleEndian.Uint64(pair[:8]), binary.LittleEndian.Uint64(pair[8:])
+			if newlines { // '\n' becomes '*'
+				a, b = a|zeroBytes(a^ones*'\n')>>2, b|zeroBytes(b^ones*'\n')>>2
 			}
-			if !printable(word) {
+			if unprintable(a)|unprintable(b) != 0 {
 				break
 			}
 		}
-		for stop := min(i+8, len(text)); i < stop; {
+		for stop := min(i+16, len(text)); i < stop; {
+			if ' ' <= text[i] && text[i] <= '~' {
+				i++
+				continue
+			}
 			r, size := utf8.DecodeRune(text[i:])
 			invalid := r == utf8.RuneError && size == 1
 			if invalid || !unicode.IsGraphic(r) && (r != '\n' || !newlines) {
@@ -66,16 +71,16 @@ func zeroBytes(word uint64) uint64 {
 	return ^((word&(ones*0x7f) + ones*0x7f) | word) & (ones * 0x80)
 }
 
-// printable reports whether all eight bytes lie between ' ' and '~'.
-func printable(word uint64) bool {
-	return (word|(word+ones)|(word-ones*' '))&(ones*0x80) == 0
+// unprintable is zero if all eight bytes lie between ' ' and '~'.
+func unprintable(word uint64) uint64 {
+	return (word | (word + ones) | (word - ones*' ')) & (ones * 0x80)
 }
 
 // ASCII reports whether text holds no byte above 0x7f.
 func ASCII(text []byte) bool {
 	var all uint64
-	for ; len(text) >= 8; text = text[8:] {
-		all |= binary.LittleEndian.Uint64(text)
+	for ; len(text) >= 16; text = text[16:] {
+		all |= binary.LittleEndian.Uint64(text) | binary.LittleEndian.Uint64(text[8:])
 	}
 	for _, c := range text {
 		all |= uint64(c)

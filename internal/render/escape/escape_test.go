@@ -20,12 +20,12 @@ func TestString(t *testing.T) {
 	}
 }
 
-// The scan takes eight bytes at a time, so try every byte in every place.
+// The scan takes 16 bytes at a time, so try every byte in every place.
 func TestSafeStopsAtEachUnsafeByte(t *testing.T) {
 	for _, filler := range []string{" ", "~", "\n"} {
-		for place := range 20 {
+		for place := range 36 {
 			for c := range 256 {
-				text := []byte(strings.Repeat(filler, 20))
+				text := []byte(strings.Repeat(filler, 36))
 				text[place] = byte(c)
 				want := place
 				if ' ' <= c && c <= '~' || c == '\n' {

@@ -70,6 +70,8 @@ func (p *pass) decode(in spirv.Instruction) bool {
 		p.idEnd = min(len(in.Words), int(s.idEnd))
 	case in.Op() == grammar.OpConstant && len(in.Words) == 3+p.m.Number(in.ID(1)).Words():
 		p.idEnd = 3
+	case in.Op() == grammar.OpPhi && len(in.Words) >= 3 && len(in.Words)%2 == 1:
+		p.idEnd = len(in.Words)
 	default:
 		if p.idEnd = 0; !p.split(in) {
 			return false
