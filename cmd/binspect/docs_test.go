@@ -17,8 +17,8 @@ import (
 
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n.*?```\n")
-	// A session is a command and its output, up to the next prompt or the fence.
-	session = regexp.MustCompile("(?m)^\\$ (.*)\n((?:(?:[^$`\n].*)?\n)*)")
+	// An exchange is a command and its output, up to the next prompt or the fence.
+	exchange = regexp.MustCompile("(?m)^\\$ (.*)\n((?:(?:[^$`\n].*)?\n)*)")
 )
 
 // TestManualExamples runs each console block of the manual, in a directory that
@@ -39,16 +39,16 @@ func TestManualExamples(t *testing.T) {
 				}
 			}
 			text := consoleBlock.ReplaceAllStringFunc(string(testenv.Read(t, page)), func(block string) string {
-				return session.ReplaceAllStringFunc(block, func(shown string) string { return runExample(t, dir, shown) })
+				return exchange.ReplaceAllStringFunc(block, func(shown string) string { return runExample(t, dir, shown) })
 			})
 			isCurrent(t, page, []byte(text))
 		})
 	}
 }
 
-// runExample returns a session as it should stand in the manual.
+// runExample returns an exchange as it should stand in the manual.
 func runExample(t *testing.T, dir, shown string) string {
-	parts := session.FindStringSubmatch(shown)
+	parts := exchange.FindStringSubmatch(shown)
 	line, want := parts[1], parts[2]
 	t.Run(line, func(t *testing.T) {
 		if strings.Contains(line, "jq ") {

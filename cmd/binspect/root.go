@@ -58,9 +58,10 @@ found, a change, a limit passed), and 2 when it could not be finished.`
 // group returns the command that holds the commands for one format.
 func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     name + " COMMAND",
-		Short:   short,
-		Example: example,
+		Use:                   name,
+		DisableFlagsInUseLine: true,
+		Short:                 short,
+		Example:               example,
 		// The flags are those of the command that was meant.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(cmd *cobra.Command, args []string) error {
