@@ -88,7 +88,7 @@ func (c *checker) run(a *app, args []string) error {
 
 func (c *checker) checkSPIRV(s *subject) (doc.Report, error) {
 	if damage, ok := errors.AsType[*spirv.Error](s.damage); ok && damage.Kind == spirv.TooLarge {
-		return nil, damage // a refusal, which says nothing of the module
+		return nil, nil
 	}
 	found := spirvcheck.Run(s.spirv, s.damage, c.env)
 	s.damage = nil
@@ -97,7 +97,7 @@ func (c *checker) checkSPIRV(s *subject) (doc.Report, error) {
 
 func (c *checker) checkBEF(s *subject) (doc.Report, error) {
 	if s.damage = befcheck.Refusal(s.bef); s.damage != nil {
-		return nil, s.damage
+		return nil, nil
 	}
 	return c.report(s.result, befcheck.Run(s.bef)), nil
 }

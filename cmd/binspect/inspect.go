@@ -95,9 +95,7 @@ func (a *app) inspectFile(path input.Path, j *job) []*result {
 			}
 			s.report, err = report(s)
 		}
-		if s.err = err; !errors.Is(err, s.damage) || err == nil {
-			s.err = errors.Join(s.damage, err)
-		}
+		s.err = errors.Join(s.damage, err)
 		results = append(results, s.result)
 	}
 	return results

@@ -73,21 +73,25 @@ func (b *bench) speed() {
 func (b *bench) startup() {
 	header("Input", "Views", "Empty Go program", "Slowest view", "Its extra time", "Target")
 	for _, input := range smallInputs {
+		var views []string
+		for _, view := range viewsOf(input) {
+			if views = append(views, view); !strings.Contains(view, "--") {
+				views = append(views, view+" --format table")
+			}
+		}
 		lines := []string{"empty-go"}
-		views := viewsOf(input)
 		for _, view := range views {
-			lines = append(lines, binspect(view, input), binspect(view+" --format table", input))
+			lines = append(lines, binspect(view, input))
 		}
 		costs := measure(lines...)
 		slowest := 1
-		for i := range costs {
+		for i := 2; i < len(costs); i++ {
 			if costs[i].time > costs[slowest].time {
 				slowest = i
 			}
 		}
 		extra := costs[slowest].time - costs[0].time
-		view := views[(slowest-1)/2] + [...]string{" --format table", ""}[slowest%2]
-		row(input, fmt.Sprint(len(lines)-1), milliseconds(costs[0].time), "`"+view+"`",
+		row(input, fmt.Sprint(len(views)), milliseconds(costs[0].time), "`"+views[slowest-1]+"`",
 			milliseconds(extra), b.target(milliseconds(maxStartup), extra <= maxStartup))
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // A command runs at least minRuns times, and then on until it has had its time.
 const (
-	minRuns     = 3
+	minRuns     = 5
 	maxRuns     = 101
 	timeForEach = 600 * time.Millisecond
 )

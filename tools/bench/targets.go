@@ -65,9 +65,12 @@ func hasMemoryTarget(view string) bool {
 func viewsOf(input string) []string {
 	views := []string{"info", "check", "size", "hex", "scan", "diff FILE"}
 	if strings.HasSuffix(input, ".bef") {
-		return append(views, "bef dump", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis")
+		return append(views, "bef dump", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis",
+			"bef dump --json", "bef flow --format dot")
 	}
-	return append(views, "spirv cfg", "spirv functions", "spirv dom", "spirv calls", "spirv dis")
+	return append(views, "spirv cfg", "spirv functions", "spirv dom", "spirv calls", "spirv dis",
+		"spirv cfg --json", "spirv cfg --format dot", "spirv rewrite --reorder-blocks -o /dev/null",
+		"spirv extract --entry-point main -o /dev/null")
 }
 
 func binspect(view, input string) string {
