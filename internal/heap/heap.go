@@ -26,6 +26,9 @@ const (
 	mostExpected = 256 << 20
 	// hugeFrom is the heap from which huge pages repay one extra collection.
 	hugeFrom = 20 << 20
+	// runtimeBytes is room for what Go needs besides the heap. With less, it
+	// would collect without pause.
+	runtimeBytes = 11 << 20
 	// goMinimum is the heap that Go allows before it first collects, at GOGC=100.
 	goMinimum = 4 << 20
 )
@@ -68,7 +71,7 @@ func afterCollection() {
 func aim(live int64) {
 	goal := goalFor(live, expected.Load())
 	debug.SetGCPercent(percent(live, goal))
-	debug.SetMemoryLimit(goal + goal/8 + leastGoal)
+	debug.SetMemoryLimit(goal + runtimeBytes)
 }
 
 func goalFor(live, expected int64) int64 {

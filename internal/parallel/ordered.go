@@ -8,7 +8,7 @@ import (
 
 // maxHeld bounds the output that one unfinished item holds back, and the total
 // of the finished items that wait for an earlier one.
-const maxHeld = 1 << 20
+const maxHeld = 1 << 19
 
 // Ordered calls write for each index below n, several at a time, and passes on
 // what they write to w in the order of the indexes. The earliest unfinished

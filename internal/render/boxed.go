@@ -2,9 +2,12 @@ package render
 
 import (
 	"bytes"
+	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twcache"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
@@ -17,8 +20,9 @@ func (g *grid) boxed(out *doc.Text, b *batch) error {
 	if len(g.columns) == 0 {
 		return nil
 	}
-	var drawn bytes.Buffer
-	table := g.newWriter(&drawn)
+	drawer.Lock()
+	defer drawer.Unlock()
+	table := drawer.start(g.columns)
 	if g.titled() {
 		titles := make([]string, len(g.columns))
 		for i, c := range g.columns {
@@ -36,7 +40,7 @@ func (g *grid) boxed(out *doc.Text, b *batch) error {
 	if err := table.Render(); err != nil {
 		return err
 	}
-	for line := range strings.Lines(drawn.String()) {
+	for line := range strings.Lines(drawer.drawn.String()) {
 		line = strings.TrimSuffix(line, "\n")
 		if cells, isRow := strings.CutPrefix(line, "│"); isRow {
 			out.Buf = append(g.colors.add(out.Buf, doc.Dim, "│"), strings.TrimSuffix(cells, "│")...)
@@ -72,28 +76,43 @@ func (g *grid) wrapped(b *batch, row int) [][]string {
 	return lines
 }
 
-// newWriter turns off all that tablewriter would do to the text. There are no
-// lines between the columns: they would cost room, and look like a tree's.
-func (g *grid) newWriter(w *bytes.Buffer) *tablewriter.Table {
+// tableDrawer draws all the tables, one at a time: a new tablewriter.Table
+// comes with a cache that takes longer to make than a small table to draw.
+type tableDrawer struct {
+	sync.Mutex
+	table *tablewriter.Table
+	drawn bytes.Buffer
+}
+
+var drawer tableDrawer
+
+// start returns an empty table. All that tablewriter would do to the text is
+// turned off. There are no lines between the columns: they would cost room, and
+// look like a tree's.
+func (d *tableDrawer) start(columns []column) *tablewriter.Table {
+	if d.table == nil {
+		d.table = tablewriter.NewTable(&d.drawn,
+			tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+				Symbols:  tw.NewSymbols(tw.StyleRounded),
+				Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
+			})),
+			tablewriter.WithHeaderAutoFormat(tw.Off),
+			tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+			tablewriter.WithRowAutoWrap(tw.WrapNone),
+			tablewriter.WithTrimSpace(tw.Off),
+			tablewriter.WithEastAsian(tw.Off),
+			tablewriter.WithStringerCacheCustom(twcache.NewLRU[reflect.Type, reflect.Value](1)), // Reset makes it anew
+		)
+	}
 	var alignment tw.CellAlignment
-	for _, c := range g.columns {
+	for _, c := range columns {
 		align := tw.AlignLeft
 		if c.Numeric {
 			align = tw.AlignRight
 		}
 		alignment.PerColumn = append(alignment.PerColumn, align)
 	}
-	return tablewriter.NewTable(w,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Symbols:  tw.NewSymbols(tw.StyleRounded),
-			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
-		})),
-		tablewriter.WithHeaderAlignmentConfig(alignment),
-		tablewriter.WithRowAlignmentConfig(alignment),
-		tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithEastAsian(tw.Off),
-	)
+	d.drawn.Reset()
+	d.table.Reset()
+	return d.table.Configure(func(c *tablewriter.Config) { c.Header.Alignment, c.Row.Alignment = alignment, alignment })
 }

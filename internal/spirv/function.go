@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -103,6 +104,7 @@ func (m *Module) AppendTargets(dst []Target, in Instruction) []Target {
 	}
 	if in.Op() == grammar.OpSwitch {
 		width := m.Number(m.TypeOf(in.ID(1))).Words()
+		dst = slices.Grow(dst, len(in.Words)/(width+1))
 		for i := 3 + width; i < len(in.Words); i += width + 1 {
 			dst = append(dst, Target{in.ID(i), i, in.Words[i-width : i]})
 		}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -67,6 +69,7 @@ func (c *CFG) AppendEdges(dst []Edge, b Block) []Edge {
 
 func (c *CFG) appendCases(dst []Edge, b Block, targets []spirv.Target) []Edge {
 	places := make(map[spirv.ID]int, len(targets))
+	dst = slices.Grow(dst, len(targets))
 	for i, target := range targets {
 		if i == 0 {
 			places[target.Label], dst = len(dst), append(dst, c.edge(b, target.Label, Default))

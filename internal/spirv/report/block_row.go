@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -83,7 +84,8 @@ func (r *BlockFlow) fill(b *body, block flow.Block) {
 		r.header = headerOf(b.CFG, block)
 		r.Header = &r.header
 	}
-	r.edges, r.Edges = b.AppendEdges(r.edges[:0], block), r.Edges[:0]
+	r.edges = b.AppendEdges(r.edges[:0], block)
+	r.Edges = slices.Grow(r.Edges[:0], len(r.edges))
 	for _, e := range r.edges {
 		r.Edges = append(r.Edges, Edge{e.Label, e.Kind.String(), caseValues(b, block, e.Values), doc.NonZero(e.Role.String())})
 	}
