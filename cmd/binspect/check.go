@@ -87,17 +87,18 @@ func (c *checker) run(a *app, args []string) error {
 }
 
 func (c *checker) checkSPIRV(s *subject) (doc.Report, error) {
-	if damage, ok := errors.AsType[*spirv.Error](s.damage); ok && damage.Kind == spirv.TooLarge {
-		return nil, nil
-	}
-	found := spirvcheck.Run(s.spirv, s.damage, c.env)
+	damage := s.damage
 	s.damage = nil
-	return c.report(s.result, found), nil
+	if cause, ok := errors.AsType[*spirv.Error](damage); ok && cause.Kind == spirv.TooLarge {
+		return nil, damage // a refusal, which says nothing of the module
+	}
+	return c.report(s.result, spirvcheck.Run(s.spirv, damage, c.env)), nil
 }
 
 func (c *checker) checkBEF(s *subject) (doc.Report, error) {
-	if s.damage = befcheck.Refusal(s.bef); s.damage != nil {
-		return nil, nil
+	s.damage = nil
+	if err := befcheck.Refusal(s.bef); err != nil {
+		return nil, err
 	}
 	return c.report(s.result, befcheck.Run(s.bef)), nil
 }

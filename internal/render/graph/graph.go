@@ -104,12 +104,12 @@ func (p *Picture) graph(w io.Writer, number int, g *doc.Graph, frame doc.Cluster
 		}
 		for _, step := range batches[batch] {
 			id := name{number, int(step.index)}
-			switch {
-			case step.kind == visitNode:
+			switch step.kind {
+			case visitNode:
 				p.node(s, g, id)
-			case step.kind == closeCluster:
+			case closeCluster:
 				s.out = p.language.close(s.out)
-			default:
+			case openCluster:
 				s.out = p.language.open(s.out, id, g.Clusters[id.index])
 			}
 		}
