@@ -1,3 +1,7 @@
+// Command binspect shows the structure of BEF and SPIR-V files.
+//
+// This package holds the commands and their flags. A command picks a report
+// for each input and hands it on; see docs/architecture.md.
 package main
 
 import (
