@@ -41,7 +41,7 @@ var (
 // Pace sets when garbage is collected, for the rest of the process.
 func Pace() {
 	paced.Store(true)
-	aim(0)
+	aim(0, 0)
 	afterCollection()
 }
 
@@ -54,28 +54,30 @@ func Expect(size int64) {
 	if expected.Load() >= hugeFrom {
 		preferHugePages(expected.Load() + garbageBytes)
 	}
-	aim(0)
+	aim(0, 0)
 }
 
 func afterCollection() {
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		aim(int64(live[0].Value.Uint64()))
+		sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+		metrics.Read(sizes)
+		aim(int64(sizes[0].Value.Uint64()), int64(sizes[1].Value.Uint64()))
 		afterCollection()
 	}, struct{}{})
 }
 
 // aim puts the next collection at the goal. The one after that is aimed a little
 // late, when this percentage may be far too generous, so a limit holds it back.
-func aim(live int64) {
-	goal := goalFor(live, expected.Load())
+func aim(live, scanned int64) {
+	goal := goalFor(live, scanned, expected.Load())
 	debug.SetGCPercent(percent(live, goal))
 	debug.SetMemoryLimit(goal + runtimeBytes)
 }
 
-func goalFor(live, expected int64) int64 {
-	return max(leastGoal, live+max(garbageBytes, live*garbagePercent/100), expected)
+// goalFor allows more garbage the more of the heap holds pointers, since that
+// part is scanned by every collection.
+func goalFor(live, scanned, expected int64) int64 {
+	return max(leastGoal, live+max(garbageBytes, live*garbagePercent/100, scanned/2), expected)
 }
 
 // percent returns the GOGC for a goal. Go scales its minimum by GOGC too, so
