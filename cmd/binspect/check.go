@@ -8,13 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	befcheck "github.com/binspect/binspect/internal/bef/check"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/render/findings"
 	"github.com/binspect/binspect/internal/spirv"
 	spirvcheck "github.com/binspect/binspect/internal/spirv/check"
-	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // checker is one run of check.
@@ -22,7 +22,7 @@ type checker struct {
 	strict, full, rules bool
 	explain             string
 	ignore              []string
-	env                 flow.TargetEnv
+	env                 target.Env
 
 	several                 bool
 	files, errors, warnings int
@@ -47,7 +47,7 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
   binspect check --ignore dead-block shaders/ -o findings.sarif
   binspect check --explain construct-bad-exit`,
 		formats: []format{formatSARIF},
-		reports: []doc.Report{&findings.Report{}, &findings.Rules{}},
+		reports: []doc.Report{&finding.Report{}, &finding.Listing{}},
 		run:     func(args []string) error { return c.run(a, args) },
 	})
 	flags := cmd.Flags()
@@ -105,8 +105,8 @@ func (c *checker) checkBEF(s *subject) (doc.Report, error) {
 
 // report judges a file's findings. Damage is among them, so it is no error of
 // the run.
-func (c *checker) report(r *result, found []doc.Finding) *findings.Report {
-	report := findings.New(found, findings.Options{
+func (c *checker) report(r *result, found []finding.Fault) *finding.Report {
+	report := finding.NewReport(found, finding.Options{
 		Origin: r.origin(), Sigil: sigilOf(r.format), Ignore: c.ignore, Full: c.full, Quiet: c.several,
 	})
 	errorCount, warningCount := report.ErrorCount, report.WarningCount
@@ -119,15 +119,15 @@ func (c *checker) total(s *stream) {
 	if c.several && c.files > 0 {
 		s.view(func(p doc.Page) {
 			p.Gap()
-			findings.Total(p.Line().Count(c.files, "module").Plain(" checked: "), c.errors, c.warnings)
+			finding.Total(p.Line().Count(c.files, "module").Plain(" checked: "), c.errors, c.warnings)
 		})
 	}
 }
 
 // textMangled is found before a decoder sees the file, in either format.
-var textMangled = doc.Rule{
+var textMangled = finding.Rule{
 	Name:     "text-mangled",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "The file was converted as if it were text.",
 	Explanation: `Something read the binary as text and wrote it back: an editor, a shell's
 redirection, or version control set to convert line ends. Bytes were replaced or
@@ -137,28 +137,28 @@ for example with "*.spv binary" in .gitattributes.`,
 
 func (c *checker) mangled(r *result) {
 	if cause, ok := errors.AsType[*input.Error](r.err); ok && cause.Kind == input.TextMangled {
-		found := doc.Finding{Rule: textMangled.Name, Severity: textMangled.Severity, Message: cause.Message, Offset: max(cause.Offset, 0)}
-		r.report, r.err = c.report(r, []doc.Finding{found}), nil
+		found := finding.Fault{Rule: &textMangled, Offset: max(cause.Offset, 0), Wording: finding.Message(cause.Message)}
+		r.report, r.err = c.report(r, []finding.Fault{found}), nil
 	}
 }
 
 func (c *checker) listRules(a *app) error {
-	report := &findings.Rules{Rules: allRules()}
+	report := &finding.Listing{Rules: allRules()}
 	if c.explain != "" {
 		rules, err := rulesNamed(c.explain)
 		if err != nil {
 			return err
 		}
-		report = &findings.Rules{Rules: rules, Explain: true}
+		report = &finding.Listing{Rules: rules, Explain: true}
 	}
 	return a.print(nil, func(s *stream) { s.results(&result{report: report}) })
 }
 
-func allRules() []findings.Rule {
-	var all []findings.Rule
-	add := func(format input.Format, rules []doc.Rule) {
+func allRules() []finding.ListedRule {
+	var all []finding.ListedRule
+	add := func(format input.Format, rules []finding.Rule) {
 		for _, rule := range append(slices.Clip(rules), textMangled) {
-			all = append(all, findings.Rule{Rule: rule, AppliesTo: string(format)})
+			all = append(all, finding.ListedRule{Rule: rule, AppliesTo: string(format)})
 		}
 	}
 	add(input.SPIRV, spirvcheck.Rules())
@@ -176,8 +176,8 @@ func ruleNames() []string {
 	return slices.Compact(names)
 }
 
-func rulesNamed(name string) ([]findings.Rule, error) {
-	rules := slices.DeleteFunc(allRules(), func(r findings.Rule) bool { return r.Name != name })
+func rulesNamed(name string) ([]finding.ListedRule, error) {
+	rules := slices.DeleteFunc(allRules(), func(r finding.ListedRule) bool { return r.Name != name })
 	if len(rules) > 0 {
 		return rules, nil
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	befoutline "github.com/binspect/binspect/internal/bef/outline"
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/pick"
-	"github.com/binspect/binspect/internal/render/diff"
 	"github.com/binspect/binspect/internal/render/doc"
 	spirvoutline "github.com/binspect/binspect/internal/spirv/outline"
 )

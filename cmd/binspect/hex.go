@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	beflayout "github.com/binspect/binspect/internal/bef/layout"
-	"github.com/binspect/binspect/internal/render/bytemap"
+	befanatomy "github.com/binspect/binspect/internal/bef/anatomy"
+	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
-	spirvlayout "github.com/binspect/binspect/internal/spirv/layout"
+	spirvanatomy "github.com/binspect/binspect/internal/spirv/anatomy"
 )
 
 func (a *app) hexCommand() *cobra.Command {
@@ -45,8 +45,8 @@ an error message can be looked up. In BEF, @N is an offset into another section.
 				return bytemap.NewAt(l, offset, full)
 			}
 			return a.inspect(args, job{
-				spirv: func(s *subject) (doc.Report, error) { return report(spirvlayout.Records(s.spirv, s.data)) },
-				bef:   func(s *subject) (doc.Report, error) { return report(beflayout.Records(s.bef)) },
+				spirv: func(s *subject) (doc.Report, error) { return report(spirvanatomy.Records(s.spirv, s.data)) },
+				bef:   func(s *subject) (doc.Report, error) { return report(befanatomy.Records(s.bef)) },
 			})
 		},
 	})

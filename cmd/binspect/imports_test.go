@@ -16,37 +16,45 @@ import (
 
 const internalPrefix = "github.com/binspect/binspect/internal/"
 
-// mayImport lists what each package under internal may import of ours, besides
-// parallel; one that is not listed may import nothing else. Data flows one way,
-// the two formats never meet, and nothing under render knows either.
-var mayImport = map[string][]string{
-	"scan": {"input", "bef", "spirv/grammar", "render/doc"},
-	"pick": {"render/doc"},
-
-	"bef/beftest": {"bef"},
-	"bef/flow":    {"bef"},
-	"bef/mlir":    {"bef"},
-	"bef/check":   {"bef", "bef/flow", "render/doc"},
-	"bef/layout":  {"bef", "bef/mlir", "render/bytemap", "render/doc"},
-	"bef/outline": {"bef", "bef/flow", "bef/mlir", "render/diff", "render/doc"},
-	"bef/report":  {"bef", "bef/flow", "bef/mlir", "bef/check", "render/doc"},
-
-	"spirv":         {"spirv/grammar"},
-	"spirv/flow":    {"spirv", "spirv/grammar"},
-	"spirv/asm":     {"spirv", "spirv/grammar", "render/doc"},
-	"spirv/edit":    {"spirv", "spirv/grammar", "spirv/flow"},
-	"spirv/check":   {"spirv", "spirv/grammar", "spirv/flow", "render/doc"},
-	"spirv/layout":  {"spirv", "spirv/grammar", "spirv/asm", "render/bytemap", "render/doc"},
-	"spirv/outline": {"spirv", "spirv/grammar", "spirv/flow", "spirv/asm", "render/diff", "render/doc"},
-	"spirv/report":  {"spirv", "spirv/grammar", "spirv/flow", "spirv/asm", "spirv/check", "render/doc"},
-
-	"render":          {"render/doc", "render/escape"},
-	"render/bytemap":  {"render/doc"},
-	"render/diff":     {"render/doc"},
-	"render/findings": {"render/doc", "render/escape", "render/jsonl"},
-	"render/graph":    {"render/doc", "render/escape"},
-	"render/jsonl":    {"render/doc"},
+// stages orders the packages under internal as data flows through them. A
+// package may import only those of earlier stages.
+var stages = [][]string{
+	{"parallel", "prose", "heap", "testenv", "spirv/grammar", "render/escape"},
+	{"render/doc", "graph", "output"},
+	{"finding", "diff", "bytemap", "pick", "bef", "spirv", "render/jsonl"},
+	{"input", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/types"},
+	{"spirv/flow"},
+	{"scan", "spirv/stage", "spirv/asm"},
+	{"spirv/analysis"},
+	{"spirv/check/rule"},
+	{"spirv/check/*"},
+	{"bef/check", "spirv/check"},
+	{"bef/anatomy", "bef/outline", "spirv/anatomy", "spirv/outline", "spirv/edit"},
+	{"bef/report", "spirv/report"},
+	{"render", "render/draw", "render/sarif"},
+	{"run"},
 }
+
+// stageOf returns a package's place in stages, or -1.
+func stageOf(pkg string) int {
+	for _, name := range []string{pkg, path.Dir(pkg) + "/*"} {
+		if i := slices.IndexFunc(stages, func(stage []string) bool { return slices.Contains(stage, name) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// formatOf returns the format that a package is about, or "".
+func formatOf(pkg string) string {
+	if top, _, _ := strings.Cut(pkg, "/"); top == "bef" || top == "spirv" {
+		return top
+	}
+	return ""
+}
+
+// knowsBoth lists the packages that may import either format.
+var knowsBoth = []string{"input", "scan", "run"}
 
 // onlyIn says which directory alone may import a library.
 var onlyIn = map[string]string{
@@ -86,5 +94,9 @@ func allowed(dir, imported string) bool {
 	}
 	importer, isInternal := strings.CutPrefix(dir, "internal/")
 	ours, isOurs := strings.CutPrefix(imported, internalPrefix)
-	return !isInternal || !isOurs || ours == "parallel" || slices.Contains(mayImport[importer], ours)
+	if !isInternal || !isOurs {
+		return true
+	}
+	crosses := formatOf(ours) != "" && formatOf(ours) != formatOf(importer) && !slices.Contains(knowsBoth, importer)
+	return !crosses && stageOf(ours) >= 0 && stageOf(ours) < stageOf(importer)
 }

@@ -3,11 +3,12 @@ package main
 import (
 	"io"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render"
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/render/findings"
-	"github.com/binspect/binspect/internal/render/graph"
+	"github.com/binspect/binspect/internal/render/draw"
 	"github.com/binspect/binspect/internal/render/jsonl"
+	"github.com/binspect/binspect/internal/render/sarif"
 )
 
 // printer writes results in one format. Neither method reports a failed write,
@@ -23,11 +24,11 @@ func newPrinter(s *stream) printer {
 	case formatJSON:
 		return jsonPrinter{}
 	case formatDOT, formatSVG:
-		return graphPrinter{s, graph.DOT()}
+		return graphPrinter{s, draw.DOT()}
 	case formatMermaid:
-		return graphPrinter{s, graph.Mermaid()}
+		return graphPrinter{s, draw.Mermaid()}
 	case formatSARIF:
-		return sarifPrinter{new(findings.SARIF)}
+		return sarifPrinter{new(sarif.Log)}
 	default:
 		return textPrinter{s}
 	}
@@ -74,7 +75,7 @@ func (jsonPrinter) close(io.Writer) {}
 // graphPrinter draws all the inputs in one picture.
 type graphPrinter struct {
 	*stream
-	picture *graph.Picture
+	picture *draw.Picture
 }
 
 func (g graphPrinter) print(_ io.Writer, r *result) {
@@ -92,11 +93,11 @@ func (g graphPrinter) print(_ io.Writer, r *result) {
 func (g graphPrinter) close(w io.Writer) { _ = g.picture.Close(w) }
 
 // sarifPrinter writes one log for all the inputs.
-type sarifPrinter struct{ log *findings.SARIF }
+type sarifPrinter struct{ log *sarif.Log }
 
 func (s sarifPrinter) print(_ io.Writer, r *result) {
 	r.then(func() {
-		if report, ok := r.report.(*findings.Report); ok {
+		if report, ok := r.report.(*finding.Report); ok {
 			s.log.Add(r.file, r.module, report)
 		}
 		if r.err != nil {

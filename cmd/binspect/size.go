@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	beflayout "github.com/binspect/binspect/internal/bef/layout"
+	befanatomy "github.com/binspect/binspect/internal/bef/anatomy"
+	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/pick"
-	"github.com/binspect/binspect/internal/render/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
-	spirvlayout "github.com/binspect/binspect/internal/spirv/layout"
+	spirvanatomy "github.com/binspect/binspect/internal/spirv/anatomy"
 )
 
 func sizeGroupings() []string { return []string{"part", "opcode", "kernel"} }
@@ -58,9 +58,9 @@ instructions, kernels or values.`,
 }
 
 func sizeJob(byPart bool, options bytemap.Options, summed bool) job {
-	ofSPIRV, ofBEF := spirvlayout.ByOpcode, beflayout.ByKernel
+	ofSPIRV, ofBEF := spirvanatomy.ByOpcode, befanatomy.ByKernel
 	if byPart {
-		ofSPIRV, ofBEF = spirvlayout.ByPart, beflayout.ByPart
+		ofSPIRV, ofBEF = spirvanatomy.ByPart, befanatomy.ByPart
 	}
 	var sum bytemap.Sum
 	report := func(s *subject, tree *bytemap.Item) doc.Report {

@@ -5,14 +5,14 @@ import (
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
-	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/report"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 func (a *app) spirvCallsCommand() *cobra.Command {
 	var (
 		functions functionFlag
-		env       flow.TargetEnv
+		env       target.Env
 	)
 	cmd := a.build(command{
 		use:   "calls FILE",

@@ -7,14 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/report"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 func (a *app) spirvCFGCommand() *cobra.Command {
 	var (
 		functions functionFlag
-		env       flow.TargetEnv
+		env       target.Env
 		options   report.GraphOptions
 	)
 	cmd := a.build(command{

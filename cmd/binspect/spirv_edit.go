@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/pick"
@@ -15,8 +16,8 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/edit"
-	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/report"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // editor is one run of extract or rewrite.
@@ -133,8 +134,8 @@ func (e *editor) apply(s *subject) ([]byte, *report.Edited, error) {
 		}
 	}
 	modules := [...]*spirv.Module{s.spirv, m.Decoded()}
-	var found [len(modules)][]doc.Finding
-	var universal flow.TargetEnv
+	var found [len(modules)][]finding.Fault
+	var universal target.Env
 	parallel.For(len(modules), func(i int) { found[i] = check.Run(modules[i], nil, universal) })
 	summary := report.NewEdited(edits, modules[0], modules[1], found[0], found[1])
 	summary.Output = e.output

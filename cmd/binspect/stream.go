@@ -13,7 +13,7 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render"
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/render/graph"
+	"github.com/binspect/binspect/internal/render/draw"
 )
 
 // stream prints results in the chosen format, and their messages after them.
@@ -47,7 +47,7 @@ func (a *app) print(inputs []string, body func(s *stream)) error {
 	write := func(w io.Writer) error { return s.write(w, inputs, body) }
 	if a.format == formatSVG {
 		dot := write
-		write = func(w io.Writer) error { return graph.SVG(w, dot) }
+		write = func(w io.Writer) error { return draw.SVG(w, dot) }
 	}
 
 	var err error

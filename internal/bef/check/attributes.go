@@ -4,47 +4,47 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var attributeOffset = doc.Rule{
+var attributeOffset = finding.Rule{
 	Name:     "attribute-offset",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "An attribute offset is outside the section, or not the start of a listed value.",
 	Explanation: `TFRT hands the kernel a pointer to that offset without a check, and the kernel
 reads it as the type that it expects. Unless the file is stripped, AttributeTypes
 lists each offset that kernels use, once.`,
 }
 
-var attributeValue = doc.Rule{
+var attributeValue = finding.Rule{
 	Name:     "attribute-value",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "An attribute value does not fit its place, or contradicts its own header.",
 	Explanation: `Strings, arrays, shapes, tensors and aggregates carry their own sizes and inner
 offsets. Kernels trust them, and would read other values or past the file.`,
 }
 
-var attributeAlignment = doc.Rule{
+var attributeAlignment = finding.Rule{
 	Name:     "attribute-alignment",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "An attribute value is not aligned in the file.",
 	Explanation: `Kernels read values in place, so their numbers must be at a multiple of their
 size, counted from the start of the file. A misaligned read is undefined in C++,
 and faults on some processors and in vectorized code.`,
 }
 
-var attributeUnused = doc.Rule{
+var attributeUnused = finding.Rule{
 	Name:     "attribute-unused",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "AttributeTypes lists a value that no kernel uses.",
 	Explanation: `The writer stores only the values that kernels use. So a kernel that should use
 this one points at another, or the value belongs to an operation that was outside
 any function and has been dropped from the program.`,
 }
 
-var attributeUnrecognized = doc.Rule{
+var attributeUnrecognized = finding.Rule{
 	Name:     "attribute-unrecognized",
-	Severity: doc.SeverityWarning,
+	Severity: finding.Warning,
 	Summary:  "In a stripped file, an attribute's bytes are no value of any type.",
 	Explanation: `A stripped file does not give the types of attributes, but each value still fills
 the bytes up to the next, apart from padding. When no type fits, the value is
@@ -196,7 +196,7 @@ func misaligned(v bef.Value) (bef.Value, bool) {
 }
 
 // onValue records a fault of a value, under the first kernel that uses it.
-func (c *checker) onValue(u use, rule *doc.Rule, offset int, format string, args ...any) {
+func (c *checker) onValue(u use, rule *finding.Rule, offset int, format string, args ...any) {
 	if u.fn == nil {
 		c.add(rule, offset, format, args...)
 		return

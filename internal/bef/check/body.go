@@ -2,21 +2,21 @@ package check
 
 import (
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var functionBody = doc.Rule{
+var functionBody = finding.Rule{
 	Name:     "function-body",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "The tables at the start of a function's body cannot be read.",
 	Explanation: `A body starts with its location, a register table with at least one entry for
 each argument, a kernel table and the result registers. TFRT reads those of an
 async function only when it is called, so the file may load and fail later.`,
 }
 
-var pseudoKernel = doc.Rule{
+var pseudoKernel = finding.Rule{
 	Name:     "pseudo-kernel",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A body does not start with a well-formed pseudo kernel.",
 	Explanation: `Kernel 0 defines the arguments. It has code 0xABABABAB, location 0xCDCDCDCD, no
 operands, attributes or functions, and one result for each argument after the
@@ -24,25 +24,25 @@ pseudo result. That is numbered one past the last register, and its used-by list
 is how the executor starts the kernels that have no operands.`,
 }
 
-var kernelAlignment = doc.Rule{
+var kernelAlignment = finding.Rule{
 	Name:     "kernel-alignment",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A kernel record is not at a multiple of 4 in the file.",
 	Explanation: `TFRT reads kernel records in place as 32-bit words, and divides their offsets by
 4. It would read a record that is out of line from the wrong bytes.`,
 }
 
-var kernelCode = doc.Rule{
+var kernelCode = finding.Rule{
 	Name:     "kernel-code",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A kernel's code is not in the Kernels section.",
 	Explanation: `The executor does not check the code. It reads past its table of implementations
 and calls what it finds there.`,
 }
 
-var functionIndex = doc.Rule{
+var functionIndex = finding.Rule{
 	Name:     "function-index",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A kernel refers to a function that is not in the index.",
 	Explanation: `The executor does not check the index, and hands the kernel a wild pointer.
 TFRT's writer produces this itself, as 0xFFFFFFFF, when an array of references
@@ -58,7 +58,7 @@ type body struct {
 }
 
 // on records a fault of a kernel of this function.
-func (b *body) on(k bef.KernelIndex, rule *doc.Rule, offset int, format string, args ...any) *Fault {
+func (b *body) on(k bef.KernelIndex, rule *finding.Rule, offset int, format string, args ...any) *Fault {
 	return b.addIn(b.fn, k, rule, offset, format, args...)
 }
 

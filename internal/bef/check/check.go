@@ -12,13 +12,13 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/parallel"
-	"github.com/binspect/binspect/internal/render/doc"
 )
 
 // Rules returns every rule, from the outside of the file inward.
-func Rules() []doc.Rule {
-	return []doc.Rule{
+func Rules() []finding.Rule {
+	return []finding.Rule{
 		truncated, trailingBytes, sectionHeader, sectionMissing, sectionRepeated,
 		tableSize, unterminatedString, stringOffset, typeIndex,
 		functionKind, functionOffset, functionNameRepeated,
@@ -31,12 +31,12 @@ func Rules() []doc.Rule {
 	}
 }
 
-// Run returns the findings of a file. There are none for a file with a Refusal.
-func Run(f *bef.File) []doc.Finding {
+// Run returns the faults of a file. There are none for a file with a Refusal.
+func Run(f *bef.File) []finding.Fault {
 	faults := Find(f)
-	found := make([]doc.Finding, len(faults))
+	found := make([]finding.Fault, len(faults))
 	for i := range faults {
-		found[i] = faults[i].Finding
+		found[i] = finding.Fault{Rule: faults[i].rule, Offset: faults[i].Offset, Wording: &faults[i]}
 	}
 	return found
 }

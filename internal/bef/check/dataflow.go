@@ -3,37 +3,37 @@ package check
 import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var registerRange = doc.Rule{
+var registerRange = finding.Rule{
 	Name:     "register-range",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "An operand or a result is not in the register table.",
 	Explanation: `TFRT checks only the results of a sync function. Otherwise it reads or writes
 past its array of registers. The pseudo result, one past the end of the table,
 holds no value and may not be read either.`,
 }
 
-var registerRedefined = doc.Rule{
+var registerRedefined = finding.Rule{
 	Name:     "register-redefined",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A register is the result of two kernels.",
 	Explanation: `Each register is assigned once. With two writers, what its readers see depends on
 which ran first, and its references are counted for only one of the values.`,
 }
 
-var registerUndefined = doc.Rule{
+var registerUndefined = finding.Rule{
 	Name:     "register-undefined",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A register is neither an argument nor the result of a kernel.",
 	Explanation: `A kernel that reads it waits forever in an async function, and reads an empty
 value in a sync one. A function that returns it never completes.`,
 }
 
-var operandCount = doc.Rule{
+var operandCount = finding.Rule{
 	Name:     "operand-count",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "The kernel table's num_operands is not the record's argument count.",
 	Explanation: `The executor counts num_operands down as operands arrive, and runs the kernel at
 zero. If it is too high the kernel never runs. If it is too low the kernel runs

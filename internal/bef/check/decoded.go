@@ -4,12 +4,12 @@ import (
 	"strings"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
 // ruleOf returns the rule that a fault of the decoder breaks, or nil if it is a
 // refusal.
-func ruleOf(f *bef.File, err *bef.Error) *doc.Rule {
+func ruleOf(f *bef.File, err *bef.Error) *finding.Rule {
 	switch err.Kind {
 	case bef.FaultTruncated:
 		return &truncated

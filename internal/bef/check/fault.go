@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -15,10 +16,15 @@ const NoRegister = ^bef.RegisterIndex(0)
 
 // A Fault is a finding, with the row of its function that a listing should mark.
 type Fault struct {
-	doc.Finding
+	finding.Finding
 	Kernel   bef.KernelIndex   // whose entry or record is faulty, or bef.NoKernel
 	Register bef.RegisterIndex // whose entry is faulty, or NoRegister
+
+	rule *finding.Rule
 }
+
+// Word implements finding.Wording.
+func (f *Fault) Word(into *finding.Finding) { *into = f.Finding }
 
 // Faults is in order of function, and then of offset.
 type Faults []Fault
@@ -57,14 +63,14 @@ type report struct {
 }
 
 // add records a fault of the file as a whole. The result is good until the next.
-func (r *report) add(rule *doc.Rule, offset int, format string, args ...any) *Fault {
-	finding := doc.Finding{Rule: rule.Name, Severity: rule.Severity, Offset: offset, Message: fmt.Sprintf(format, args...)}
-	r.faults = append(r.faults, Fault{finding, bef.NoKernel, NoRegister})
+func (r *report) add(rule *finding.Rule, offset int, format string, args ...any) *Fault {
+	worded := finding.Finding{Rule: rule.Name, Severity: rule.Severity, Offset: offset, Message: fmt.Sprintf(format, args...)}
+	r.faults = append(r.faults, Fault{worded, bef.NoKernel, NoRegister, rule})
 	return &r.faults[len(r.faults)-1]
 }
 
 // addIn records a fault of a kernel or, with bef.NoKernel, of its function.
-func (r *report) addIn(fn *bef.Function, k bef.KernelIndex, rule *doc.Rule, offset int, format string, args ...any) *Fault {
+func (r *report) addIn(fn *bef.Function, k bef.KernelIndex, rule *finding.Rule, offset int, format string, args ...any) *Fault {
 	f := r.add(rule, offset, format, args...)
 	f.Function, f.FunctionName, f.Kernel = doc.Some(uint32(fn.Index)), doc.NonZero(clip(fn.Name.Text)), k
 	f.Source = r.sourceOf(fn, k)
@@ -105,7 +111,7 @@ func clip(name string) string {
 }
 
 // drop removes the faults of a rule, and reports whether there were any.
-func (r *report) drop(rule *doc.Rule) bool {
+func (r *report) drop(rule *finding.Rule) bool {
 	before := len(r.faults)
 	r.faults = slices.DeleteFunc(r.faults, func(f Fault) bool { return f.Rule == rule.Name })
 	return len(r.faults) < before

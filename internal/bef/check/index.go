@@ -4,28 +4,28 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var functionKind = doc.Rule{
+var functionKind = finding.Rule{
 	Name:     "function-kind",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A function is not async, native or sync.",
 	Explanation: `TFRT's loader drops the entry without an error. Every later function then has an
 index one too low, so kernels call the wrong ones.`,
 }
 
-var functionNameRepeated = doc.Rule{
+var functionNameRepeated = finding.Rule{
 	Name:     "function-name-repeated",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "Two functions have the same name.",
 	Explanation: `A program finds its entry points by name, and can reach only one of the two.
 Regions have the empty name, which may repeat.`,
 }
 
-var functionOffset = doc.Rule{
+var functionOffset = finding.Rule{
 	Name:     "function-offset",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "The function index does not point at the function's body.",
 	Explanation: `TFRT refuses an offset outside the Functions section. It follows any other, and
 takes what it finds there for a register table and a kernel table.`,

@@ -2,21 +2,21 @@ package check
 
 import (
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var locationOffset = doc.Rule{
+var locationOffset = finding.Rule{
 	Name:     "location-offset",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A location offset points into the middle of a record.",
 	Explanation: `TFRT decodes a location only to report an error, so the program runs until it
 fails and then names the wrong place, or crashes. An offset past the end of the
 section is legal: the writer uses it for a location that it cannot encode.`,
 }
 
-var locationRecord = doc.Rule{
+var locationRecord = finding.Rule{
 	Name:     "location-record",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A location record is malformed.",
 	Explanation: `A record has a tag from 0 to 4, names that are in LocationStrings, and ends
 before the next record begins. TFRT decodes one only to report an error, so

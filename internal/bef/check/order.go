@@ -4,21 +4,21 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var useBeforeDefinition = doc.Rule{
+var useBeforeDefinition = finding.Rule{
 	Name:     "use-before-definition",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A kernel reads a register that a later kernel defines.",
 	Explanation: `A sync function runs its kernels in table order, so it reads an empty value. The
 executor of async functions goes by the dataflow and may get by, but TFRT's
 BEF-to-MLIR converter refuses the file. Put each kernel after those it reads from.`,
 }
 
-var dataflowCycle = doc.Rule{
+var dataflowCycle = finding.Rule{
 	Name:     "dataflow-cycle",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "Kernels wait for each other's results, so the function can never finish.",
 	Explanation: `A kernel runs when all its operands are ready. In a cycle none ever is, and the
 function hangs without an error. A loop in BEF is a kernel that calls a function,

@@ -9,7 +9,7 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/check"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -18,7 +18,7 @@ func wellFormed(t *testing.T, data []byte) check.Faults {
 	t.Helper()
 	f, damage := bef.Decode(data)
 	faults := check.Find(f)
-	isError := func(f check.Fault) bool { return f.Severity == doc.SeverityError }
+	isError := func(f check.Fault) bool { return f.Severity == finding.Error }
 	if damage != nil && check.Refusal(f) == nil && !slices.ContainsFunc(faults, isError) {
 		t.Fatalf("no error for damage: %v", damage)
 	}

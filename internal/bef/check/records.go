@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var kernelRecord = doc.Rule{
+var kernelRecord = finding.Rule{
 	Name:     "kernel-record",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A kernel record is not where, or not as long as, the file says.",
 	Explanation: `The kernel table gives the offset of each record, and the counts in the record
 give its length. TFRT checks neither, and takes whatever words it finds for

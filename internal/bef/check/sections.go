@@ -5,55 +5,55 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var truncated = doc.Rule{
+var truncated = finding.Rule{
 	Name:     "truncated",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "The file ends inside its header or a section.",
 	Explanation: `TFRT refuses to load the file. Usually a copy or a download was cut short, or the
 program that wrote it did not finish. The parts that are whole are still checked.`,
 }
 
-var trailingBytes = doc.Rule{
+var trailingBytes = finding.Rule{
 	Name:     "trailing-bytes",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "Bytes that are not sections follow a whole file.",
 	Explanation: `BEF has no length and no end marker, so TFRT reads sections until the bytes run
 out. It takes zero padding for an empty Strings section, which replaces the real
 one, and most other bytes for a section that is cut short. Pass the exact size.`,
 }
 
-var sectionHeader = doc.Rule{
+var sectionHeader = finding.Rule{
 	Name:     "section-header",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "The size or alignment of a section cannot be right.",
 	Explanation: `A section starts with its id, its size and perhaps an alignment, which must be a
 power of two. Only these say where the next section starts, so nothing after a
 wrong header can be found, and nothing else is checked.`,
 }
 
-var sectionMissing = doc.Rule{
+var sectionMissing = finding.Rule{
 	Name:     "section-missing",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A section that the file needs is absent.",
 	Explanation: `Sections 0 to 5 are always present. LocationStrings and Locations come together,
 and so do AttributeTypes, AttributeNames and RegisterTypes. A file that was cut
 exactly between two sections also breaks this rule.`,
 }
 
-var sectionRepeated = doc.Rule{
+var sectionRepeated = finding.Rule{
 	Name:     "section-repeated",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "Two sections have the same id.",
 	Explanation: `TFRT keeps the last of them without a word, so offsets that were meant for the
 first read other data. Nothing else is checked until there is only one.`,
 }
 
-var unknownSection = doc.Rule{
+var unknownSection = finding.Rule{
 	Name:     "unknown-section",
-	Severity: doc.SeverityWarning,
+	Severity: finding.Warning,
 	Summary:  "A section has an id above 10.",
 	Explanation: `TFRT's executor skips the section, so the program runs, but its BEF-to-MLIR
 converter crashes on it. No version of TFRT's writer that is supported makes one.`,

@@ -4,53 +4,53 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var tableSize = doc.Rule{
+var tableSize = finding.Rule{
 	Name:     "table-size",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A table's count does not fit its section.",
 	Explanation: `The kernel names, the types, the function index and the optional sections each
 start with a count. Either the entries run off the end of the section, or they
 stop short of it while the program refers to ones that are left out.`,
 }
 
-var unterminatedString = doc.Rule{
+var unterminatedString = finding.Rule{
 	Name:        "unterminated-string",
-	Severity:    doc.SeverityError,
+	Severity:    finding.Error,
 	Summary:     "A section of strings does not end in NUL.",
 	Explanation: `TFRT reads a name up to the next NUL, so the last one runs on into the next section.`,
 }
 
-var stringOffset = doc.Rule{
+var stringOffset = finding.Rule{
 	Name:     "string-offset",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A name lies outside the Strings section.",
 	Explanation: `Kernels, types, functions and attributes are named by an offset into Strings.
 TFRT refuses to load a file with any of the first three out of range.`,
 }
 
-var typeIndex = doc.Rule{
+var typeIndex = finding.Rule{
 	Name:     "type-index",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A signature or a register has a type that is not in the Types section.",
 	Explanation: `TFRT refuses to load a file whose function index has such a type. The executor
 does not read the types of registers, but the BEF-to-MLIR converter does.`,
 }
 
-var optionalMismatch = doc.Rule{
+var optionalMismatch = finding.Rule{
 	Name:     "optional-mismatch",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "AttributeNames or RegisterTypes does not match the functions.",
 	Explanation: `These sections have one table for each function with a body, and repeat the
 counts of functions, kernels and registers. The executor ignores them, but tools
 that print the program would give names and types to the wrong things.`,
 }
 
-var unusedKernelName = doc.Rule{
+var unusedKernelName = finding.Rule{
 	Name:     "unused-kernel-name",
-	Severity: doc.SeverityWarning,
+	Severity: finding.Warning,
 	Summary:  "The Kernels section names a kernel that no function uses.",
 	Explanation: `TFRT looks up every name when it loads the file, and fails if one is not
 registered, used or not. The writer leaves such a name behind for an operation
@@ -102,7 +102,7 @@ func (c *checker) registerTypesInStep() bool {
 // blameShortTables replaces the faults that follow from a count that is too low.
 // Bytes left over in a section are harmless as long as nothing misses them.
 func (c *checker) blameShortTables() {
-	blame := func(id bef.SectionID, names []bef.Name, effect *doc.Rule) {
+	blame := func(id bef.SectionID, names []bef.Name, effect *finding.Rule) {
 		end := c.file.Section(id).Payload.Start + 1
 		if len(names) > 0 {
 			end = names[len(names)-1].Span.End

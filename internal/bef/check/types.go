@@ -2,12 +2,12 @@ package check
 
 import (
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var registerType = doc.Rule{
+var registerType = finding.Rule{
 	Name:     "register-type",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "The type of an argument or result register differs from the signature.",
 	Explanation: `The function index and the RegisterTypes section both give these types. Callers
 go by the first, and tools that print the program by the second.`,

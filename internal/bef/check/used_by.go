@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var wrongOperand = doc.Rule{
+var wrongOperand = finding.Rule{
 	Name:     "wrong-operand",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A kernel reads one register, but the used-by lists and user counts say another.",
 	Explanation: `The executor starts a kernel when the registers that list it are ready, and then
 reads the registers in its record. It would read a value that may be missing or
@@ -19,9 +19,9 @@ already freed, and leak the one that was meant. A tool that changes an operand
 must also change two used-by lists and two user counts.`,
 }
 
-var usedByList = doc.Rule{
+var usedByList = finding.Rule{
 	Name:     "used-by-list",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A register's used-by list is not the kernels that read it.",
 	Explanation: `The list is how the executor learns which kernels a result brings closer to
 running, and TFRT does not check it. A kernel that is left out never runs, and

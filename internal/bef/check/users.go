@@ -2,12 +2,12 @@ package check
 
 import (
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 )
 
-var userCount = doc.Rule{
+var userCount = finding.Rule{
 	Name:     "user-count",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A register's user count is not its operand slots plus its returns.",
 	Explanation: `TFRT keeps a value alive for that many uses, and does not check the count. One
 that is too high leaks the value. One that is too low frees it while it is still
@@ -15,18 +15,18 @@ needed. A kernel that reads the register twice counts twice. The extra use that 
 sync function gives its arguments and results is added on loading, not stored.`,
 }
 
-var wrongResult = doc.Rule{
+var wrongResult = finding.Rule{
 	Name:     "wrong-result",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A function returns one register, but the user counts say another.",
 	Explanation: `The returned register has no use left for the caller, who may get a freed value,
 while another has one use that nothing takes. A tool that changes what a function
 returns must also change two user counts.`,
 }
 
-var syncResult = doc.Rule{
+var syncResult = finding.Rule{
 	Name:     "sync-result",
-	Severity: doc.SeverityError,
+	Severity: finding.Error,
 	Summary:  "A sync function returns an argument, or one register twice.",
 	Explanation: `A sync function writes each result into a slot that its caller provides, so each
 needs a kernel of its own to produce it. TFRT refuses to load the file. Copy the

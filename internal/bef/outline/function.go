@@ -5,7 +5,7 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
-	"github.com/binspect/binspect/internal/render/diff"
+	"github.com/binspect/binspect/internal/diff"
 )
 
 type builder struct {

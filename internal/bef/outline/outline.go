@@ -7,8 +7,8 @@ package outline
 
 import (
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/parallel"
-	"github.com/binspect/binspect/internal/render/diff"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 

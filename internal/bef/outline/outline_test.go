@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/render"
-	"github.com/binspect/binspect/internal/render/diff"
 	"github.com/binspect/binspect/internal/testenv"
 )
 

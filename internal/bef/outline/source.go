@@ -7,7 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
 	"github.com/binspect/binspect/internal/bef/mlir"
-	"github.com/binspect/binspect/internal/render/diff"
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 

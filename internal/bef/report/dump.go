@@ -10,6 +10,7 @@ import (
 	"github.com/binspect/binspect/internal/bef/check"
 	"github.com/binspect/binspect/internal/bef/flow"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -19,7 +20,7 @@ type Dump struct {
 	KernelNames []string               `json:"kernel_names" doc:"A kernel's code is its position here."`
 	TypeNames   []string               `json:"type_names"`
 	Functions   doc.List[DumpFunction] `json:"functions"`
-	Findings    []doc.Finding          `json:"findings" doc:"What check finds wrong outside the functions."`
+	Findings    []finding.Finding      `json:"findings" doc:"What check finds wrong outside the functions."`
 
 	file    *bef.File
 	chosen  []*bef.Function
@@ -39,7 +40,7 @@ type DumpFunction struct {
 	Registers       doc.List[DumpRegister] `json:"registers"`
 	Kernels         doc.List[DumpKernel]   `json:"kernels" doc:"The first is the pseudo kernel."`
 	ResultRegisters []bef.RegisterIndex    `json:"result_registers"`
-	Findings        []doc.Finding          `json:"findings" doc:"What check finds wrong in the function."`
+	Findings        []finding.Finding      `json:"findings" doc:"What check finds wrong in the function."`
 }
 
 // Owner is a kernel of some function.

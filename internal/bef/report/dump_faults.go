@@ -5,16 +5,17 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/check"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
 // findErrors leaves the warnings to the check command.
 func findErrors(f *bef.File) check.Faults {
-	return slices.DeleteFunc(check.Find(f), func(fault check.Fault) bool { return fault.Severity != doc.SeverityError })
+	return slices.DeleteFunc(check.Find(f), func(fault check.Fault) bool { return fault.Severity != finding.Error })
 }
 
-func findingsOf(faults check.Faults) []doc.Finding {
-	var findings []doc.Finding
+func findingsOf(faults check.Faults) []finding.Finding {
+	var findings []finding.Finding
 	for _, fault := range faults {
 		findings = append(findings, fault.Finding)
 	}

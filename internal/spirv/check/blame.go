@@ -3,7 +3,7 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 )
 
@@ -91,7 +91,7 @@ func (p *pass) isBlamed(from, to spirv.BlockIndex) bool {
 }
 
 // reportEdge reports and blames an edge.
-func (p *pass) reportEdge(rule *doc.Rule, from, to spirv.BlockIndex, format string, args ...any) *Fault {
+func (p *pass) reportEdge(rule *finding.Rule, from, to spirv.BlockIndex, format string, args ...any) *Fault {
 	p.blame(from, to)
 	fault := p.report(rule, p.f.Blocks[from].Terminator, format, args...)
 	fault.Target, fault.reach = to, local
@@ -99,7 +99,7 @@ func (p *pass) reportEdge(rule *doc.Rule, from, to spirv.BlockIndex, format stri
 }
 
 // reportHeader reports a header's merge instruction, and marks it unsound.
-func (p *pass) reportHeader(rule *doc.Rule, header spirv.BlockIndex, format string, args ...any) *Fault {
+func (p *pass) reportHeader(rule *finding.Rule, header spirv.BlockIndex, format string, args ...any) *Fault {
 	p.mark(header, unsound)
 	return p.report(rule, p.f.Blocks[header].Merge, format, args...).spreads()
 }

@@ -1,26 +1,26 @@
 package check
 
 import (
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 var (
-	targetNotLabel = doc.Rule{
-		Name: "target-not-label", Severity: doc.SeverityError,
+	targetNotLabel = finding.Rule{
+		Name: "target-not-label", Severity: finding.Error,
 		Summary: "A branch, a switch or an OpLoopMerge names something other than a label.",
 		Explanation: `Branches are direct: each target is the result id of an OpLabel. Look for operands in
 the wrong order or, in a switch, for case literals of the wrong width.`,
 	}
-	blockUndefined = doc.Rule{
-		Name: "block-undefined", Severity: doc.SeverityError,
+	blockUndefined = finding.Rule{
+		Name: "block-undefined", Severity: finding.Error,
 		Summary: "A target, merge block or continue target is not a block of this function.",
 		Explanation: `Control leaves a function only by a call or a return. A label of another function is
 usually left over from inlining or cloning without mapping every id.`,
 	}
-	entryBlockTargeted = doc.Rule{
-		Name: "entry-block-targeted", Severity: doc.SeverityError,
+	entryBlockTargeted = finding.Rule{
+		Name: "entry-block-targeted", Severity: finding.Error,
 		Summary: "A branch leads to the function's first block.",
 		Explanation: `The entry block runs once, and has no predecessors. If the function starts with a loop,
 put a block before it that only branches to the loop's header.`,
@@ -67,19 +67,19 @@ func (p *pass) targets(in spirv.Instruction) int {
 }
 
 var (
-	branchWeights = doc.Rule{
-		Name: "branch-weights", Severity: doc.SeverityError,
+	branchWeights = finding.Rule{
+		Name: "branch-weights", Severity: finding.Error,
 		Summary:     "An OpBranchConditional has neither 0 nor 2 weights.",
 		Explanation: `Branch weights are optional, but come as a pair: one for each label.`,
 	}
-	branchConditionType = doc.Rule{
-		Name: "branch-condition-type", Severity: doc.SeverityError,
+	branchConditionType = finding.Rule{
+		Name: "branch-condition-type", Severity: finding.Error,
 		Summary: "The condition of an OpBranchConditional is not a scalar bool.",
 		Explanation: `An integer is not a truth value: compare it with OpINotEqual. Reduce a vector of bools
 with OpAny or OpAll.`,
 	}
-	branchSameLabels = doc.Rule{
-		Name: "branch-same-labels", Severity: doc.SeverityError,
+	branchSameLabels = finding.Rule{
+		Name: "branch-same-labels", Severity: finding.Error,
 		Summary: "From version 1.6, an OpBranchConditional has the same label twice.",
 		Explanation: `It would be unclear whether the invocations diverge. Use OpBranch, and remove the
 OpSelectionMerge if there is one.`,
@@ -102,7 +102,7 @@ func (p *pass) conditional(in spirv.Instruction) {
 	}
 }
 
-func (p *pass) sameLabels(rule *doc.Rule, b spirv.BlockIndex, when string) {
+func (p *pass) sameLabels(rule *finding.Rule, b spirv.BlockIndex, when string) {
 	target := p.m.At(p.f.Blocks[b].Terminator).ID(2)
 	if to := p.m.Block(p.f, target); !p.isBlamed(b, to) {
 		p.reportEdge(rule, b, to, "both labels of the branch that ends block %v are %v", p.label(b), target).
@@ -118,14 +118,14 @@ func (c *Checker) isNot(id spirv.ID, kind grammar.Op) bool {
 }
 
 var (
-	switchSelectorType = doc.Rule{
-		Name: "switch-selector-type", Severity: doc.SeverityError,
+	switchSelectorType = finding.Rule{
+		Name: "switch-selector-type", Severity: finding.Error,
 		Summary: "The selector of an OpSwitch is not a scalar integer.",
 		Explanation: `The selector's type also gives the width of each case literal, so without it the cases
 cannot be read reliably. For a bool, use OpBranchConditional.`,
 	}
-	switchLimit = doc.Rule{
-		Name: "switch-limit", Severity: doc.SeverityError,
+	switchLimit = finding.Rule{
+		Name: "switch-limit", Severity: finding.Error,
 		Summary:     "An OpSwitch has more than 16,383 cases.",
 		Explanation: `Consumers need accept no more than 16,383. Move some into a second switch, in the default case.`,
 	}

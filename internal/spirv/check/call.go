@@ -1,31 +1,31 @@
 package check
 
 import (
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 var (
-	callNotFunction = doc.Rule{
-		Name: "call-not-function", Severity: doc.SeverityError,
+	callNotFunction = finding.Rule{
+		Name: "call-not-function", Severity: finding.Error,
 		Summary:     "The callee of an OpFunctionCall is not a function.",
 		Explanation: `Calls are direct: the callee is the result id of an OpFunction, never a value or a type.`,
 	}
-	callResultType = doc.Rule{
-		Name: "call-result-type", Severity: doc.SeverityError,
+	callResultType = finding.Rule{
+		Name: "call-result-type", Severity: finding.Error,
 		Summary: "A call's result type is not the one that the callee returns.",
 		Explanation: `The two must be the same id, even if the result is not used. A call of a void function
 has the result type void.`,
 	}
-	callArgumentCount = doc.Rule{
-		Name: "call-argument-count", Severity: doc.SeverityError,
+	callArgumentCount = finding.Rule{
+		Name: "call-argument-count", Severity: finding.Error,
 		Summary: "A call has more or fewer arguments than the callee has parameters.",
 		Explanation: `There are no default or variable arguments. A pass that changes a function's parameters
 must change all its calls.`,
 	}
-	callArgumentType = doc.Rule{
-		Name: "call-argument-type", Severity: doc.SeverityError,
+	callArgumentType = finding.Rule{
+		Name: "call-argument-type", Severity: finding.Error,
 		Summary: "An argument's type is not that of its parameter.",
 		Explanation: `Types are compared by id, so pointers into different storage classes differ, as do two
 structures that are declared alike. Code from an HLSL front end may break this rule until "spirv-opt
@@ -71,22 +71,22 @@ func (p *pass) arguments(in spirv.Instruction, parameters []uint32) {
 }
 
 var (
-	callPointerResult = doc.Rule{
-		Name: "call-pointer-result", Severity: doc.SeverityError,
+	callPointerResult = finding.Rule{
+		Name: "call-pointer-result", Severity: finding.Error,
 		Summary: "A call yields a logical pointer that may not be returned.",
 		Explanation: `Without physical addressing, a function may return only a StorageBuffer pointer, given
 VariablePointersStorageBuffer, or a Workgroup pointer, given VariablePointers. Inline the function,
 or return the value instead.`,
 	}
-	callPointerStorage = doc.Rule{
-		Name: "call-pointer-storage", Severity: doc.SeverityError,
+	callPointerStorage = finding.Rule{
+		Name: "call-pointer-storage", Severity: finding.Error,
 		Summary: "A logical pointer argument is of a storage class that may not be passed.",
 		Explanation: `Without physical addressing, an argument may point into UniformConstant, Function,
 Private, Workgroup, AtomicCounter, TileImageEXT or ShaderRecordBufferKHR storage and, given variable
 pointers, into StorageBuffer. Copy anything else into a Function variable, or inline the callee.`,
 	}
-	callPointerSource = doc.Rule{
-		Name: "call-pointer-source", Severity: doc.SeverityError,
+	callPointerSource = finding.Rule{
+		Name: "call-pointer-source", Severity: finding.Error,
 		Summary: "A logical pointer argument is not itself a variable or a parameter.",
 		Explanation: `Without physical addressing, a pointer to part of a variable cannot be passed. Copy the
 part into a Function variable, pass that, and copy it back. UniformConstant pointers are exempt, as
@@ -160,8 +160,8 @@ func (c *Checker) needsVariablePointers(typ spirv.Instruction) bool {
 	return isPointer(typ) && c.addressing(grammar.AddressingModelLogical) && !c.mayVary(grammar.StorageClassStorageBuffer)
 }
 
-var perElementCallback = doc.Rule{
-	Name: "per-element-callback", Severity: doc.SeverityError,
+var perElementCallback = finding.Rule{
+	Name: "per-element-callback", Severity: finding.Error,
 	Summary: "OpCooperativeMatrixPerElementOpNV has the wrong matrix or callback.",
 	Explanation: `The matrix must be a cooperative matrix of the result type. The callback takes a row and
 a column, as 32-bit integers, then a component and any further operands, and returns a component.`,
@@ -188,8 +188,8 @@ func (c *Checker) mapsElements(f *spirv.Function, component spirv.ID) bool {
 	return !ok || signature.ID(2) == component && isIndex(signature.ID(3)) && isIndex(signature.ID(4)) && signature.ID(5) == component
 }
 
-var lifetimeOperand = doc.Rule{
-	Name: "lifetime-operand", Severity: doc.SeverityError,
+var lifetimeOperand = finding.Rule{
+	Name: "lifetime-operand", Severity: finding.Error,
 	Summary: "OpLifetimeStart or OpLifetimeStop has the wrong pointer or size.",
 	Explanation: `The pointer must be into Function storage, and the size must be 0 unless the module has
 the Addresses capability.`,

@@ -3,37 +3,37 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
 var (
-	caseNotDominated = doc.Rule{
-		Name: "case-not-dominated", Severity: doc.SeverityError,
+	caseNotDominated = finding.Rule{
+		Name: "case-not-dominated", Severity: finding.Error,
 		Summary: "A target of a switch can be reached without passing the switch.",
 		Explanation: `Each target is the switch's merge block or a case of its own. So a switch cannot itself
 break or continue a loop around it: add a case block that only branches there.`,
 	}
-	caseBadExit = doc.Rule{
-		Name: "case-bad-exit", Severity: doc.SeverityError,
+	caseBadExit = finding.Rule{
+		Name: "case-bad-exit", Severity: finding.Error,
 		Summary: "A case is left for a block that is neither another case nor an exit of the switch.",
 		Explanation: `A case ends by breaking to the merge block, by falling through to the start of another
 case, or by a break or continue of the loop around the switch. Cases cannot share a tail: duplicate
 it, or move it after the merge block.`,
 	}
-	caseFallthroughMultiple = doc.Rule{
-		Name: "case-fallthrough-multiple", Severity: doc.SeverityError,
+	caseFallthroughMultiple = finding.Rule{
+		Name: "case-fallthrough-multiple", Severity: finding.Error,
 		Summary:     "A case falls through to two different cases.",
 		Explanation: `As in C, a case can fall through only to the one that follows it.`,
 	}
-	caseFallthroughShared = doc.Rule{
-		Name: "case-fallthrough-shared", Severity: doc.SeverityError,
+	caseFallthroughShared = finding.Rule{
+		Name: "case-fallthrough-shared", Severity: finding.Error,
 		Summary:     "Two cases fall through to the same case.",
 		Explanation: `As in C, a case has only one before it. Duplicate the shared code, or move it after the merge block.`,
 	}
-	caseFallthroughOrder = doc.Rule{
-		Name: "case-fallthrough-order", Severity: doc.SeverityError,
+	caseFallthroughOrder = finding.Rule{
+		Name: "case-fallthrough-order", Severity: finding.Error,
 		Summary: "A case falls through to one that does not follow it in the OpSwitch.",
 		Explanation: `The operands of OpSwitch give the order of the cases, whatever their literals and wherever
 their blocks are. A case must be listed just before the one that it falls through to. A default

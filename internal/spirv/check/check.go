@@ -12,21 +12,22 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/parallel"
-	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // Run returns all the findings of a module, in file order. The damage is the
 // error that spirv.Decode returned with the module, and becomes a finding.
-func Run(m *spirv.Module, damage error, env flow.TargetEnv) []doc.Finding {
+func Run(m *spirv.Module, damage error, env target.Env) []finding.Fault {
 	faults := New(m, damage, env).module()
 	slices.SortStableFunc(faults, func(a, b *Fault) int { return cmp.Compare(a.Offset, b.Offset) })
 	faults = withoutRepeats(faults)
-	findings := make([]doc.Finding, len(faults))
+	findings := make([]finding.Fault, len(faults))
 	for i := range faults {
-		findings[i] = faults[i].Finding
+		findings[i] = finding.Fault{Rule: faults[i].rule, Offset: faults[i].Offset, Wording: faults[i]}
 	}
 	return findings
 }
@@ -35,7 +36,7 @@ func Run(m *spirv.Module, damage error, env flow.TargetEnv) []doc.Finding {
 type Checker struct {
 	m      *spirv.Module
 	damage *spirv.Error // or nil
-	env    flow.TargetEnv
+	env    target.Env
 
 	shapes          *shapes
 	shader          bool
@@ -48,7 +49,7 @@ type Checker struct {
 }
 
 // New returns a Checker. It does little until it is used.
-func New(m *spirv.Module, damage error, env flow.TargetEnv) *Checker {
+func New(m *spirv.Module, damage error, env target.Env) *Checker {
 	c := &Checker{m: m, env: env, shapes: sharedShapes(), shader: m.IsShader(), code: m.All().End}
 	c.damage, _ = errors.AsType[*spirv.Error](damage)
 	if len(m.Functions) > 0 {

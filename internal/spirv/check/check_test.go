@@ -12,25 +12,25 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check"
-	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/target"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
-const universal flow.TargetEnv = 0
+const universal target.Env = 0
 
-func run(data []byte, env flow.TargetEnv) []doc.Finding {
+func run(data []byte, env target.Env) []finding.Finding {
 	m, damage := spirv.Decode(data)
-	return check.Run(m, damage, env)
+	return finding.List(check.Run(m, damage, env)).Slice()
 }
 
-func errorsOf(found []doc.Finding) []doc.Finding {
-	return slices.DeleteFunc(found, func(f doc.Finding) bool { return f.Severity != doc.SeverityError })
+func errorsOf(found []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(found, func(f finding.Finding) bool { return f.Severity != finding.Error })
 }
 
-func rulesOf(found []doc.Finding) string {
+func rulesOf(found []finding.Finding) string {
 	var names []string
 	for _, f := range found {
 		names = append(names, f.Rule)
@@ -46,9 +46,9 @@ func blockCount(data []byte) (n int) {
 	return n
 }
 
-func parseEnv(t *testing.T, name string) flow.TargetEnv {
+func parseEnv(t *testing.T, name string) target.Env {
 	t.Helper()
-	env, ok := flow.ParseTargetEnv(name)
+	env, ok := target.ParseEnv(name)
 	if !ok {
 		t.Fatalf("no environment %q", name)
 	}
@@ -59,7 +59,7 @@ func parseEnv(t *testing.T, name string) flow.TargetEnv {
 type verdict struct {
 	file, rule string
 	ids        []string
-	found      []doc.Finding
+	found      []finding.Finding
 }
 
 func readVerdicts(t *testing.T, table string) []verdict {

@@ -1,7 +1,7 @@
 package check
 
 import (
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -13,14 +13,14 @@ const (
 )
 
 var (
-	badHeader = doc.Rule{
-		Name: "bad-header", Severity: doc.SeverityError,
+	badHeader = finding.Rule{
+		Name: "bad-header", Severity: finding.Error,
 		Summary: "The magic number or the version word is not that of SPIR-V.",
 		Explanation: `A module starts with the magic number 0x07230203 and a version word of the form
 0x00MMmm00. Anything else means that the file is not SPIR-V, or that its start was overwritten.`,
 	}
-	versionNotAllowed = doc.Rule{
-		Name: "version-not-allowed", Severity: doc.SeverityError,
+	versionNotAllowed = finding.Rule{
+		Name: "version-not-allowed", Severity: finding.Error,
 		Summary: "The module's version is newer than the target environment accepts.",
 		Explanation: `Each environment accepts SPIR-V up to some version: Vulkan 1.0 takes 1.0, Vulkan 1.1
 takes 1.3, Vulkan 1.2 takes 1.5 and Vulkan 1.3 takes 1.6. Compile for the environment that will load
@@ -40,15 +40,15 @@ func (p *pass) header() {
 }
 
 var (
-	truncated = doc.Rule{
-		Name: "truncated", Severity: doc.SeverityError,
+	truncated = finding.Rule{
+		Name: "truncated", Severity: finding.Error,
 		Summary: "The file ends before the module does.",
 		Explanation: `The usual causes are a write that was not flushed, and a size given in words where
 bytes were meant. What the file does hold is checked, but nothing is said of the ids that the lost
 part may have defined.`,
 	}
-	trailingBytes = doc.Rule{
-		Name: "trailing-bytes", Severity: doc.SeverityError,
+	trailingBytes = finding.Rule{
+		Name: "trailing-bytes", Severity: finding.Error,
 		Summary: "Padding or other bytes follow the last instruction.",
 		Explanation: `A module does not state its length, so a consumer reads instructions up to the size
 that it is given, and fails on whatever follows the last one, zeros included. Write or pass only the
@@ -113,8 +113,8 @@ func (c *Checker) derailed() bool {
 	return misfit != 0 && (len(functions) == 0 || functions[len(functions)-1].Start <= misfit)
 }
 
-var memoryModelMissing = doc.Rule{
-	Name: "memory-model-missing", Severity: doc.SeverityError,
+var memoryModelMissing = finding.Rule{
+	Name: "memory-model-missing", Severity: finding.Error,
 	Summary: "The module has no OpMemoryModel.",
 	Explanation: `Every module has one OpMemoryModel, after its capabilities and imports. It gives the
 addressing model, which decides what functions may do with pointers.`,
@@ -126,8 +126,8 @@ func (p *pass) memoryModel() {
 	}
 }
 
-var idBound = doc.Rule{
-	Name: "id-bound", Severity: doc.SeverityError,
+var idBound = finding.Rule{
+	Name: "id-bound", Severity: finding.Error,
 	Summary: "A result id is 0 or not below the header's bound, or the bound is over 4,194,303.",
 	Explanation: `Consumers size their tables by the bound, so an id beyond it is written out of range.
 A tool that adds instructions must raise the bound. If the bound is too large, "spirv-opt
@@ -151,8 +151,8 @@ func (p *pass) outOfBound(in spirv.Instruction) {
 	}
 }
 
-var idRedefined = doc.Rule{
-	Name: "id-redefined", Severity: doc.SeverityError,
+var idRedefined = finding.Rule{
+	Name: "id-redefined", Severity: finding.Error,
 	Summary: "Two instructions have the same result id.",
 	Explanation: `An id is defined once in the whole module, not once in each function. This often
 follows from copying a block or a function without giving the copy fresh ids.`,

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -106,8 +106,8 @@ func corrupt(r *rand.Rand, data []byte) []byte {
 func checkAll(t *testing.T, data []byte) {
 	m, damage := spirv.Decode(data)
 	rules := check.Rules()
-	for _, f := range check.Run(m, damage, parseEnv(t, "vulkan1.3")) {
-		listed := slices.ContainsFunc(rules, func(r doc.Rule) bool { return r.Name == f.Rule && r.Severity == f.Severity })
+	for _, f := range finding.List(check.Run(m, damage, parseEnv(t, "vulkan1.3"))).Slice() {
+		listed := slices.ContainsFunc(rules, func(r finding.Rule) bool { return r.Name == f.Rule && r.Severity == f.Severity })
 		if !listed || f.Message == "" || f.Offset < 0 || f.Offset > len(data) {
 			t.Fatalf("malformed finding: %v", f)
 		}

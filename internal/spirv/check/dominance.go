@@ -3,29 +3,29 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 var (
-	useNotDominated = doc.Rule{
-		Name: "use-not-dominated", Severity: doc.SeverityError,
+	useNotDominated = finding.Rule{
+		Name: "use-not-dominated", Severity: finding.Error,
 		Summary: "A value is used where its definition may not have run.",
 		Explanation: `Every path from the function's entry to a use must pass the definition. Where paths join,
 an OpPhi chooses among their values; or else keep the value in a Function variable. A value from
 another function is never available: pass it as an argument.`,
 	}
-	phiValueNotDominated = doc.Rule{
-		Name: "phi-value-not-dominated", Severity: doc.SeverityError,
+	phiValueNotDominated = finding.Rule{
+		Name: "phi-value-not-dominated", Severity: finding.Error,
 		Summary: "A value of an OpPhi may not have been defined by the end of its parent.",
 		Explanation: `Each value is read on the edge from its parent, so its definition must dominate that
 parent. Look for values and parents that are paired wrongly. A path with no value to give may give
 an OpUndef.`,
 	}
-	blockOrder = doc.Rule{
-		Name: "block-order", Severity: doc.SeverityError,
+	blockOrder = finding.Rule{
+		Name: "block-order", Severity: finding.Error,
 		Summary: "A block comes before its dominator in the file.",
 		Explanation: `Blocks are laid out so that each follows all that dominate it, which lets a consumer
 translate them in one pass. "binspect spirv rewrite --reorder-blocks" puts them in such an order.`,

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
 var (
-	constructBadExit = doc.Rule{
-		Name: "construct-bad-exit", Severity: doc.SeverityError,
+	constructBadExit = finding.Rule{
+		Name: "construct-bad-exit", Severity: finding.Error,
 		Summary: "A branch leaves a construct for a block that is not one of its exits.",
 		Explanation: `A selection is left for its merge block, or by a break or continue of the innermost loop
 around it; an if may also break from the innermost switch. A loop is left for its merge block or
@@ -21,15 +21,15 @@ continue target, and a continue construct for the loop's header or merge block.
 So there is no break over several levels. Set a flag, leave the inner construct, and test the flag
 in its merge block.`,
 	}
-	constructBadEntry = doc.Rule{
-		Name: "construct-bad-entry", Severity: doc.SeverityError,
+	constructBadEntry = finding.Rule{
+		Name: "construct-bad-entry", Severity: finding.Error,
 		Summary: "A branch enters a construct somewhere other than at its start.",
 		Explanation: `A construct is entered only through its header, and a continue construct through its
 continue target. Code that is needed both inside and after a construct must be duplicated, or put in
 a function. The merge instruction may also name the wrong block, so that the construct ends too soon.`,
 	}
-	continueBadEntry = doc.Rule{
-		Name: "continue-bad-entry", Severity: doc.SeverityError,
+	continueBadEntry = finding.Rule{
+		Name: "continue-bad-entry", Severity: finding.Error,
 		Summary: "A continue target is branched to from outside its loop.",
 		Explanation: `Only the header and the body of a loop may branch to its continue target. Code after the
 loop cannot jump back into it, and code before it enters at the header.`,

@@ -1,13 +1,13 @@
 package check
 
 import (
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-var wordCount = doc.Rule{
-	Name: "word-count", Severity: doc.SeverityError,
+var wordCount = finding.Rule{
+	Name: "word-count", Severity: finding.Error,
 	Summary: "An instruction's word count is 0, or does not fit its operands.",
 	Explanation: `The word count is the only way to find the next instruction, so all that follows a
 wrong one may be misread. The rest of the function is therefore not checked. "binspect hex --at
@@ -48,15 +48,15 @@ func (p *pass) explained(in spirv.Instruction) int {
 }
 
 var (
-	unknownOpcode = doc.Rule{
-		Name: "unknown-opcode", Severity: doc.SeverityWarning,
+	unknownOpcode = finding.Rule{
+		Name: "unknown-opcode", Severity: finding.Warning,
 		Summary: "An opcode is not in this version's grammar.",
 		Explanation: `It may belong to an extension that is newer than the grammar ("binspect --version"
 gives its revision), or the file may be damaged. The instruction is skipped, and the ids that it may
 define are taken on trust. spirv-val refuses opcodes that it does not know.`,
 	}
-	unknownOperand = doc.Rule{
-		Name: "unknown-operand", Severity: doc.SeverityWarning,
+	unknownOperand = finding.Rule{
+		Name: "unknown-operand", Severity: finding.Warning,
 		Summary: "A capability, another enumerant or an extended instruction is not in this version's grammar.",
 		Explanation: `It may belong to an extension that is newer than the grammar, or the file may be
 damaged. The operands after it cannot be told apart, so they are not checked. spirv-val refuses

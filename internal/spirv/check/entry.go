@@ -3,26 +3,26 @@ package check
 import (
 	"strings"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 var (
-	entryPointMissing = doc.Rule{
-		Name: "entry-point-missing", Severity: doc.SeverityError,
+	entryPointMissing = finding.Rule{
+		Name: "entry-point-missing", Severity: finding.Error,
 		Summary: "The module has no entry point, and is not a library.",
 		Explanation: `Nothing in the module could ever run. Add an OpEntryPoint or, if it is meant to be linked
 with others, the Linkage capability.`,
 	}
-	entryPointNotFunction = doc.Rule{
-		Name: "entry-point-not-function", Severity: doc.SeverityError,
+	entryPointNotFunction = finding.Rule{
+		Name: "entry-point-not-function", Severity: finding.Error,
 		Summary:     "An OpEntryPoint names something other than a function.",
 		Explanation: `The operand after the execution model is the result id of an OpFunction.`,
 	}
-	entryPointCalled = doc.Rule{
-		Name: "entry-point-called", Severity: doc.SeverityError,
+	entryPointCalled = finding.Rule{
+		Name: "entry-point-called", Severity: finding.Error,
 		Summary: "An entry point's function is also called.",
 		Explanation: `A function is either an entry point or a callee. Move the body into a function of its
 own, and let the entry point call that.`,
@@ -95,8 +95,8 @@ func (p *pass) calledEntryPoints(entries []*spirv.EntryPoint) {
 	}
 }
 
-var entryPointRecursion = doc.Rule{
-	Name: "entry-point-recursion", Severity: doc.SeverityError,
+var entryPointRecursion = finding.Rule{
+	Name: "entry-point-recursion", Severity: finding.Error,
 	Summary: "Under Vulkan, an entry point reaches a function that calls itself.",
 	Explanation: `Vulkan shaders have no call stack, so no function may call itself, directly or through
 others, even in code that never runs. Use a loop, with an explicit stack if need be. This is checked

@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 )
 
 // Fault is a finding, with its place in a function's graph.
 type Fault struct {
-	doc.Finding
+	finding.Finding
 	// Block is the faulty block, or the source of the faulty edge. It is
 	// NoBlock if the fault lies in no block.
 	Block spirv.BlockIndex
@@ -22,16 +23,21 @@ type Fault struct {
 	// such as each use of an id that is never defined. It is 0 for most.
 	cause uint64
 	reach reach
+	rule  *finding.Rule
 }
+
+// Word implements finding.Wording.
+func (f *Fault) Word(into *finding.Finding) { *into = f.Finding }
 
 // report records a fault of the instruction at a place. The ids that the
 // message names become the finding's ids.
-func (p *pass) report(rule *doc.Rule, at spirv.Pos, format string, args ...any) *Fault {
+func (p *pass) report(rule *finding.Rule, at spirv.Pos, format string, args ...any) *Fault {
 	fault := &Fault{
-		Finding: doc.Finding{Rule: rule.Name, Severity: rule.Severity, Offset: at.Offset()},
+		Finding: finding.Finding{Rule: rule.Name, Severity: rule.Severity, Offset: at.Offset()},
 		Block:   spirv.NoBlock,
 		Target:  spirv.NoBlock,
 		reach:   p.reach,
+		rule:    rule,
 	}
 	p.faults = append(p.faults, fault)
 	fault.Message = fmt.Sprintf(format, args...)
@@ -107,7 +113,7 @@ func withoutRepeats(faults []*Fault) []*Fault {
 
 // first reports whether this is the pass's first fault of a rule for a number.
 // It spares the wording of faults that withoutRepeats would drop.
-func (p *pass) first(rule *doc.Rule, number uint32) bool {
+func (p *pass) first(rule *finding.Rule, number uint32) bool {
 	key := ruleCause{rule.Name, uint64(number)}
 	if p.seen[key] {
 		return false

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check"
@@ -156,8 +157,8 @@ func TestFunctionNamesTheEdge(t *testing.T) {
 	if len(faults) != 1 || faults[0].Block != m.Block(f, 22) || faults[0].Target != m.Block(f, 12) {
 		t.Fatalf("got %v, want one fault of the edge from %%22 to %%12", faults)
 	}
-	want := doc.Finding{
-		Rule: "construct-bad-exit", Severity: doc.SeverityError, Offset: 0x180,
+	want := finding.Finding{
+		Rule: "construct-bad-exit", Severity: finding.Error, Offset: 0x180,
 		Message:  "the branch from %22 to %12 leaves two loops at once",
 		Function: doc.Some[uint32](1), FunctionName: doc.Some("main"),
 		IDs:    []uint32{22, 12, 21, 20},

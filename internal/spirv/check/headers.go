@@ -3,19 +3,19 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 )
 
 var (
-	backEdgeTarget = doc.Rule{
-		Name: "back-edge-target", Severity: doc.SeverityError,
+	backEdgeTarget = finding.Rule{
+		Name: "back-edge-target", Severity: finding.Error,
 		Summary: "A branch closes a cycle at a block that is not a loop header.",
 		Explanation: `In a shader every cycle is a declared loop: its first block holds an OpLoopMerge, and one
 branch leads back to that block. This holds even for code that cannot be reached.`,
 	}
-	backEdgeCount = doc.Rule{
-		Name: "back-edge-count", Severity: doc.SeverityError,
+	backEdgeCount = finding.Rule{
+		Name: "back-edge-count", Severity: finding.Error,
 		Summary: "No block branches back to a loop header, or several do.",
 		Explanation: `A loop has exactly one back edge, at the end of its continue construct. To start the next
 iteration early, branch to the continue target, not to the header. A loop that never repeats keeps
@@ -89,40 +89,40 @@ func (p *pass) extraBackEdges(header spirv.BlockIndex, sources []spirv.BlockInde
 }
 
 var (
-	mergeNotDominated = doc.Rule{
-		Name: "merge-not-dominated", Severity: doc.SeverityError,
+	mergeNotDominated = finding.Rule{
+		Name: "merge-not-dominated", Severity: finding.Error,
 		Summary: "A merge block can be reached without passing its header.",
 		Explanation: `A construct has one way in, its header, and its merge block belongs to it alone. If other
 paths are to end at the same place, give the construct a new merge block that branches there.`,
 	}
-	selectionMergeIsHeader = doc.Rule{
-		Name: "selection-merge-is-header", Severity: doc.SeverityError,
+	selectionMergeIsHeader = finding.Rule{
+		Name: "selection-merge-is-header", Severity: finding.Error,
 		Summary: "A selection names its own header as its merge block.",
 		Explanation: `The merge block is where the arms meet again. If they never do, it is a block that holds
 only OpUnreachable.`,
 	}
-	nestedMergeEscapes = doc.Rule{
-		Name: "nested-merge-escapes", Severity: doc.SeverityError,
+	nestedMergeEscapes = finding.Rule{
+		Name: "nested-merge-escapes", Severity: finding.Error,
 		Summary: "A header is inside a construct, but its merge block is not.",
 		Explanation: `Constructs nest: one that starts inside another ends inside it too. So an if at the end
 of a loop's body cannot use the continue target as its merge block, and needs a block of its own
 that branches there.`,
 	}
-	continueWithoutBackEdge = doc.Rule{
-		Name: "continue-without-back-edge", Severity: doc.SeverityError,
+	continueWithoutBackEdge = finding.Rule{
+		Name: "continue-without-back-edge", Severity: finding.Error,
 		Summary: "A dead loop header with no back edge names a live block as its continue target.",
 		Explanation: `That makes the live block the start of a continue construct which has no end. Remove the
 dead header, or its OpLoopMerge.`,
 	}
-	backEdgeNotDominated = doc.Rule{
-		Name: "back-edge-not-dominated", Severity: doc.SeverityError,
+	backEdgeNotDominated = finding.Rule{
+		Name: "back-edge-not-dominated", Severity: finding.Error,
 		Summary: "A loop's back edge can be reached without passing its continue target.",
 		Explanation: `Every iteration ends by running the continue construct, from the continue target to the
 back edge. Branch to the continue target instead of the header, or name the right block in
 OpLoopMerge.`,
 	}
-	continueNotPostDominated = doc.Rule{
-		Name: "continue-not-post-dominated", Severity: doc.SeverityError,
+	continueNotPostDominated = finding.Rule{
+		Name: "continue-not-post-dominated", Severity: finding.Error,
 		Summary: "Some path from a continue target misses the loop's back edge.",
 		Explanation: `A continue construct cannot return, kill or break before its last block, which alone
 chooses between the header and the merge block. A header may be its own continue target only if the
@@ -131,7 +131,7 @@ loop is that one block.`,
 )
 
 // flaw returns the rule that keeps a header from delimiting a construct, or nil.
-func (p *pass) flaw(header spirv.BlockIndex) *doc.Rule {
+func (p *pass) flaw(header spirv.BlockIndex) *finding.Rule {
 	merge, next, latch := p.mergeOf(header), p.continueOf(header), p.blocks[header].latch.block()
 	live, loop := p.sdom.Has(header), p.isLoop(header)
 	switch {
@@ -161,7 +161,7 @@ func (p *pass) postDominates(a, b spirv.BlockIndex) bool {
 // flawed is a header that breaks a rule.
 type flawed struct {
 	header spirv.BlockIndex
-	rule   *doc.Rule
+	rule   *finding.Rule
 }
 
 // findFlaws marks the unsound headers. They are reported after the edges, one
@@ -261,7 +261,7 @@ func (p *pass) escapedMerge(header spirv.BlockIndex, k constructIndex) {
 		note("give it a merge block inside, which may just branch to %v if that is a legal exit", merge)
 }
 
-func (p *pass) brokenContinue(header spirv.BlockIndex, rule *doc.Rule) {
+func (p *pass) brokenContinue(header spirv.BlockIndex, rule *finding.Rule) {
 	loop, next := p.label(header), p.label(p.continueOf(header))
 	switch latch := p.blocks[header].latch.block(); rule {
 	case &continueWithoutBackEdge:

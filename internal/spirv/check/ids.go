@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -94,8 +94,8 @@ func (p *pass) mayLookAhead(in spirv.Instruction, word int, id spirv.ID) bool {
 	}
 }
 
-var idUndefined = doc.Rule{
-	Name: "id-undefined", Severity: doc.SeverityError,
+var idUndefined = finding.Rule{
+	Name: "id-undefined", Severity: finding.Error,
 	Summary: "An id is never defined, or is used before its definition.",
 	Explanation: `A definition comes before its uses in the file. Only labels, callees, the operands of
 phis, and the targets of names, decorations and entry points may be defined later. An id that is
@@ -175,8 +175,8 @@ func (p *pass) reportEarly(in, def spirv.Instruction) {
 	}
 }
 
-var idForeignFunction = doc.Rule{
-	Name: "id-foreign-function", Severity: doc.SeverityError,
+var idForeignFunction = finding.Rule{
+	Name: "id-foreign-function", Severity: finding.Error,
 	Summary: "A parameter or a label is used inside another function.",
 	Explanation: `Ids are unique in the module, but those of a function mean nothing outside it. This
 usually follows from inlining, cloning or outlining without mapping every id.`,
@@ -189,8 +189,8 @@ func (p *pass) foreign(in, def spirv.Instruction, owner *spirv.Function) {
 	}
 }
 
-var functionIDMisuse = doc.Rule{
-	Name: "function-id-misuse", Severity: doc.SeverityError,
+var functionIDMisuse = finding.Rule{
+	Name: "function-id-misuse", Severity: finding.Error,
 	Summary: "A function's id is used as if it were a value.",
 	Explanation: `A function may be called, named, decorated, made an entry point, enqueued, or given to
 an instruction that takes a callback. Its id is not its result: that is the id of an OpFunctionCall.`,

@@ -3,20 +3,20 @@ package check
 import (
 	"sort"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 var (
-	functionNested = doc.Rule{
-		Name: "function-nested", Severity: doc.SeverityError,
+	functionNested = finding.Rule{
+		Name: "function-nested", Severity: finding.Error,
 		Summary: "An OpFunction occurs inside another function.",
 		Explanation: `Functions do not nest. Either the first one lacks its OpFunctionEnd, or the second was
 emitted while the first was still being written, and belongs after it.`,
 	}
-	functionUnterminated = doc.Rule{
-		Name: "function-unterminated", Severity: doc.SeverityError,
+	functionUnterminated = finding.Rule{
+		Name: "function-unterminated", Severity: finding.Error,
 		Summary: "The module ends inside a function.",
 		Explanation: `Every function ends with OpFunctionEnd. Either the producer left it out, or the file
 was cut short between two instructions.`,
@@ -35,8 +35,8 @@ func (p *pass) unterminatedFunction() {
 	}
 }
 
-var blockUnterminated = doc.Rule{
-	Name: "block-unterminated", Severity: doc.SeverityError,
+var blockUnterminated = finding.Rule{
+	Name: "block-unterminated", Severity: finding.Error,
 	Summary: "A block has no terminator.",
 	Explanation: `Control never falls from one block into the next. Each block ends with a branch, a
 switch, a return, or an instruction that ends the invocation. OpDemoteToHelperInvocation is not one
@@ -60,21 +60,21 @@ func (p *pass) unterminatedBlock(last spirv.Instruction) {
 }
 
 var (
-	outsideFunction = doc.Rule{
-		Name: "outside-function", Severity: doc.SeverityError,
+	outsideFunction = finding.Rule{
+		Name: "outside-function", Severity: finding.Error,
 		Summary: "A label, parameter, call or OpFunctionEnd is in no function.",
 		Explanation: `These stand between an OpFunction and its OpFunctionEnd. Look for a missing
 OpFunction, or an OpFunctionEnd that came too early. A run of such instructions is reported once.`,
 	}
-	outsideBlock = doc.Rule{
-		Name: "outside-block", Severity: doc.SeverityError,
+	outsideBlock = finding.Rule{
+		Name: "outside-block", Severity: finding.Error,
 		Summary: "An instruction of a function's body is in no block.",
 		Explanation: `Code stands between an OpLabel and that block's terminator; only line and scope
 information may stand between blocks. The usual cause is code emitted after a return or a branch,
 without opening a new block for it.`,
 	}
-	parameterMisplaced = doc.Rule{
-		Name: "parameter-misplaced", Severity: doc.SeverityError,
+	parameterMisplaced = finding.Rule{
+		Name: "parameter-misplaced", Severity: finding.Error,
 		Summary:     "An OpFunctionParameter follows a label.",
 		Explanation: `All the parameters come directly after OpFunction, before the first block.`,
 	}
@@ -148,15 +148,15 @@ func (p *pass) placeBetweenBlocks(in spirv.Instruction) {
 }
 
 var (
-	variableMisplaced = doc.Rule{
-		Name: "variable-misplaced", Severity: doc.SeverityError,
+	variableMisplaced = finding.Rule{
+		Name: "variable-misplaced", Severity: finding.Error,
 		Summary: "A Function variable is not at the start of its function's first block.",
 		Explanation: `All of a function's variables come first in its entry block, whatever their scope in the
 source. Only OpLine, OpNoLine and the older debug-info sets may stand among them: an instruction of
 NonSemantic.Shader.DebugInfo.100 may not. After inlining, hoist the callee's variables.`,
 	}
-	phiMisplaced = doc.Rule{
-		Name: "phi-misplaced", Severity: doc.SeverityError,
+	phiMisplaced = finding.Rule{
+		Name: "phi-misplaced", Severity: finding.Error,
 		Summary: "An OpPhi is not at the start of its block, or is in the entry block.",
 		Explanation: `Phis take their values on the way into a block, so they come before all else in it but
 OpLine, OpNoLine and the older debug-info sets. No edge leads to the entry block, so it has none.`,
@@ -181,7 +181,7 @@ func (p *pass) placeInBlock(in spirv.Instruction) {
 	}
 }
 
-func (p *pass) inOpeningRun(rule *doc.Rule, in spirv.Instruction) {
+func (p *pass) inOpeningRun(rule *finding.Rule, in spirv.Instruction) {
 	if p.runEnd == 0 {
 		return
 	}

@@ -3,7 +3,7 @@ package check
 import (
 	"math/bits"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -14,15 +14,15 @@ func (p *pass) selectionMerge(in spirv.Instruction) {
 }
 
 var (
-	loopMergeIsHeader = doc.Rule{
-		Name: "loop-merge-is-header", Severity: doc.SeverityError,
+	loopMergeIsHeader = finding.Rule{
+		Name: "loop-merge-is-header", Severity: finding.Error,
 		Summary: "A loop names its own header as its merge block.",
 		Explanation: `The merge block is where control goes on after the loop. A loop that never ends still
 needs one, which may hold only OpUnreachable. It is the continue target, the second operand, that
 may be the header.`,
 	}
-	loopMergeIsContinue = doc.Rule{
-		Name: "loop-merge-is-continue", Severity: doc.SeverityError,
+	loopMergeIsContinue = finding.Rule{
+		Name: "loop-merge-is-continue", Severity: finding.Error,
 		Summary: "A loop's merge block is also its continue target.",
 		Explanation: `A branch to that block would mean both break and continue. Even a loop that never
 repeats needs a continue target of its own, which branches back to the header.`,
@@ -48,8 +48,8 @@ func (p *pass) loopMerge(in spirv.Instruction) {
 	}
 }
 
-var mergeMisplaced = doc.Rule{
-	Name: "merge-misplaced", Severity: doc.SeverityError,
+var mergeMisplaced = finding.Rule{
+	Name: "merge-misplaced", Severity: finding.Error,
 	Summary: "A merge instruction is not directly followed by a branch of the right kind.",
 	Explanation: `OpSelectionMerge stands just before OpBranchConditional or OpSwitch, and OpLoopMerge just
 before OpBranch or OpBranchConditional. Not even OpLine may come between. A pass that folds a
@@ -77,8 +77,8 @@ func (p *pass) mergePlace(in spirv.Instruction, one, other grammar.Op) {
 	}
 }
 
-var mergeReused = doc.Rule{
-	Name: "merge-reused", Severity: doc.SeverityError,
+var mergeReused = finding.Rule{
+	Name: "merge-reused", Severity: finding.Error,
 	Summary: "Two headers name the same merge block.",
 	Explanation: `Each construct has a merge block of its own, even where two end at the same place in the
 source. Give the inner one a new block that only branches to the outer one's.`,
@@ -101,8 +101,8 @@ func (p *pass) claim(in spirv.Instruction, merge spirv.BlockIndex) {
 	}
 }
 
-var loopControl = doc.Rule{
-	Name: "loop-control", Severity: doc.SeverityError,
+var loopControl = finding.Rule{
+	Name: "loop-control", Severity: finding.Error,
 	Summary: "A loop's controls contradict each other, or its IterationMultiple is 0.",
 	Explanation: `DontUnroll excludes Unroll, PeelCount and PartialCount, which all ask for some unrolling.
 IterationMultiple promises that the trip count is a multiple of its operand, so that is at least 1.`,

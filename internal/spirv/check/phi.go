@@ -3,26 +3,26 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 var (
-	phiOperandPairs = doc.Rule{
-		Name: "phi-operand-pairs", Severity: doc.SeverityError,
+	phiOperandPairs = finding.Rule{
+		Name: "phi-operand-pairs", Severity: finding.Error,
 		Summary:     "The operands of an OpPhi do not pair up.",
 		Explanation: `After its result come pairs: a value, and then the predecessor from which that value arrives.`,
 	}
-	phiResultType = doc.Rule{
-		Name: "phi-result-type", Severity: doc.SeverityError,
+	phiResultType = finding.Rule{
+		Name: "phi-result-type", Severity: finding.Error,
 		Summary: "An OpPhi has a type that cannot be chosen at run time.",
 		Explanation: `A phi cannot be void. Under Logical addressing it cannot be a pointer without a
 variable-pointers capability. Without BindlessTextureNV it cannot be a sampled image nor, in a shader,
 an image or a sampler. Move the load or the sampling into the predecessors, and join its results.`,
 	}
-	phiValueType = doc.Rule{
-		Name: "phi-value-type", Severity: doc.SeverityError,
+	phiValueType = finding.Rule{
+		Name: "phi-value-type", Severity: finding.Error,
 		Summary:     "A value of an OpPhi does not have the phi's type.",
 		Explanation: `A phi converts nothing. Convert the value in the predecessor from which it arrives.`,
 	}
@@ -62,21 +62,21 @@ func (c *Checker) objectionToPhi(typ spirv.Instruction) string {
 }
 
 var (
-	phiParentCount = doc.Rule{
-		Name: "phi-parent-count", Severity: doc.SeverityError,
+	phiParentCount = finding.Rule{
+		Name: "phi-parent-count", Severity: finding.Error,
 		Summary: "An OpPhi has more or fewer pairs than its block has predecessors.",
 		Explanation: `A phi has exactly one pair for each block that branches to its own. Blocks that cannot be
 reached count too, and a block with several edges here, as a switch may have, counts once. A pass
 that adds or removes an edge must update the phis of its target.`,
 	}
-	phiParentInvalid = doc.Rule{
-		Name: "phi-parent-invalid", Severity: doc.SeverityError,
+	phiParentInvalid = finding.Rule{
+		Name: "phi-parent-invalid", Severity: finding.Error,
 		Summary: "A parent of an OpPhi is not a predecessor of its block.",
 		Explanation: `A parent is the block whose terminator branches here, not the block that computes the
 value. After a block is split, or an edge is redirected, the phis must name the new predecessor.`,
 	}
-	phiParentRepeated = doc.Rule{
-		Name: "phi-parent-repeated", Severity: doc.SeverityError,
+	phiParentRepeated = finding.Rule{
+		Name: "phi-parent-repeated", Severity: finding.Error,
 		Summary: "An OpPhi names the same parent twice.",
 		Explanation: `Unlike in LLVM, each predecessor has one pair, however many of its edges lead to the
 phi's block.`,

@@ -3,20 +3,20 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 var (
-	reconvergenceSameLabels = doc.Rule{
-		Name: "reconvergence-same-labels", Severity: doc.SeverityError,
+	reconvergenceSameLabels = finding.Rule{
+		Name: "reconvergence-same-labels", Severity: finding.Error,
 		Summary: "Under MaximallyReconvergesKHR, an OpBranchConditional has the same label twice.",
 		Explanation: `It would be unclear whether the invocations diverge. Use OpBranch. The rule holds in every
 function that an entry point with this mode calls.`,
 	}
-	reconvergenceJoin = doc.Rule{
-		Name: "reconvergence-join", Severity: doc.SeverityError,
+	reconvergenceJoin = finding.Rule{
+		Name: "reconvergence-join", Severity: finding.Error,
 		Summary: "Under MaximallyReconvergesKHR, paths join at a block that is not declared for it.",
 		Explanation: `This mode promises exactly where invocations meet again, so only a loop header, a merge
 block, a continue target or a target of a switch may have several predecessors. Make the join the

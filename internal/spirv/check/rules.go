@@ -1,10 +1,10 @@
 package check
 
-import "github.com/binspect/binspect/internal/render/doc"
+import "github.com/binspect/binspect/internal/finding"
 
 // Rules returns every rule, grouped by topic.
-func Rules() []doc.Rule {
-	return []doc.Rule{
+func Rules() []finding.Rule {
+	return []finding.Rule{
 		// The container.
 		badHeader, versionNotAllowed, truncated, trailingBytes, wordCount, idBound, idRedefined,
 		memoryModelMissing,

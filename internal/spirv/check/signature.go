@@ -1,7 +1,7 @@
 package check
 
 import (
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -25,14 +25,14 @@ func (c *Checker) mistyped(id, typ spirv.ID) bool {
 }
 
 var (
-	functionType = doc.Rule{
-		Name: "function-type", Severity: doc.SeverityError,
+	functionType = finding.Rule{
+		Name: "function-type", Severity: finding.Error,
 		Summary: "The type operand of an OpFunction is not an OpTypeFunction.",
 		Explanation: `OpFunction names two types: first the type that it returns, and last the
 OpTypeFunction that also lists its parameters.`,
 	}
-	functionResultType = doc.Rule{
-		Name: "function-result-type", Severity: doc.SeverityError,
+	functionResultType = finding.Rule{
+		Name: "function-result-type", Severity: finding.Error,
 		Summary: "A function's result type is not the return type of its OpTypeFunction.",
 		Explanation: `The return type is stated twice, and both must be the same id. Two types that are
 declared alike are still different types.`,
@@ -59,20 +59,20 @@ func (c *Checker) returnsInDoubt(f *spirv.Function) bool {
 }
 
 var (
-	parameterExcess = doc.Rule{
-		Name: "parameter-excess", Severity: doc.SeverityError,
+	parameterExcess = finding.Rule{
+		Name: "parameter-excess", Severity: finding.Error,
 		Summary: "A function has more parameters than its type lists.",
 		Explanation: `Each OpFunctionParameter answers to one parameter of the OpTypeFunction. A pass that
 adds a parameter must also give the function a new type.`,
 	}
-	parameterType = doc.Rule{
-		Name: "parameter-type", Severity: doc.SeverityError,
+	parameterType = finding.Rule{
+		Name: "parameter-type", Severity: finding.Error,
 		Summary: "A parameter's type is not the one that the function's type lists.",
 		Explanation: `Parameters are matched with the OpTypeFunction by position, and their types by id. Two
 types that are declared alike are still different types.`,
 	}
-	parameterLimit = doc.Rule{
-		Name: "parameter-limit", Severity: doc.SeverityError,
+	parameterLimit = finding.Rule{
+		Name: "parameter-limit", Severity: finding.Error,
 		Summary:     "A function type has more than 255 parameters.",
 		Explanation: `Consumers need accept no more than 255. Pass a structure, or a pointer to one, instead.`,
 	}
@@ -104,20 +104,20 @@ func (p *pass) parameterCount(signature spirv.Instruction) {
 }
 
 var (
-	declarationOrder = doc.Rule{
-		Name: "declaration-order", Severity: doc.SeverityError,
+	declarationOrder = finding.Rule{
+		Name: "declaration-order", Severity: finding.Error,
 		Summary:     "A function without a body follows one that has a body.",
 		Explanation: `The layout of a module puts all function declarations before the first definition.`,
 	}
-	declarationNotImported = doc.Rule{
-		Name: "declaration-not-imported", Severity: doc.SeverityError,
+	declarationNotImported = finding.Rule{
+		Name: "declaration-not-imported", Severity: finding.Error,
 		Summary: "A function has no body and is not imported.",
 		Explanation: `A function without blocks must come from another module, which a LinkageAttributes
 decoration of type Import says. SPIR-V has no forward declarations and needs none: a call may name a
 function that is defined later.`,
 	}
-	definitionImported = doc.Rule{
-		Name: "definition-imported", Severity: doc.SeverityError,
+	definitionImported = finding.Rule{
+		Name: "definition-imported", Severity: finding.Error,
 		Summary: "A function has a body and is also imported.",
 		Explanation: `An imported function gets its body from another module. Remove the body or the
 decoration, or make the linkage Export.`,
@@ -144,26 +144,26 @@ func (p *pass) linkage() {
 }
 
 var (
-	returnWithoutValue = doc.Rule{
-		Name: "return-without-value", Severity: doc.SeverityError,
+	returnWithoutValue = finding.Rule{
+		Name: "return-without-value", Severity: finding.Error,
 		Summary: "OpReturn occurs in a function that returns a value.",
 		Explanation: `Such a function returns with OpReturnValue. Where control cannot arrive, as after an
 if whose arms both return, use OpUnreachable; where the source gives no value, return an OpUndef.`,
 	}
-	returnNotValue = doc.Rule{
-		Name: "return-not-value", Severity: doc.SeverityError,
+	returnNotValue = finding.Rule{
+		Name: "return-not-value", Severity: finding.Error,
 		Summary: "The operand of OpReturnValue has no type, or is void.",
 		Explanation: `Types and labels are not values, and neither is the result of calling a void function.
 A void function returns with OpReturn.`,
 	}
-	returnType = doc.Rule{
-		Name: "return-type", Severity: doc.SeverityError,
+	returnType = finding.Rule{
+		Name: "return-type", Severity: finding.Error,
 		Summary: "A returned value's type is not the function's result type.",
 		Explanation: `Nothing is converted implicitly, not even between signed and unsigned integers. Convert
 the value before returning it.`,
 	}
-	returnPointer = doc.Rule{
-		Name: "return-pointer", Severity: doc.SeverityError,
+	returnPointer = finding.Rule{
+		Name: "return-pointer", Severity: finding.Error,
 		Summary: "A pointer is returned under Logical addressing, without variable pointers.",
 		Explanation: `Under Logical addressing it must be plain from the code which variable a pointer
 refers to. Inline the function, return the value instead, or declare VariablePointers or

@@ -4,21 +4,21 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
 var (
-	executionModel = doc.Rule{
-		Name: "execution-model", Severity: doc.SeverityError,
+	executionModel = finding.Rule{
+		Name: "execution-model", Severity: finding.Error,
 		Summary: "An entry point reaches an instruction that its stage cannot run.",
 		Explanation: `Some instructions and storage classes belong to certain stages: OpKill to fragment shaders,
 for example. Every function that the entry point calls counts, and every block, even a dead one. Vulkan
 adds limits of its own. "binspect spirv calls" shows where each function can run, and why.`,
 	}
-	executionMode = doc.Rule{
-		Name: "execution-mode", Severity: doc.SeverityError,
+	executionMode = finding.Rule{
+		Name: "execution-mode", Severity: finding.Error,
 		Summary: "An entry point lacks an execution mode that its code needs.",
 		Explanation: `Derivatives and implicit-LOD sampling in a compute, task or mesh shader need a derivative
 group. Interlocks need an interlock mode. OpSetMeshOutputsEXT cannot ask for more vertices or

@@ -3,7 +3,7 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -39,8 +39,8 @@ func (p *pass) judged(b spirv.BlockIndex) bool {
 	return !p.is(b, unsound|inUnsound)
 }
 
-var nestingLimit = doc.Rule{
-	Name: "nesting-limit", Severity: doc.SeverityError,
+var nestingLimit = finding.Rule{
+	Name: "nesting-limit", Severity: finding.Error,
 	Summary: "Control flow is nested more than 1023 deep.",
 	Explanation: `Consumers need accept no more than 1023 levels. A long chain of else-ifs nests one level
 for each test, as does inlining: use a switch, or keep some of the code in a function of its own.`,
@@ -65,13 +65,13 @@ func (p *pass) nestedMerge(b spirv.BlockIndex) {
 }
 
 var (
-	switchUnstructured = doc.Rule{
-		Name: "switch-unstructured", Severity: doc.SeverityError,
+	switchUnstructured = finding.Rule{
+		Name: "switch-unstructured", Severity: finding.Error,
 		Summary:     "An OpSwitch has no OpSelectionMerge.",
 		Explanation: `In a shader every switch declares, with OpSelectionMerge, the block where its cases meet again.`,
 	}
-	selectionUnstructured = doc.Rule{
-		Name: "selection-unstructured", Severity: doc.SeverityError,
+	selectionUnstructured = finding.Rule{
+		Name: "selection-unstructured", Severity: finding.Error,
 		Summary: "A conditional branch opens two new paths without an OpSelectionMerge.",
 		Explanation: `In a shader, invocations that diverge must be told where they meet again. A conditional
 branch may go without an OpSelectionMerge only if one of its targets is a break, a continue or some

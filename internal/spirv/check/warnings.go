@@ -3,13 +3,13 @@ package check
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
-var deadBlock = doc.Rule{
-	Name: "dead-block", Severity: doc.SeverityWarning,
+var deadBlock = finding.Rule{
+	Name: "dead-block", Severity: finding.Warning,
 	Summary: "No branch or merge instruction leads to a block.",
 	Explanation: `Dead code is valid, but it still counts in phis and still limits the stage, and drivers
 see little of it. If it was meant to run, a branch has gone astray; if not, "binspect spirv rewrite
@@ -41,8 +41,8 @@ func (p *pass) deadBlocks() {
 	}
 }
 
-var infiniteLoop = doc.Rule{
-	Name: "infinite-loop", Severity: doc.SeverityWarning,
+var infiniteLoop = finding.Rule{
+	Name: "infinite-loop", Severity: finding.Warning,
 	Summary: "A loop can be entered, but no branch leaves it.",
 	Explanation: `No path from the loop leads to a break, a return or a kill. That is valid, but an invocation
 that gets there hangs until the device is reset, unless a callee ends it. Conditions are not
@@ -99,8 +99,8 @@ func traps[N ~int32](reverse flow.Graph[N], marked []bool) []N {
 	return found
 }
 
-var deadFunction = doc.Rule{
-	Name: "dead-function", Severity: doc.SeverityWarning,
+var deadFunction = finding.Rule{
+	Name: "dead-function", Severity: finding.Warning,
 	Summary: "No entry point or export reaches a function.",
 	Explanation: `The function is valid, but it is never run, and makes the module larger and slower to load.
 "binspect spirv rewrite --prune" removes it. Functions that only it calls are not reported again.`,

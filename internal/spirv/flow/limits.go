@@ -5,6 +5,7 @@ import (
 
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // Limit is an instruction that only some execution models may run.
@@ -28,7 +29,7 @@ type limiter struct {
 // noStorage is UniformConstant, which limits nothing.
 const noStorage grammar.StorageClass = 0
 
-func newLimiter(m *spirv.Module, env TargetEnv) *limiter {
+func newLimiter(m *spirv.Module, env target.Env) *limiter {
 	l := &limiter{m: m, vulkan: env.IsVulkan(), mesh: m.Has(grammar.CapabilityMeshShadingEXT)}
 	if !m.IsShader() || len(m.Functions) == 0 {
 		return l

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // Stages says where each function of a module can run, and why.
@@ -19,7 +20,7 @@ type Stages struct {
 }
 
 // NewStages reads every function for its limits and needs, dead blocks included.
-func NewStages(calls *CallGraph, env TargetEnv) *Stages {
+func NewStages(calls *CallGraph, env target.Env) *Stages {
 	m := calls.Module
 	s, l := &Stages{calls: calls, own: make([]demands, len(m.Functions))}, newLimiter(m, env)
 	eachFunction(m, func(operands *[]spirv.Operand, f *spirv.Function) { s.own[f.Index] = l.function(f, operands) })

@@ -1,7 +1,7 @@
 package outline
 
 import (
-	"github.com/binspect/binspect/internal/render/diff"
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )

@@ -8,8 +8,8 @@ package outline
 import (
 	"sync"
 
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/parallel"
-	"github.com/binspect/binspect/internal/render/diff"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
 	"github.com/binspect/binspect/internal/spirv/grammar"

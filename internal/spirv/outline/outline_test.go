@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/render"
-	"github.com/binspect/binspect/internal/render/diff"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/testenv"

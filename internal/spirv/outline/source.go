@@ -3,8 +3,8 @@ package outline
 import (
 	"cmp"
 
+	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/parallel"
-	"github.com/binspect/binspect/internal/render/diff"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
@@ -28,7 +29,7 @@ type Block struct {
 	Exits        []Exit                     `json:"exits" doc:"Where it may go when it leaves its innermost construct."`
 	Instructions doc.List[BlockInstruction] `json:"instructions"`
 	SourceText   []SourceLine               `json:"source_text" doc:"Its lines of the embedded source, in order of first use."`
-	Findings     []doc.Finding              `json:"findings" doc:"The errors that check finds in it."`
+	Findings     []finding.Finding          `json:"findings" doc:"The errors that check finds in it."`
 
 	body *body
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -39,7 +40,7 @@ const largeFunction = 2000
 // else the view needs that does not depend on them.
 func (b *body) check(meanwhile func()) {
 	find := func() {
-		b.faults = slices.DeleteFunc(b.checker.Function(b.CFG), func(f fault) bool { return f.Severity != doc.SeverityError })
+		b.faults = slices.DeleteFunc(b.checker.Function(b.CFG), func(f fault) bool { return f.Severity != finding.Error })
 		slices.SortStableFunc(b.faults, func(x, y fault) int { return cmp.Or(cmp.Compare(x.Block, y.Block), cmp.Compare(x.Target, y.Target)) })
 	}
 	if b.Len() >= largeFunction {
@@ -72,8 +73,8 @@ func stretch[T any](items []T, started, ended func(*T) bool) []T {
 	return items[:sort.Search(len(items), func(i int) bool { return ended(&items[i]) })]
 }
 
-func (b *body) findings() []doc.Finding {
-	var found []doc.Finding
+func (b *body) findings() []finding.Finding {
+	var found []finding.Finding
 	for _, f := range b.faults {
 		found = append(found, f.Finding)
 	}

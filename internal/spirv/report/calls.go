@@ -6,6 +6,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // Calls is the report of spirv calls.
@@ -70,7 +71,7 @@ type RequiredMode struct {
 const maxChain = 64
 
 // NewCalls describes the calls of a module, or those from some picked functions.
-func NewCalls(m *spirv.Module, picked []*spirv.Function, env flow.TargetEnv) *Calls {
+func NewCalls(m *spirv.Module, picked []*spirv.Function, env target.Env) *Calls {
 	graph := flow.NewCallGraph(m)
 	r := &Calls{TargetEnv: env.String(), module: m, graph: graph, stages: flow.NewStages(graph, env), entries: entryModelsOf(m), picked: picked}
 	reached := make([]bool, len(m.Functions))

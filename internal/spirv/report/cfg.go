@@ -5,9 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // CFG is the report of spirv cfg.
@@ -44,7 +46,7 @@ type CFGFunction struct {
 	Constructs         doc.List[Construct]   `json:"constructs" doc:"By entry, then kind, then exit."`
 	PseudoEntries      []spirv.ID            `json:"pseudo_entry_successors"`
 	PseudoExits        []spirv.ID            `json:"pseudo_exit_predecessors"`
-	Findings           []doc.Finding         `json:"findings" doc:"The errors that check finds in this function's own code."`
+	Findings           []finding.Finding     `json:"findings" doc:"The errors that check finds in this function's own code."`
 }
 
 // Construct is one of the validator's constructs.
@@ -59,7 +61,7 @@ type Construct struct {
 
 // NewCFG describes the control flow of some of a module's functions. The damage
 // is the error that the module was decoded with.
-func NewCFG(m *spirv.Module, damage error, functions []*spirv.Function, env flow.TargetEnv, options GraphOptions) *CFG {
+func NewCFG(m *spirv.Module, damage error, functions []*spirv.Function, env target.Env, options GraphOptions) *CFG {
 	calls := flow.NewCallGraph(m)
 	r := &CFG{bodies: bodiesOf(m, damage, calls, functions), options: options}
 	stages := sync.OnceValue(func() *flow.Stages { return flow.NewStages(calls, env) })

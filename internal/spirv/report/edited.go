@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -48,7 +49,7 @@ type BrokenRule struct {
 }
 
 // NewEdited compares a module and its findings with those of the result.
-func NewEdited(edits []Edit, before, after *spirv.Module, foundBefore, foundAfter []doc.Finding) *Edited {
+func NewEdited(edits []Edit, before, after *spirv.Module, foundBefore, foundAfter []finding.Fault) *Edited {
 	r := &Edited{Edits: edits, Before: contentsOf(before), After: contentsOf(after)}
 	for _, old := range brokenRules(foundBefore) {
 		r.Fixed = append(r.Fixed, old.Rule)
@@ -63,11 +64,11 @@ func NewEdited(edits []Edit, before, after *spirv.Module, foundBefore, foundAfte
 	return r
 }
 
-func brokenRules(found []doc.Finding) []BrokenRule {
+func brokenRules(found []finding.Fault) []BrokenRule {
 	var rules []BrokenRule
 	for _, f := range found {
-		if f.Severity == doc.SeverityError && !slices.ContainsFunc(rules, func(r BrokenRule) bool { return r.Rule == f.Rule }) {
-			rules = append(rules, BrokenRule{f.Rule, f.Message})
+		if f.Rule.Severity == finding.Error && !slices.ContainsFunc(rules, func(r BrokenRule) bool { return r.Rule == f.Rule.Name }) {
+			rules = append(rules, BrokenRule{f.Rule.Name, f.Finding().Message})
 		}
 	}
 	return rules

@@ -1,11 +1,11 @@
-// Package layout accounts for every byte of a SPIR-V module: what it means, and
+// Package anatomy accounts for every byte of a SPIR-V module: what it means, and
 // which part of the module it is spent on.
-package layout
+package anatomy
 
 import (
 	"sync"
 
-	"github.com/binspect/binspect/internal/render/bytemap"
+	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"

@@ -1,4 +1,5 @@
-package findings
+// Package sarif writes findings in the format that code scanning reads.
+package sarif
 
 import (
 	"io"
@@ -8,32 +9,33 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/escape"
 	"github.com/binspect/binspect/internal/render/jsonl"
 )
 
-// SARIF gathers the findings of a run as a SARIF 2.1.0 log:
+// Log gathers the findings of a run as a SARIF 2.1.0 log:
 // https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html
-type SARIF struct {
+type Log struct {
 	results  []sarifResult
 	failures []sarifNotification
 	used     map[string]bool
 }
 
 // Add adds the findings of a file, or of the named array in it.
-func (s *SARIF) Add(file, module string, r *Report) {
+func (s *Log) Add(file, module string, r *finding.Report) {
 	if s.used == nil {
 		s.used = map[string]bool{}
 	}
-	for _, f := range r.Findings {
+	for _, f := range r.Findings.Slice() {
 		s.used[f.Rule] = true
 		place := sarifLocation{Physical: physical(file, sarifRegion{ByteOffset: doc.Some(f.Offset)})}
 		if module != "" {
 			place.Logical = append(place.Logical, sarifLogical{module, "module"})
 		}
 		if f.Function.Present {
-			name := f.FunctionName.Value + " " + r.options.Sigil + strconv.Itoa(int(f.Function.Value))
+			name := f.FunctionName.Value + " " + r.Sigil() + strconv.Itoa(int(f.Function.Value))
 			place.Logical = append(place.Logical, sarifLogical{strings.TrimSpace(name), "function"})
 		}
 		result := sarifResult{f.Rule, f.Severity, message(append([]string{f.Message}, f.Notes...)...), []sarifLocation{place}, nil}
@@ -45,13 +47,13 @@ func (s *SARIF) Add(file, module string, r *Report) {
 }
 
 // Fail records that a file could not be checked.
-func (s *SARIF) Fail(file string, err error) {
+func (s *Log) Fail(file string, err error) {
 	place := sarifLocation{Physical: physical(file, sarifRegion{})}
-	s.failures = append(s.failures, sarifNotification{doc.SeverityError, message(err.Error()), []sarifLocation{place}})
+	s.failures = append(s.failures, sarifNotification{finding.Error, message(err.Error()), []sarifLocation{place}})
 }
 
 // Write writes the log. It describes those of the rules that were broken.
-func (s *SARIF) Write(w io.Writer, version string, rules []Rule) error {
+func (s *Log) Write(w io.Writer, version string, rules []finding.ListedRule) error {
 	driver := sarifDriver{Name: "binspect", Version: version}
 	for _, r := range rules {
 		if s.used[r.Name] && !slices.ContainsFunc(driver.Rules, func(known sarifRule) bool { return known.ID == r.Name }) {
@@ -111,23 +113,23 @@ type (
 		Configuration sarifConfiguration `json:"defaultConfiguration"`
 	}
 	sarifConfiguration struct {
-		Level doc.Severity `json:"level"`
+		Level finding.Severity `json:"level"`
 	}
 	sarifInvocation struct {
 		Successful    bool                `json:"executionSuccessful"`
 		Notifications []sarifNotification `json:"toolExecutionNotifications,omitzero"`
 	}
 	sarifNotification struct {
-		Level     doc.Severity    `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
+		Level     finding.Severity `json:"level"`
+		Message   sarifText        `json:"message"`
+		Locations []sarifLocation  `json:"locations"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId"`
-		Level     doc.Severity    `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
-		Related   []sarifLocation `json:"relatedLocations,omitzero"`
+		RuleID    string           `json:"ruleId"`
+		Level     finding.Severity `json:"level"`
+		Message   sarifText        `json:"message"`
+		Locations []sarifLocation  `json:"locations"`
+		Related   []sarifLocation  `json:"relatedLocations,omitzero"`
 	}
 	sarifText struct {
 		Text string `json:"text"`

@@ -1,6 +1,6 @@
-// Package layout accounts for every byte of a BEF file: what it means, and which
+// Package anatomy accounts for every byte of a BEF file: what it means, and which
 // function, value or kernel it is spent on.
-package layout
+package anatomy
 
 import (
 	"bytes"

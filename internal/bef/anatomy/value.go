@@ -1,11 +1,11 @@
-package layout
+package anatomy
 
 import (
 	"encoding/binary"
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
-	"github.com/binspect/binspect/internal/render/bytemap"
+	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 

@@ -1,9 +1,9 @@
-package layout
+package anatomy
 
 import (
 	"strconv"
 
-	"github.com/binspect/binspect/internal/render/bytemap"
+	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"

@@ -1,6 +1,4 @@
-// Package findings shows what check found, and its rules, for either format:
-// to people, as JSON, and as SARIF.
-package findings
+package finding
 
 import (
 	"cmp"
@@ -14,10 +12,11 @@ const maxRepeats = 10
 
 // Report is the findings of one file.
 type Report struct {
-	ErrorCount   int           `json:"error_count"`
-	WarningCount int           `json:"warning_count"`
-	Findings     []doc.Finding `json:"findings" doc:"All of them: errors first, and then in file order."`
+	ErrorCount   int               `json:"error_count"`
+	WarningCount int               `json:"warning_count"`
+	Findings     doc.List[Finding] `json:"findings" doc:"All of them: errors first, and then in file order."`
 
+	faults  []Fault
 	options Options
 }
 
@@ -30,15 +29,15 @@ type Options struct {
 	Quiet  bool     // say nothing of a file without findings
 }
 
-// New returns the report of some findings, which it reorders.
-func New(found []doc.Finding, options Options) *Report {
-	found = slices.DeleteFunc(found, func(f doc.Finding) bool { return slices.Contains(options.Ignore, f.Rule) })
-	slices.SortStableFunc(found, func(a, b doc.Finding) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Offset, b.Offset))
+// NewReport returns the report of some faults, which it reorders.
+func NewReport(found []Fault, options Options) *Report {
+	found = slices.DeleteFunc(found, func(f Fault) bool { return slices.Contains(options.Ignore, f.Rule.Name) })
+	slices.SortStableFunc(found, func(a, b Fault) int {
+		return cmp.Or(cmp.Compare(a.Rule.Severity, b.Rule.Severity), cmp.Compare(a.Offset, b.Offset))
 	})
-	r := &Report{Findings: found, options: options}
+	r := &Report{Findings: List(found), faults: found, options: options}
 	for _, f := range found {
-		if f.Severity == doc.SeverityError {
+		if f.Rule.Severity == Error {
 			r.ErrorCount++
 		}
 	}
@@ -46,20 +45,24 @@ func New(found []doc.Finding, options Options) *Report {
 	return r
 }
 
+// Sigil returns what stands before the number of a function in this file.
+func (r *Report) Sigil() string { return r.options.Sigil }
+
 // View implements doc.Report.
 func (r *Report) View(p doc.Page) {
-	if len(r.Findings) == 0 && r.options.Quiet {
+	if len(r.faults) == 0 && r.options.Quiet {
 		return
 	}
 	seen := map[string]int{}
 	var capped []string
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		switch seen[f.Rule]++; {
-		case seen[f.Rule] <= maxRepeats || r.options.Full:
-			r.finding(p, f)
-		case seen[f.Rule] == maxRepeats+1:
-			capped = append(capped, f.Rule)
+	for _, fault := range r.faults {
+		rule := fault.Rule.Name
+		seen[rule]++
+		switch {
+		case seen[rule] <= maxRepeats || r.options.Full:
+			r.finding(p, fault.Finding())
+		case seen[rule] == maxRepeats+1:
+			capped = append(capped, rule)
 		}
 	}
 	p.Gap()
@@ -71,13 +74,14 @@ func (r *Report) View(p doc.Page) {
 	}
 }
 
-func (r *Report) finding(p doc.Page, f *doc.Finding) {
+func (r *Report) finding(p doc.Page, f Finding) {
 	p.Heading().Add(styleOf(f.Severity), string(f.Severity)+"["+f.Rule+"]").Plain(": ").Plain(f.Message)
 	place := p.Line().Plain("  ").Plain(r.options.Origin).Plain(" at ")
 	from := len(place.Buf)
 	place.Offset(f.Offset).Paint(doc.Number, from)
 	if f.Function.Present {
-		if place.Plain(", in "); f.FunctionName.Value == "" {
+		place.Plain(", in ")
+		if f.FunctionName.Value == "" {
 			place.Plain("function ")
 		} else {
 			place.Add(doc.Name, f.FunctionName.Value).Plain(" ")
@@ -106,8 +110,8 @@ func Total(t *doc.Text, errors, warnings int) {
 	}
 }
 
-func styleOf(severity doc.Severity) doc.Style {
-	if severity == doc.SeverityError {
+func styleOf(severity Severity) doc.Style {
+	if severity == Error {
 		return doc.Error
 	}
 	return doc.Warning

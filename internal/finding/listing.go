@@ -1,4 +1,4 @@
-package findings
+package finding
 
 import (
 	"strings"
@@ -6,28 +6,28 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-// Rule is a rule, with the format that it is for.
-type Rule struct {
-	doc.Rule
+// ListedRule is a rule, with the format that it is for.
+type ListedRule struct {
+	Rule
 	AppliesTo string `json:"applies_to" doc:"bef or spirv. A name may have one rule for each."`
 }
 
-// Rules is the report of check --rules and check --explain.
-type Rules struct {
-	Rules []Rule `json:"rules"`
+// Listing is the report of check --rules and check --explain.
+type Listing struct {
+	Rules []ListedRule `json:"rules"`
 	// Explain shows the explanations instead of a table.
 	Explain bool `json:"-"`
 }
 
-var ruleColumns = doc.Columns[Rule]{
-	doc.Words("rule", doc.Name, func(r *Rule) string { return r.Name }),
-	doc.Words("format", doc.Plain, func(r *Rule) string { return r.AppliesTo }),
-	doc.Cell("severity", func(t *doc.Text, r *Rule) { t.Add(styleOf(r.Severity), string(r.Severity)) }),
-	doc.Words("summary", doc.Plain, func(r *Rule) string { return r.Summary }),
+var ruleColumns = doc.Columns[ListedRule]{
+	doc.Words("rule", doc.Name, func(r *ListedRule) string { return r.Name }),
+	doc.Words("format", doc.Plain, func(r *ListedRule) string { return r.AppliesTo }),
+	doc.Cell("severity", func(t *doc.Text, r *ListedRule) { t.Add(styleOf(r.Severity), string(r.Severity)) }),
+	doc.Words("summary", doc.Plain, func(r *ListedRule) string { return r.Summary }),
 }
 
 // View implements doc.Report.
-func (r *Rules) View(p doc.Page) {
+func (r *Listing) View(p doc.Page) {
 	if !r.Explain {
 		p.Table(ruleColumns.Table(doc.ListOf(r.Rules)))
 		return

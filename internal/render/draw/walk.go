@@ -1,4 +1,4 @@
-package graph
+package draw
 
 import "github.com/binspect/binspect/internal/render/doc"
 

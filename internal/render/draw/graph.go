@@ -1,6 +1,6 @@
-// Package graph writes drawings as Graphviz DOT, as Mermaid flowcharts and,
+// Package draw writes drawings as Graphviz DOT, as Mermaid flowcharts and,
 // through Graphviz, as SVG. One walk of the clusters serves both languages.
-package graph
+package draw
 
 import (
 	"io"

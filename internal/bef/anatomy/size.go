@@ -1,9 +1,9 @@
-package layout
+package anatomy
 
 import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
-	"github.com/binspect/binspect/internal/render/bytemap"
+	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
