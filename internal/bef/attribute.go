@@ -143,7 +143,8 @@ func (d *decoder) readDeclaredValues(section Span) {
 			}
 		}
 		v, err := readValue(a.Type, d.Bytes(room), room.Start, 1)
-		if a.Damage = err; err != nil {
+		a.Damage = err
+		if err != nil {
 			d.add(err)
 			continue
 		}
@@ -160,7 +161,8 @@ func (d *decoder) countUsesAndInfer(section Span) {
 			if a == nil {
 				continue
 			}
-			if a.Uses++; a.Uses == 1 && a.Entry.Len() == 0 {
+			a.Uses++
+			if a.Uses == 1 && a.Entry.Len() == 0 {
 				d.infer(a, d.KernelName(k.Code()), a.Span.End == section.End)
 			}
 		}

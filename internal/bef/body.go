@@ -73,7 +73,8 @@ func (r *bodyReader) fail(fn *Function, c *cursor) {
 }
 
 func (r *bodyReader) spend(fn *Function, at, size int) bool {
-	if r.budget -= size; r.budget < 0 {
+	r.budget -= size
+	if r.budget < 0 {
 		fn.Damage = damage(FaultSharing, at,
 			"function bodies and kernel records overlap so as to expand to over %d times the Functions section", MaxBodyExpansion)
 		r.add(fn.Damage)

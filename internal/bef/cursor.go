@@ -53,7 +53,8 @@ func (c *cursor) vbr(what string) uint32 {
 	var value uint32
 	for at, end := c.at, min(c.at+4, len(c.data)); at < end; at++ {
 		b := c.data[at]
-		if value = value<<7 | uint32(b&0x7F); b < 0x80 {
+		value = value<<7 | uint32(b&0x7F)
+		if b < 0x80 {
 			c.at = at + 1
 			return value
 		}
@@ -92,7 +93,8 @@ func (c *cursor) count(what, items string, itemSize int) int {
 // claim one huge count, and each fail on the first entry.
 func (c cursor) readable(n, fields int) int {
 	for i := range n * fields {
-		if c.vbr(""); c.err != nil {
+		c.vbr("")
+		if c.err != nil {
 			return i / fields
 		}
 	}

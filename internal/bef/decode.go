@@ -83,7 +83,8 @@ func (d *decoder) readHeader() *Error {
 	case uint64(len(data)) > MaxFileSize:
 		return damage(FaultLimit, 0, "the file is larger than the limit of 4 GiB")
 	}
-	if d.Version = int(data[len(Magic)]); d.Version != 0 {
+	d.Version = int(data[len(Magic)])
+	if d.Version != 0 {
 		return damage(FaultVersion, len(Magic), "the version is %d, but TFRT has only ever written version 0", d.Version)
 	}
 	return nil
@@ -129,7 +130,8 @@ func (d *decoder) readNames(id SectionID, what string, budget *nameBudget) []Nam
 	defer d.close(&c, id)
 	names := make([]Name, c.count(what+" count", "names", 1))
 	for i := range names {
-		if names[i] = d.readName(&c, what, budget); c.err != nil {
+		names[i] = d.readName(&c, what, budget)
+		if c.err != nil {
 			return names[:i]
 		}
 	}

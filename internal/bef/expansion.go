@@ -13,7 +13,8 @@ func newNameBudget(f *File) nameBudget {
 }
 
 func (b *nameBudget) spend(name string, at int) {
-	if b.left -= len(name); b.left < 0 && b.err == nil {
+	b.left -= len(name)
+	if b.left < 0 && b.err == nil {
 		b.err = damage(FaultSharing, at, "long names are used so often that they expand to over %d times the file", MaxNameExpansion)
 	}
 }

@@ -9,7 +9,8 @@ func (f *File) FirstLine(offset LocationOffset, few int) (LocationNode, bool) {
 	c := cursor{data: f.Data[:f.locations.End], at: f.locations.Start + int(offset)}
 	for pending := 1; pending > 0 && few > 0; pending, few = pending-1, few-1 {
 		var node LocationNode
-		if node.read(&c, &f.LocationStrings); c.err != nil || node.Kind == LocationFile {
+		node.read(&c, &f.LocationStrings)
+		if c.err != nil || node.Kind == LocationFile {
 			return node, c.err == nil
 		}
 		pending += node.Children

@@ -133,7 +133,8 @@ func (d *decoder) readFunctionIndex(names *nameBudget) {
 	for i := range d.Functions {
 		fn, faults := &d.Functions[i], len(d.faults)
 		fn.Index, fn.Location = FunctionIndex(i), NoLocation
-		if d.readEntry(&c, fn, names); c.err != nil {
+		d.readEntry(&c, fn, names)
+		if c.err != nil {
 			d.Functions = d.Functions[:i]
 			return
 		}
@@ -143,7 +144,8 @@ func (d *decoder) readFunctionIndex(names *nameBudget) {
 
 func (d *decoder) readEntry(c *cursor, fn *Function, names *nameBudget) {
 	start := c.at
-	if fn.Kind = FunctionKind(c.byte("function kind")); fn.Kind > Sync {
+	fn.Kind = FunctionKind(c.byte("function kind"))
+	if fn.Kind > Sync {
 		d.add(violation(FaultFunctionKind, start,
 			"the kind is %d, not 0 (async), 1 (native) or 2 (sync); TFRT drops the entry, which shifts the later indexes", uint8(fn.Kind)))
 	}

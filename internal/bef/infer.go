@@ -36,7 +36,8 @@ func (d *decoder) infer(a *Attribute, kernel string, last bool) {
 	case v.Type != TypeNone:
 		a.Evidence, a.Span = Recovered, v.Span()
 	default:
-		if v = s.guess(kernel); v.Type != TypeNone {
+		v = s.guess(kernel)
+		if v.Type != TypeNone {
 			a.Evidence = Guessed
 		}
 	}
@@ -105,7 +106,8 @@ func (s slot) guess(kernel string) Value {
 		TypeArray + ValueType(F32), TypeArray + ValueType(I32), TypeArray + ValueType(F64), TypeArray + ValueType(I64),
 	} {
 		if v, ok := s.read(t); ok && v.plausible() && (best.Type == TypeNone || len(v.Bytes) < len(best.Bytes)) {
-			if best = v; v.Bytes[len(v.Bytes)-1] != Padding {
+			best = v
+			if v.Bytes[len(v.Bytes)-1] != Padding {
 				break // no reading can be shorter
 			}
 		}

@@ -39,7 +39,8 @@ func (l Location) Span() Span {
 // It is empty for a placeholder, and for a record that is among the Faults.
 func (f *File) Location(scratch Location, offset LocationOffset) Location {
 	var c cursor
-	if scratch = f.readLocation(&c, scratch[:0], offset); c.err != nil {
+	scratch = f.readLocation(&c, scratch[:0], offset)
+	if c.err != nil {
 		return scratch[:0]
 	}
 	return scratch
@@ -82,7 +83,8 @@ func (n *LocationNode) read(c *cursor, names *StringTable) {
 	start := c.at
 	n.Kind = LocationKind(c.byte("location tag"))
 	if n.HasName() {
-		if n.Name = StringOffset(c.vbr("name in a location")); !names.holds(n.Name) {
+		n.Name = StringOffset(c.vbr("name in a location"))
+		if !names.holds(n.Name) {
 			c.fail(start+1, "a location has a name at offset %d, but the LocationStrings section has only %d bytes", n.Name, names.Span.Len())
 		}
 	}
@@ -133,7 +135,8 @@ func (d *decoder) readLocations() {
 	try := func(offset LocationOffset, kernel KernelIndex) {
 		var c cursor
 		nodes = d.readLocation(&c, nodes[:0], offset)
-		if budget -= nodes.Span().Len(); budget < 0 && d.locations.Len() > 0 {
+		budget -= nodes.Span().Len()
+		if budget < 0 && d.locations.Len() > 0 {
 			c.err = damage(FaultSharing, d.locations.Start+int(offset),
 				"locations are shared so as to expand to over %d times the file", MaxLocationExpansion)
 			d.locations, c.ranOut = Span{}, false

@@ -145,7 +145,8 @@ func (d *decoder) repeatedSections() {
 		if !s.ID.Known() {
 			continue
 		}
-		if seen[s.ID]++; seen[s.ID] == 2 {
+		seen[s.ID]++
+		if seen[s.ID] == 2 {
 			d.add(violation(FaultSectionRepeated, s.Header.Start, "the %s section is repeated; TFRT reads only the last", s.ID))
 		}
 	}

@@ -43,7 +43,8 @@ func layOutUnit(b []byte, hasID bool) (unitLayout, bool) {
 	at, ok := 0, true
 	next := func() int {
 		value, size := readVBR(b[at:])
-		if at += size; size == 0 || value > MaxFileSize {
+		at += size
+		if size == 0 || value > MaxFileSize {
 			ok = false
 			return 0
 		}

@@ -19,7 +19,8 @@ func readValue(t ValueType, b []byte, start, depth int) (Value, *Error) {
 		}
 		size = layout.size
 	default:
-		if size = claimedSize(t, b); size > len(b) {
+		size = claimedSize(t, b)
+		if size > len(b) {
 			return Value{}, badValue(start, "an attribute of type %s needs %d bytes, but there is room for only %d", t, size, len(b))
 		}
 	}
@@ -143,7 +144,8 @@ func (v Value) validateAggregate(depth int) *Error {
 	}
 	for i := range v.Len() {
 		var err *Error
-		if end, err = v.validateElement(i, end, depth); err != nil {
+		end, err = v.validateElement(i, end, depth)
+		if err != nil {
 			return err
 		}
 	}

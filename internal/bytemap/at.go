@@ -94,7 +94,8 @@ func (at *At) explain(t *doc.Text, f *field) {
 	default:
 		t.Plain(" is ")
 	}
-	if t.Plain(f.name); f.valueTo > f.valueFrom {
+	t.Plain(f.name)
+	if f.valueTo > f.valueFrom {
 		t.Plain(": ").Bytes(kinds[f.kind].style, at.Record.record.value(f))
 	}
 }

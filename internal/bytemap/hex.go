@@ -72,7 +72,8 @@ func (row *Row) fill(l *Layout, i int, full bool) {
 		}
 		row.parts = append(row.parts, part{f, window{at, f.end}})
 	}
-	if row.Fields.Len = len(row.parts); row.Fields.Fill == nil {
+	row.Fields.Len = len(row.parts)
+	if row.Fields.Fill == nil {
 		p := printer{data: l.Data, full: full, mark: -1}
 		row.Fields.Fill = func(out *FieldRow, i int) { out.fill(&p, r, row.parts[i]) }
 	}
@@ -82,7 +83,8 @@ func (row *FieldRow) fill(p *printer, r *Record, part part) {
 	data := p.data[part.window.start:min(part.window.end, p.shown(part.field).end)]
 	row.Offset, row.Size, row.Name, row.Kind = part.window.start, part.window.end-part.window.start, part.name, part.kind.String()
 	row.Bytes = hex.AppendEncode(row.Bytes[:0], data)
-	if row.Value = append(row.Value[:0], r.value(part.field)...); part.elements != nil {
+	row.Value = append(row.Value[:0], r.value(part.field)...)
+	if part.elements != nil {
 		row.Value = part.elements.appendAll(row.Value, data[:min(len(data), briefBytes)])
 		if row.Size > briefBytes {
 			row.Value = append(row.Value, " ..."...)

@@ -82,7 +82,8 @@ func (p *printer) field(r *Record, i int) {
 	}
 	for ; at < min(shown.end, p.window.end); at += step {
 		line := p.data[at:min(at+step, f.end)]
-		switch p.bytes(at, line, f.kind); {
+		p.bytes(at, line, f.kind)
+		switch {
 		case f.wide():
 			p.Spaces(3*(step-len(line)) + 2)
 			p.characters(line)
@@ -124,7 +125,8 @@ func (p *printer) offset(at int, marked bool) int {
 
 func (p *printer) bytes(at int, line []byte, kind Kind) {
 	marked := window{at, at + len(line)}.holds(p.mark)
-	if p.offset(at, marked); marked {
+	p.offset(at, marked)
+	if marked {
 		before := p.mark - at
 		p.digits(line[:before], kinds[kind].style)
 		p.digits(line[before:before+1], doc.Accent)
@@ -178,7 +180,8 @@ func (p *printer) meaning(r *Record, i int, line []byte) {
 		p.Plain(f.name)
 	}
 	p.Spaces(max(nameWidth-(len(p.Buf)-from), 0) + 2)
-	if p.Bytes(style, value); f.elements != nil {
+	p.Bytes(style, value)
+	if f.elements != nil {
 		p.elements(f, line)
 	}
 }

@@ -129,7 +129,8 @@ func (r *Record) End() int { return r.end }
 // of a file or of its decoder can make a byte count twice.
 func (r *Record) Field(end int, kind Kind, name string) *doc.Text {
 	r.closeValue()
-	if end = min(end, r.end); end > r.next {
+	end = min(end, r.end)
+	if end > r.next {
 		r.fields = append(r.fields, field{start: r.next, end: end, valueFrom: len(r.values.Buf), name: name, kind: kind})
 		r.next, r.open = end, true
 	}
@@ -138,7 +139,8 @@ func (r *Record) Field(end int, kind Kind, name string) *doc.Text {
 
 // Run is like Field, for values that are spelled only if they are shown.
 func (r *Record) Run(end int, kind Kind, name string, elements *Elements) {
-	if r.Field(end, kind, name); r.open {
+	r.Field(end, kind, name)
+	if r.open {
 		r.fields[len(r.fields)-1].elements = elements
 	}
 }

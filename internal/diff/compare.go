@@ -181,7 +181,8 @@ func (c *comparison) editedValues(replaced []pair) []pair {
 			c.newValues[was] >= c.oldValues[was] || c.newValues[is] <= c.oldValues[is] {
 			continue
 		}
-		if oldMet[p.older], newMet[p.newer] = true, true; older.shape != newer.shape {
+		oldMet[p.older], newMet[p.newer] = true, true
+		if older.shape != newer.shape {
 			edited = append(edited, p)
 		} else {
 			replaced = slices.AppendSeq(replaced, pairLines(c.older, c.newer, p).uses)

@@ -30,7 +30,8 @@ func pairLines(older, newer *side, items pair) *pairing {
 	if differing := p.differing(); differing > fewChanges {
 		aligned := *p
 		aligned.partner = slices.Repeat([]int32{none}, p.older.count)
-		if aligned.align(whole); aligned.differing() < differing {
+		aligned.align(whole)
+		if aligned.differing() < differing {
 			return &aligned
 		}
 	}

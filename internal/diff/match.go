@@ -167,7 +167,8 @@ func (m *matcher) pairTwins() {
 			for len(twins) > 0 && !m.newer.single(twins[0]) {
 				twins = twins[1:]
 			}
-			if news[key] = twins; len(twins) > 0 {
+			news[key] = twins
+			if len(twins) > 0 {
 				m.join(pair{i, twins[0]})
 				m.follow()
 			}
@@ -209,7 +210,8 @@ func similar(older, newer body) bool {
 		shapes[older.shapeOf(i)]++
 	}
 	for i := range newer.count {
-		if shapes[newer.shapeOf(i)]--; shapes[newer.shapeOf(i)] >= 0 {
+		shapes[newer.shapeOf(i)]--
+		if shapes[newer.shapeOf(i)] >= 0 {
 			needed--
 		}
 	}

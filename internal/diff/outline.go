@@ -107,7 +107,8 @@ func (o *Outline) AddLine(offset int, shape Hash, refs ...Ref) {
 	it := &o.items[len(o.items)-1]
 	kinds := uint64(1) // of the references, as digits in base 3
 	for _, r := range refs {
-		if kinds = 3*kinds + 1; !r.isItem() {
+		kinds = 3*kinds + 1
+		if !r.isItem() {
 			kinds++
 			it.shape = it.shape.Add(uint64(r.line()))
 		}

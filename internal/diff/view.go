@@ -96,7 +96,8 @@ func (r *Report) viewWholeFile(t *doc.Text) {
 }
 
 func (r *Report) origin(t *doc.Text, file string) *doc.Text {
-	if t.Add(doc.Name, file); r.Module != "" {
+	t.Add(doc.Name, file)
+	if r.Module != "" {
 		t.Add(doc.Name, ":"+r.Module)
 	}
 	return t
@@ -112,7 +113,8 @@ func itemColumns() doc.Columns[Change] {
 		doc.Words("what", doc.Plain, func(c *Change) string { return c.What }),
 		doc.Words("name", doc.Name, func(c *Change) string { return c.Name }),
 		doc.Cell("detail", func(t *doc.Text, c *Change) {
-			if t.Plain(c.Detail); c.Lines != nil {
+			t.Plain(c.Detail)
+			if c.Lines != nil {
 				c.writeCounts(t)
 				t.Plain(" lines, below")
 			}
@@ -166,7 +168,8 @@ func listing(lines []Line) doc.Listing {
 			case Removed:
 				mark = "- "
 			}
-			if t.Add(line.Kind.style(), mark).Add(line.Kind.style(), line.Text); line.lookalike {
+			t.Add(line.Kind.style(), mark).Add(line.Kind.style(), line.Text)
+			if line.lookalike {
 				t.Add(doc.Dim, lookalikeNote)
 			}
 			t.End()

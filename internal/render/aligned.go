@@ -56,7 +56,8 @@ func (g *grid) padded(out []byte, b *batch) []byte {
 			cell := b.cell(row, c.index)
 			size := cell.to - cell.from
 			before, after := 0, max(c.width-indent-b.width(cell), 0)
-			if indent = 0; c.Numeric {
+			indent = 0
+			if c.Numeric {
 				before, after = after, 0
 			}
 			if size == 0 {
@@ -107,7 +108,8 @@ func (g *grid) line(out []byte, b *batch, row, line int, rest []span) (_ []byte,
 			} else {
 				out, used = g.colors.paint(out, b.cells, piece), b.width(piece)
 			}
-			if room -= used; c.Numeric {
+			room -= used
+			if c.Numeric {
 				room = 0
 			}
 		}

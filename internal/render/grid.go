@@ -68,7 +68,8 @@ func (g *grid) measure(cells *doc.Text, first int) *batch {
 		indent := g.tree.width(first + row)
 		for i, end := range cells.Ends[row*n : (row+1)*n] {
 			w, e := indent+b.width(span{from, end - 1}), &b.widest[i]
-			if from, indent = end, 0; w > e.aligned {
+			from, indent = end, 0
+			if w > e.aligned {
 				e.all = max(e.all, w)
 				if w <= maxAligned {
 					e.aligned = w
@@ -135,7 +136,8 @@ func (g *grid) chooseColumns(window []*batch) {
 // last columns are left out if even so there is no room for them.
 func (g *grid) shrink(window []*batch, room int) {
 	if last, excess := len(g.columns)-1, g.excess(room); last > 0 && g.columns[last].Aside && excess > 0 {
-		if g.columns[last].width -= excess; g.columns[last].width < minAside {
+		g.columns[last].width -= excess
+		if g.columns[last].width < minAside {
 			g.columns, room = g.columns[:last], room+gutter
 		}
 	}
@@ -192,7 +194,8 @@ func (g *grid) excess(room int) int {
 // fitCell appends as much of a cell as the room takes, and returns its width
 // and the rest. In a wide column of a table, the lines after the first hang.
 func (g *grid) fitCell(out []byte, b *batch, c *column, cell span, line, room int) (_ []byte, width int, rest span) {
-	if room = max(room, minColumn); line > 0 && room > maxWord+gutter && c.Title != "" && cell.from < cell.to {
+	room = max(room, minColumn)
+	if line > 0 && room > maxWord+gutter && c.Title != "" && cell.from < cell.to {
 		out, room, width = appendSpaces(out, gutter), room-gutter, gutter
 	}
 	if c.Aside && fitting(b.cells.Buf, cell, room) < cell.to {

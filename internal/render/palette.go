@@ -93,7 +93,8 @@ func (p *palette) paint(out []byte, t *doc.Text, s span) []byte {
 		return append(out, t.Buf[s.from:s.to]...)
 	}
 	upTo := func(end int, style doc.Style) {
-		if end = min(end, s.to); end > s.from {
+		end = min(end, s.to)
+		if end > s.from {
 			out = append(append(append(out, p[style].open...), t.Buf[s.from:end]...), p[style].close...)
 			s.from = end
 		}

@@ -102,7 +102,8 @@ func fitting(buf []byte, s span, columns int) int {
 	end := s.from
 	for end < s.to {
 		w, size := firstWidth(buf[end:])
-		if columns -= w; columns < 0 && end > s.from {
+		columns -= w
+		if columns < 0 && end > s.from {
 			break
 		}
 		end += size

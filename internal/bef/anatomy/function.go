@@ -10,7 +10,8 @@ import (
 
 func (d describer) ofFunction(p *part) {
 	fn := &d.Functions[p.function]
-	if d.Function = doc.Some(uint32(fn.Index)); p.ofKernel() {
+	d.Function = doc.Some(uint32(fn.Index))
+	if p.ofKernel() {
 		d.Kernel = doc.Some(p.index)
 	}
 	switch p.kind {
@@ -72,7 +73,8 @@ func (d describer) typeIndex(t *doc.Text, index uint32) {
 }
 
 func writeRegister(t *doc.Text, fn *bef.Function, r uint32) {
-	if t.Ref(doc.Plain, "r", r); !fn.HasRegister(bef.RegisterIndex(r)) {
+	t.Ref(doc.Plain, "r", r)
+	if !fn.HasRegister(bef.RegisterIndex(r)) {
 		t.Plain(outOfRange)
 	}
 }
@@ -131,7 +133,8 @@ func (d describer) kernelRecord(fn *bef.Function, index bef.KernelIndex) {
 	for i, users := range k.UsedBy {
 		for range users.Len() {
 			t, user := d.word(bytemap.Reference, "used by")
-			if t.Ref(doc.Plain, "r", uint32(k.Results().At(i))).Ref(doc.Plain, ": k", user); int(user) >= len(fn.Kernels) {
+			t.Ref(doc.Plain, "r", uint32(k.Results().At(i))).Ref(doc.Plain, ": k", user)
+			if int(user) >= len(fn.Kernels) {
 				t.Plain(outOfRange)
 			}
 		}

@@ -108,7 +108,8 @@ func (d describer) length(name string) int {
 func (d describer) sectionHeader(s *bef.Section) {
 	d.Field(s.Header.Start+1, bytemap.Tag, "section").Int(doc.Plain, int(s.ID)).Plain(" ").Plain(s.ID.String())
 	t, _ := d.vbr(bytemap.Count, "size")
-	if t.Count(s.Size, "byte"); s.Alignment > 0 {
+	t.Count(s.Size, "byte")
+	if s.Alignment > 0 {
 		t.Plain(", aligned")
 	}
 	d.Field(s.Header.End, bytemap.Count, "alignment").Int(doc.Plain, s.Alignment)

@@ -72,7 +72,8 @@ func (m *model) writeUser(t *doc.Text, u user) {
 		t.Plain("unused")
 		return
 	}
-	if m.writeKernel(t, u.function, u.kernel); len(m.Functions) > 1 {
+	m.writeKernel(t, u.function, u.kernel)
+	if len(m.Functions) > 1 {
 		m.writeFunction(t.Plain(" in "), u.function.Index)
 	}
 }
@@ -84,7 +85,8 @@ func (m *model) heading(t *doc.Text, p *part) {
 		t.Plain("header")
 	case sectionHeader:
 		s := &m.Sections[p.section]
-		if t.Plain(s.ID.String()).Plain(" section"); s.ID.Known() && m.Section(s.ID) != s {
+		t.Plain(s.ID.String()).Plain(" section")
+		if s.ID.Known() && m.Section(s.ID) != s {
 			t.Plain(", which a later one replaces")
 		}
 	case undecoded:

@@ -142,7 +142,8 @@ func ByKernel(f *bef.File) *bytemap.Item {
 			continue
 		}
 		item := kernels.Child(s.kernelName(owner.function, owner.kernel))
-		if item.Size += p.span().Len(); p.kind == kernelRecord {
+		item.Size += p.span().Len()
+		if p.kind == kernelRecord {
 			item.Count++
 		}
 	}

@@ -141,7 +141,8 @@ func (b *body) checkReferences() {
 			}
 			fault := b.on(k, &functionIndex, functions.FileOffset(position), "%s refers to function %d, but the index has only %s",
 				b.name(k), index, count(len(b.file.Functions), "function"))
-			if fault.note("the kernel would be handed a wild pointer"); index == bef.NoFunction {
+			fault.note("the kernel would be handed a wild pointer")
+			if index == bef.NoFunction {
 				fault.note("TFRT's writer stores this value for an undefined name in an array of references")
 			}
 		}

@@ -186,7 +186,8 @@ func (d *dataflow) reportResult(r bef.RegisterIndex, result definition) *Fault {
 
 func (d *dataflow) reportUndefined(r bef.RegisterIndex) {
 	fault := d.on(bef.NoKernel, &registerUndefined, d.fn.Registers[r].Span.Start, "nothing defines r%d", r).involving(r)
-	if fault.Register = r; len(d.uses.Readers(r)) > 0 {
+	fault.Register = r
+	if len(d.uses.Readers(r)) > 0 {
 		fault.Source = d.sourceOf(d.fn, d.uses.Readers(r)[0])
 		fault.note("the kernels that read it would never get a value: %s", list(d.uses.Readers(r), ", "))
 	}

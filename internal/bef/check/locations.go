@@ -100,7 +100,8 @@ func (c *checker) markRecords(marks []byte) (overlap bool) {
 	var nodes bef.Location
 	for s := range c.sites {
 		offset, _ := s.location()
-		if nodes = c.file.Location(nodes, offset); runsOn(marks, offset, nodes) {
+		nodes = c.file.Location(nodes, offset)
+		if runsOn(marks, offset, nodes) {
 			overlap = true
 			continue
 		}

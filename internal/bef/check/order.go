@@ -86,7 +86,8 @@ func (d *dataflow) components() []bef.KernelIndex {
 			k := path[len(path)-1]
 			if operands := d.fn.Kernels[k].Arguments(); tried[k] < operands.Len() {
 				next := d.source(operands, tried[k])
-				if tried[k]++; next != 0 && depth[next] == 0 {
+				tried[k]++
+				if next != 0 && depth[next] == 0 {
 					enter(next)
 				}
 				for next != 0 && component[next] == 0 && depth[roots[len(roots)-1]] > depth[next] {
@@ -94,7 +95,8 @@ func (d *dataflow) components() []bef.KernelIndex {
 				}
 				continue
 			}
-			if path = path[:len(path)-1]; roots[len(roots)-1] == k {
+			path = path[:len(path)-1]
+			if roots[len(roots)-1] == k {
 				for _, member := range open[depth[k]-1:] {
 					component[member] = k
 				}

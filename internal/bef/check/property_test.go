@@ -62,7 +62,8 @@ func dataflowFields(f *bef.File, fn *bef.Function) (offsets []int) {
 		kernel := &fn.Kernels[k]
 		position := 0
 		for span := range f.VBRs(kernel.Entry) {
-			if position++; position == 2 {
+			position++
+			if position == 2 {
 				offsets = append(offsets, span.Start)
 			}
 		}

@@ -84,7 +84,8 @@ func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex)
 		default:
 			continue
 		}
-		if fault.involving(r); d.fn.HasRegister(r) {
+		fault.involving(r)
+		if d.fn.HasRegister(r) {
 			fault.Register = r
 		}
 		if misplaced {

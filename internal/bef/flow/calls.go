@@ -96,7 +96,8 @@ func (c *Calls) postorder() []bef.FunctionIndex {
 				continue
 			}
 			callee := c.Callees[top][visited[top]]
-			if visited[top]++; !seen[callee] {
+			visited[top]++
+			if !seen[callee] {
 				seen[callee], stack = true, append(stack, callee)
 			}
 		}

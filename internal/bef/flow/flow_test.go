@@ -38,7 +38,8 @@ func TestUsesAgreeWithTheWriter(t *testing.T) {
 		for k := range fn.Kernels {
 			for i, users := range fn.Kernels[k].UsedBy {
 				r, stored := fn.Kernels[k].Results().At(i), users.AppendTo(nil)
-				if slices.Sort(stored); r == fn.PseudoResult() {
+				slices.Sort(stored)
+				if r == fn.PseudoResult() {
 					continue
 				}
 				if int(uses.Definer(r)) != k || !slices.Equal(uses.Readers(r), stored) || uses.UserCount(r) != int(fn.Registers[r].UserCount) {

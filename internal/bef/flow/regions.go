@@ -44,7 +44,8 @@ func (o Owners) checkNesting(f *bef.File) *bef.Error {
 	for i := range o {
 		region := bef.FunctionIndex(i)
 		for outer, depth := region, 1; o.Owned(outer); depth++ {
-			if outer = o[outer].Function; outer == region {
+			outer = o[outer].Function
+			if outer == region {
 				return refusal(f, bef.FaultSharing, o[i], "region %d contains itself", region)
 			}
 			// This also ends the climb from a region that hangs off a cycle.

@@ -33,7 +33,8 @@ func ScheduleOf(fn *bef.Function, uses *Uses) Schedule {
 	ready := make([]bef.KernelIndex, 1, len(fn.Kernels))
 	for k := 1; k < len(fn.Kernels); k++ {
 		stage[k] = Never
-		if waiting[k] = fn.Kernels[k].Arguments().Len(); waiting[k] == 0 {
+		waiting[k] = fn.Kernels[k].Arguments().Len()
+		if waiting[k] == 0 {
 			stage[k], ready = 1, append(ready, bef.KernelIndex(k))
 		}
 	}
@@ -44,7 +45,8 @@ func ScheduleOf(fn *bef.Function, uses *Uses) Schedule {
 		k := ready[next]
 		for _, r := range uses.Defined(k) {
 			for _, reader := range uses.Readers(r) {
-				if waiting[reader]--; waiting[reader] == 0 {
+				waiting[reader]--
+				if waiting[reader] == 0 {
 					stage[reader], cause[reader], ready = stage[k]+1, k, append(ready, reader)
 				}
 			}

@@ -47,7 +47,8 @@ func outermost(text []byte) (string, bool) {
 		start, depth := i, len(due)
 		switch c := text[i]; {
 		case c == '"':
-			if i = closingQuote(text, i); i < 0 {
+			i = closingQuote(text, i)
+			if i < 0 {
 				return "", false
 			}
 		case bytes.HasPrefix(text[i:], []byte("//")):

@@ -17,7 +17,8 @@ func AppendString[S string | []byte](dst []byte, s S) []byte {
 			continue
 		}
 		dst = append(dst, s[done:i]...)
-		if done = i + 1; c == '\\' {
+		done = i + 1
+		if c == '\\' {
 			dst = append(dst, '\\', '\\')
 		} else {
 			dst = append(dst, '\\', hexDigits[c>>4], hexDigits[c&15])

@@ -31,7 +31,8 @@ func appendValue(dst []byte, v bef.Value, full bool) []byte {
 	switch v.Kind() {
 	case bef.KindScalar:
 		n := v.Number()
-		if dst = AppendNumber(dst, n); n.Type != bef.I1 {
+		dst = AppendNumber(dst, n)
+		if n.Type != bef.I1 {
 			dst = append(append(dst, " : "...), n.Type.String()...)
 		}
 	case bef.KindString:

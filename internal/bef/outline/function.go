@@ -149,7 +149,8 @@ func (b *builder) kernel(i int) {
 
 // refer adds an item or, if there is none, the number that was to lead to it.
 func (b *builder) refer(item int, exists bool, stored uint32) {
-	if b.shape = b.shape.Flag(exists); exists {
+	b.shape = b.shape.Flag(exists)
+	if exists {
 		b.refs = append(b.refs, diff.ToItem(item))
 	} else {
 		b.add(stored)
@@ -158,7 +159,8 @@ func (b *builder) refer(item int, exists bool, stored uint32) {
 
 func (b *builder) read(r bef.RegisterIndex) {
 	defined := r <= b.fn.PseudoResult() && b.registers[r].defined
-	if b.shape = b.shape.Flag(defined); defined {
+	b.shape = b.shape.Flag(defined)
+	if defined {
 		b.add(b.registers[r].result)
 		b.refs = append(b.refs, diff.ToLine(int(b.registers[r].kernel)))
 	} else {

@@ -156,7 +156,8 @@ func (s *source) spellFunction(t *doc.Text, fn *bef.Function, line int) {
 
 func (s *source) spellKernel(t *doc.Text, fn *bef.Function, k *bef.Kernel) {
 	list(t, "", k.Results().AppendTo(nil), " = ", func(_ int, r bef.RegisterIndex) {
-		if t.Ref(doc.Plain, "r", uint32(r)); s.debug && fn.HasRegister(r) && fn.Registers[r].Type != bef.NoType {
+		t.Ref(doc.Plain, "r", uint32(r))
+		if s.debug && fn.HasRegister(r) && fn.Registers[r].Type != bef.NoType {
 			t.Plain(": ").Plain(s.f.TypeName(fn.Registers[r].Type))
 		}
 	})

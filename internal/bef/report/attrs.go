@@ -92,7 +92,8 @@ func (r *AttributeRow) describe(f *bef.File, text []byte, full bool) {
 		r.value = appendReadable(nil, v, full)
 	default:
 		r.bytes = appendBytes(nil, f.Bytes(a.Span), full)
-		if r.value = []byte(r.Evidence); a.Evidence == bef.Guessed {
+		r.value = []byte(r.Evidence)
+		if a.Evidence == bef.Guessed {
 			r.value = append(appendReadable([]byte("guess("), v, full), ')')
 		}
 	}
@@ -150,7 +151,8 @@ func writeUsers(t *doc.Text, r *AttributeRow) {
 			return
 		}
 		if newFunction {
-			if t.Sep(", ").Add(doc.Name, user.functionName); user.functionName == "" {
+			t.Sep(", ").Add(doc.Name, user.functionName)
+			if user.functionName == "" {
 				t.Ref(doc.Name, "#", uint32(user.Function))
 			}
 		}
@@ -160,7 +162,8 @@ func writeUsers(t *doc.Text, r *AttributeRow) {
 
 // View implements doc.Report.
 func (r *Attributes) View(p doc.Page) {
-	if p.Table(r.Columns().Table(doc.ListOf(r.Attributes))); len(r.Attributes) == 0 {
+	p.Table(r.Columns().Table(doc.ListOf(r.Attributes)))
+	if len(r.Attributes) == 0 {
 		p.Line().Plain("no attributes")
 	}
 	p.Table(doc.Columns[Extracted]{

@@ -25,7 +25,8 @@ func (l *lister) dictionary(k *bef.Kernel, kernel string, references []bef.Funct
 		if named && name <= previous && first == nil {
 			first, prefix = l.firstPositions(k), l.unusedPrefix(k, prefix)
 		}
-		if previous = name; name != "" && (first == nil || first[name] == i) {
+		previous = name
+		if name != "" && (first == nil || first[name] == i) {
 			t.Buf = mlir.AppendName(t.Buf, name)
 		} else {
 			l.numbered(prefix, i, offsets.Len())
@@ -100,7 +101,8 @@ func (l *lister) references(k *bef.Kernel, kernel string, references []bef.Funct
 		}
 	}
 	for i, index := range references {
-		if l.comma(i); len(names) == len(references) {
+		l.comma(i)
+		if len(names) == len(references) {
 			t.Plain(names[i])
 		} else {
 			l.numbered(prefix, i, len(references))

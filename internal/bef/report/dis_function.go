@@ -36,11 +36,13 @@ func (d *Disassembly) write(t *doc.Text, p piece) {
 
 func (l *lister) open() {
 	t, fn := l.t.End(), l.fn
-	if t.Add(doc.Keyword, "func.func "); !fn.HasBody() {
+	t.Add(doc.Keyword, "func.func ")
+	if !fn.HasBody() {
 		t.Plain("private ")
 	}
 	t.Add(doc.Name, l.symbols[fn.Index])
-	if l.arguments(); len(fn.Results) > 0 {
+	l.arguments()
+	if len(fn.Results) > 0 {
 		l.resultTypes(len(fn.Results), func(i int) string { return l.typeName(fn.Results[i]) })
 	}
 	switch fn.Kind {
@@ -57,7 +59,8 @@ func (l *lister) open() {
 func (l *lister) arguments() {
 	l.t.Plain("(")
 	for i, index := range l.fn.Arguments {
-		if l.comma(i); l.fn.HasBody() {
+		l.comma(i)
+		if l.fn.HasBody() {
 			l.register(bef.RegisterIndex(i))
 			l.t.Plain(": ")
 		}
@@ -100,7 +103,8 @@ func (l *lister) typeList(n int, name func(i int) string) {
 // resultTypes leaves out the parentheses around one type, unless it is a
 // function type, which starts with its own.
 func (l *lister) resultTypes(n int, name func(i int) string) {
-	if l.t.Plain(" -> "); n == 1 && !strings.HasPrefix(name(0), "(") {
+	l.t.Plain(" -> ")
+	if n == 1 && !strings.HasPrefix(name(0), "(") {
 		l.t.Add(doc.Type, name(0))
 	} else {
 		l.typeList(n, name)
@@ -110,7 +114,8 @@ func (l *lister) resultTypes(n int, name func(i int) string) {
 // endAt ends a line with its location.
 func (l *lister) endAt(offset bef.LocationOffset) {
 	if t := l.t; l.locations {
-		if l.scratch = l.file.Location(l.scratch, offset); len(l.scratch) > 0 {
+		l.scratch = l.file.Location(l.scratch, offset)
+		if len(l.scratch) > 0 {
 			from := len(t.Buf)
 			t.Buf = mlir.AppendLocation(append(t.Buf, ' '), l.file, l.scratch)
 			t.Paint(doc.Dim, from)

@@ -80,7 +80,8 @@ func writeModules(t *doc.Text, units []bef.Unit) {
 		}
 		written = path
 		around := path[:len(path)-1]
-		if closeTo(sharedPrefix(open, around)); len(open) == 0 {
+		closeTo(sharedPrefix(open, around))
+		if len(open) == 0 {
 			t.End()
 		}
 		for _, name := range around[len(open):] {

@@ -152,7 +152,8 @@ func checkAttributeExpansion(f *bef.File, full bool) error {
 		if a.Certain() && a.Type == bef.TypeDense && !full {
 			size = min(size, aliasedSize)
 		}
-		if budget -= size * int(a.Uses); budget < 0 {
+		budget -= size * int(a.Uses)
+		if budget < 0 {
 			return &bef.Error{Kind: bef.FaultSharing, Offset: a.Span.Start, Function: bef.NoFunction, Kernel: bef.NoKernel, Cause: fmt.Sprintf(
 				"large attributes are shared so as to expand to over %d times the file; `bef attrs` and `bef dis` show each once",
 				MaxAttributeExpansion)}

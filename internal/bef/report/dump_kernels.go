@@ -105,12 +105,14 @@ func (v *functionView) spread(locationColumn bool) *lineList {
 	}
 	for i := range v.fn.Kernels {
 		var line kernelLine
-		if v.wholeKernel(&line, i); !locationColumn && hasSource(v.file, line.kernel.Location()) {
+		v.wholeKernel(&line, i)
+		if !locationColumn && hasSource(v.file, line.kernel.Location()) {
 			line.to++
 		}
 		details := line.to
 		if excess(line) > 0 {
-			if line.to = 0; locationColumn && excess(line) > 0 {
+			line.to = 0
+			if locationColumn && excess(line) > 0 {
 				return nil
 			}
 		}
@@ -124,7 +126,8 @@ func (v *functionView) spread(locationColumn bool) *lineList {
 				continue
 			}
 			for longer := line; longer.to < details; line = longer {
-				if longer.to++; excess(longer) > 0 {
+				longer.to++
+				if excess(longer) > 0 {
 					break
 				}
 			}
@@ -170,7 +173,8 @@ func (v *functionView) writeLine(t *doc.Text, l *kernelLine) {
 	case l.below:
 		v.attributes(t.Plain(detailIndent), l, attributes)
 	default:
-		if v.call(t, l); attributes > 0 {
+		v.call(t, l)
+		if attributes > 0 {
 			v.attributes(t.Plain(" {"), l, attributes)
 			t.Plain("}")
 		}

@@ -92,7 +92,8 @@ func (v *functionView) registerTable() doc.Table {
 	return append(columns,
 		doc.Cell("defined by", v.definer),
 		doc.Cell("read by", func(t *doc.Text, r *DumpRegister) {
-			if writeKernels(t, r.ReadBy); len(r.ReadBy) == 0 && !r.IsResult && fn.Damage == nil {
+			writeKernels(t, r.ReadBy)
+			if len(r.ReadBy) == 0 && !r.IsResult && fn.Damage == nil {
 				t.Add(doc.Dim, "unused")
 			}
 		}),

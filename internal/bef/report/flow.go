@@ -139,7 +139,8 @@ func (r *Flow) View(p doc.Page) {
 	p.Heading().Plain("call graph").Dot().Count(len(r.CallGraph), "function")
 	p.Table(doc.Columns[CallRow]{
 		doc.Cell("function", func(t *doc.Text, row *CallRow) {
-			if writeFunction(t, r.file, row.Index); row.Recursive {
+			writeFunction(t, r.file, row.Index)
+			if row.Recursive {
 				t.Add(doc.Loop, " (recursive)")
 			}
 		}),

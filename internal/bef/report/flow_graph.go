@@ -66,7 +66,8 @@ func (r *FlowFunction) label(n *doc.Node, f *bef.File, index bef.KernelIndex) {
 	}
 	writeKernel(&n.Label, index)
 	writeKernelName(n.Label.Plain(" "), f, k)
-	if n.Label.End(); r.schedule.IsCritical(index) {
+	n.Label.End()
+	if r.schedule.IsCritical(index) {
 		n.Style = doc.Accent
 	} else if r.schedule.Stage[index] == flow.Never {
 		n.Style = doc.Error
@@ -114,7 +115,8 @@ func (r *Flow) callGraph() doc.Graph {
 	return doc.Graph{Title: "call graph", Nodes: len(nodes), Node: func(n *doc.Node, i int) {
 		index := nodes[i]
 		writeFunction(&n.Label, r.file, index)
-		if n.Label.End(); r.file.Functions[index].Kind != bef.Async {
+		n.Label.End()
+		if r.file.Functions[index].Kind != bef.Async {
 			n.Label.Plain(r.file.Functions[index].Kind.String()).End()
 		}
 		if r.calls.Recursive[index] {

@@ -90,7 +90,8 @@ func (*Functions) Columns() doc.Columns[FunctionRow] {
 
 // View implements doc.Report.
 func (r *Functions) View(p doc.Page) {
-	if p.Table(r.Columns().Table(doc.ListOf(r.Functions))); len(r.Functions) == 0 {
+	p.Table(r.Columns().Table(doc.ListOf(r.Functions)))
+	if len(r.Functions) == 0 {
 		p.Line().Plain("no functions")
 	}
 }

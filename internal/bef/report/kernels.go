@@ -47,7 +47,8 @@ func NewKernels(f *bef.File, functions []*bef.Function) *Kernels {
 			if int(code) >= len(r.Kernels) {
 				continue
 			}
-			if r.Kernels[code].UseCount++; lastUser[code] != fn {
+			r.Kernels[code].UseCount++
+			if lastUser[code] != fn {
 				lastUser[code] = fn
 				r.Kernels[code].FunctionCount++
 			}
@@ -114,7 +115,8 @@ func (*Kernels) Columns() doc.Columns[KernelRow] {
 
 // View implements doc.Report.
 func (r *Kernels) View(p doc.Page) {
-	if p.Table(r.Columns().Table(doc.ListOf(r.Kernels))); len(r.Kernels) == 0 {
+	p.Table(r.Columns().Table(doc.ListOf(r.Kernels)))
+	if len(r.Kernels) == 0 {
 		p.Line().Plain("no kernels")
 	}
 	for _, kernel := range r.Kernels {

@@ -72,7 +72,8 @@ func writeFunction(t *doc.Text, f *bef.File, index bef.FunctionIndex) {
 // functionHeading starts the heading of a function, as in "main #2 · async".
 func functionHeading(p doc.Page, f *bef.File, fn *bef.Function) *doc.Text {
 	t := p.Heading()
-	if writeFunction(t, f, fn.Index); fn.Name.Text != "" {
+	writeFunction(t, f, fn.Index)
+	if fn.Name.Text != "" {
 		t.Ref(doc.Dim, " #", uint32(fn.Index))
 	}
 	return t.Dot().Plain(fn.Kind.String())

@@ -104,7 +104,8 @@ func (r *readable) text(s []byte) {
 		}
 		r.buf = append(r.buf, c)
 	}
-	if r.add(`"`); shown < len(s) {
+	r.add(`"`)
+	if shown < len(s) {
 		r.buf = append(strconv.AppendInt(append(r.buf, "... "...), int64(len(s)), 10), " bytes"...)
 	}
 }

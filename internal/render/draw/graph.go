@@ -113,7 +113,8 @@ func (p *Picture) graph(w io.Writer, number int, g *doc.Graph, frame doc.Cluster
 				s.out = p.language.open(s.out, id, g.Clusters[id.index])
 			}
 		}
-		if s.out = append(s.out, s.edges...); framed && batch == len(batches)-1 {
+		s.out = append(s.out, s.edges...)
+		if framed && batch == len(batches)-1 {
 			s.out = p.language.close(s.out)
 		}
 		_, _ = w.Write(s.out)

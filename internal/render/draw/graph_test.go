@@ -28,7 +28,8 @@ func nested(label string) doc.Graph {
 		Nodes:     4,
 		Node: func(n *doc.Node, i int) {
 			n.Label.Plain(label).End()
-			if n.Round = i == 0; i == 3 {
+			n.Round = i == 0
+			if i == 3 {
 				n.Edges = append(n.Edges, doc.Edge{To: 1, Label: label, Stroke: doc.Dotted})
 			} else {
 				n.Edges = append(n.Edges, doc.Edge{To: i + 1})
@@ -83,7 +84,8 @@ func TestEdgesOfALargeGraphStayOutsideItsClusters(t *testing.T) {
 	const inFrame = 2
 	depth, edges := 0, 0
 	for line := range strings.Lines(out.String()) {
-		if depth += strings.Count(line, "{") - strings.Count(line, "}"); strings.Contains(line, "->") && depth == inFrame {
+		depth += strings.Count(line, "{") - strings.Count(line, "}")
+		if strings.Contains(line, "->") && depth == inFrame {
 			edges++
 		}
 	}

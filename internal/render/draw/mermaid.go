@@ -41,7 +41,8 @@ func (*mermaid) node(out []byte, id name, node *doc.Node) []byte {
 		}
 		out = mermaidQuote(out, node.Label.Line(i))
 	}
-	if out = append(out, right...); node.Code {
+	out = append(out, right...)
+	if node.Code {
 		out = append(id.append(out, "style n"), " text-align:left\n"...)
 	}
 	return mermaidStyle(out, id, "style n", node.Style)

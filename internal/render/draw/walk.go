@@ -35,7 +35,8 @@ func walk(g *doc.Graph) []step {
 				members[p.last].next, p.last = child, child
 				break
 			}
-			if p.first, p.last = child, child; parent == 0 {
+			p.first, p.last = child, child
+			if parent == 0 {
 				break
 			}
 			child, parent = parent, int32(g.Clusters[parent-1].Parent)+1

@@ -15,7 +15,8 @@ func Append(dst, text []byte) []byte {
 	for {
 		n := Safe(text)
 		dst = append(dst, text[:n]...)
-		if text = text[n:]; len(text) == 0 {
+		text = text[n:]
+		if len(text) == 0 {
 			return dst
 		}
 		_, size := utf8.DecodeRune(text)
