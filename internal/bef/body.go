@@ -42,7 +42,8 @@ func (r *bodyReader) readBody(fn *Function) {
 	c.at += int(fn.Offset)
 	start := c.at
 	c.kind = FaultFunctionLocation
-	if location := c.vbr("location"); c.err == nil {
+	location := c.vbr("location")
+	if c.err == nil {
 		fn.Location = LocationOffset(location)
 	}
 	fn.Spans.Location = c.since(start)

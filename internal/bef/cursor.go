@@ -124,7 +124,8 @@ func readVBR(b []byte) (value uint64, size int) {
 // record into its fields.
 func (f *File) VBRs(s Span) iter.Seq2[Span, uint64] {
 	return func(yield func(Span, uint64) bool) {
-		for at := s.Start; ; {
+		at := s.Start
+		for {
 			value, size := readVBR(f.Data[at:s.End])
 			if size == 0 || !yield(Span{at, at + size}, value) {
 				return

@@ -25,7 +25,7 @@ type FaultKind uint8
 const (
 	FaultMagic           FaultKind = iota // not a BEF file
 	FaultVersion                          // a version other than 0
-	FaultOldFormat                        // a layout from before mid-2021
+	FaultOldFormat                        // a form of BEF from before mid-2021
 	FaultTruncated                        // the file ends inside its header or a section
 	FaultSectionHeader                    // a size or alignment that cannot be
 	FaultSectionMissing                   // a required section, or one of a group

@@ -86,14 +86,19 @@ func (fn *Function) IsRegion() bool {
 // Describe names the function in a message, as "function main" or "function 3".
 func (fn *Function) Describe() string {
 	const longest = 80
-	switch name := fn.Name.Text; {
-	case name == "":
+	if fn.Name.Text == "" {
 		return "function " + strconv.Itoa(int(fn.Index))
-	case len(name) > longest:
-		return "function " + strings.ToValidUTF8(name[:longest], "") + "..."
-	default:
-		return "function " + name
 	}
+	return "function " + ClipName(fn.Name.Text, longest)
+}
+
+// ClipName bounds a name for a message. Unlike prose.Clip, it marks the cut in
+// ASCII, and drops from a name that it cuts every byte that is not UTF-8.
+func ClipName(name string, bytes int) string {
+	if len(name) <= bytes {
+		return name
+	}
+	return strings.ToValidUTF8(name[:bytes], "") + "..."
 }
 
 // HasRegister reports whether a register is in the table. The pseudo result is not.

@@ -48,7 +48,8 @@ func (d *decoder) infer(a *Attribute, kernel string, last bool) {
 // aggregate that is recognized but may not be expanded is an error.
 func (s slot) recover() (Value, *Error) {
 	b := s.bytes
-	if len(b) >= listStart && (b[0] == 4 || b[0] == 8) && s.fills(u32(b, countSize)) {
+	startsWithAlignment := len(b) >= listStart && (b[0] == 4 || b[0] == 8)
+	if startsWithAlignment && s.fills(u32(b, countSize)) {
 		for _, t := range [...]ValueType{TypeAggregate, TypeDense, TypeShape} {
 			if (t == TypeDense) != (b[1] != 0) {
 				continue
@@ -105,7 +106,9 @@ func (s slot) guess(kernel string) Value {
 		TypeArray + ValueType(I1), TypeArray + ValueType(I8), TypeArray + ValueType(I16),
 		TypeArray + ValueType(F32), TypeArray + ValueType(I32), TypeArray + ValueType(F64), TypeArray + ValueType(I64),
 	} {
-		if v, ok := s.read(t); ok && v.plausible() && (best.Type == TypeNone || len(v.Bytes) < len(best.Bytes)) {
+		v, ok := s.read(t)
+		shortest := best.Type == TypeNone || len(v.Bytes) < len(best.Bytes)
+		if ok && shortest && v.plausible() {
 			best = v
 			if v.Bytes[len(v.Bytes)-1] != Padding {
 				break // no reading can be shorter
@@ -135,7 +138,8 @@ func (s slot) hint(kernel string) ValueType {
 func (v Value) plausible() bool {
 	switch v.Kind() {
 	case KindString:
-		return utf8.Valid(v.Text()) && !bytes.ContainsFunc(v.Text(), func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) })
+		unprintable := func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+		return utf8.Valid(v.Text()) && !bytes.ContainsFunc(v.Text(), unprintable)
 	case KindArray:
 		return Numbers{DType(v.Type.Element()), v.Bytes[countSize:]}.plausible()
 	default:

@@ -117,7 +117,8 @@ func (l Location) limitDepth(c *cursor) {
 		if len(open) > 0 {
 			open[len(open)-1]--
 		}
-		for open = append(open, l[i].Children); len(open) > 0 && open[len(open)-1] == 0; {
+		open = append(open, l[i].Children)
+		for len(open) > 0 && open[len(open)-1] == 0 {
 			open = open[:len(open)-1]
 		}
 	}

@@ -42,7 +42,8 @@ func (d *decoder) readRegisterTypes() {
 			return false // one count is wrong, and if it is this one the rest is out of step
 		}
 		for r := range n {
-			if index := d.readTypeIndex(c, "register type"); c.err == nil && r < len(fn.Registers) {
+			index := d.readTypeIndex(c, "register type")
+			if c.err == nil && r < len(fn.Registers) {
 				fn.Registers[r].Type = index
 			}
 		}

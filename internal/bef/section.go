@@ -152,7 +152,7 @@ func (d *decoder) repeatedSections() {
 	}
 }
 
-// oldFormat recognizes the layouts that TFRT wrote before 16 June 2021. They
+// oldFormat recognizes the forms of BEF that TFRT wrote before 16 June 2021. They
 // too call themselves version 0, but give the section ids other meanings.
 func (f *File) oldFormat() *Error {
 	var when string

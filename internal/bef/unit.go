@@ -23,6 +23,7 @@ func (v Value) Unit() Unit {
 	return unit
 }
 
+// A unitLayout says where the parts of a compiled unit lie in its bytes.
 type unitLayout struct {
 	id        int
 	nameSizes []int
@@ -63,5 +64,7 @@ func layOutUnit(b []byte, hasID bool) (unitLayout, bool) {
 	}
 	total += next()
 	layout.names, layout.size = at, at+total+1
-	return layout, ok && layout.nameSizes[0] > 0 && layout.size <= len(b) && b[layout.size-1] == 0 && b[layout.size-2] != 0
+	fits := ok && layout.nameSizes[0] > 0 && layout.size <= len(b)
+	endsInOneNUL := fits && b[layout.size-1] == 0 && b[layout.size-2] != 0
+	return layout, endsInOneNUL
 }

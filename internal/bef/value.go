@@ -24,7 +24,7 @@ const (
 	TypeEmptyList = TypeArray + ValueType(I32)
 )
 
-// A ValueKind is a family of types that share a layout.
+// A ValueKind is a family of types that share a memory layout.
 type ValueKind uint8
 
 // The kinds of value.
@@ -100,7 +100,7 @@ type Value struct {
 	Bytes []byte
 }
 
-// The layout of shapes, tensors and aggregates.
+// The memory layout of shapes, tensors and aggregates.
 const (
 	// ValueHeaderSize covers the u8 alignment, u8 element type, u16 prefix size
 	// and u32 total size.

@@ -24,7 +24,7 @@ type At struct {
 
 // NewAt returns the *At of one byte. The offset may also be the end of the
 // file, which is where the errors of a truncated one point.
-func NewAt(l *Layout, offset int, full bool) (doc.Report, error) {
+func NewAt(l *Map, offset int, full bool) (doc.Report, error) {
 	if offset > len(l.Data) {
 		return nil, fmt.Errorf("offset %#x (%d) is past the end of the file, which has %d bytes", offset, offset, len(l.Data))
 	}

@@ -16,8 +16,8 @@ type Hex struct {
 	Size    int           `json:"size"`
 	Records doc.List[Row] `json:"records" doc:"In file order. Each byte is in one record, and in one of its fields."`
 
-	layout *Layout
-	full   bool
+	byteMap *Map
+	full    bool
 }
 
 // Row is a Record as JSON has it.
@@ -50,15 +50,15 @@ type part struct {
 	window window
 }
 
-// NewHex returns the report of a layout. Unless full is set, it shows only the
+// NewHex returns the report of a Map. Unless full is set, it shows only the
 // start of a long field.
-func NewHex(layout *Layout, full bool) *Hex {
-	h := &Hex{Size: len(layout.Data), layout: layout, full: full}
-	h.Records = doc.List[Row]{Len: len(layout.Starts), Fill: func(row *Row, i int) { row.fill(layout, i, full) }}
+func NewHex(byteMap *Map, full bool) *Hex {
+	h := &Hex{Size: len(byteMap.Data), byteMap: byteMap, full: full}
+	h.Records = doc.List[Row]{Len: len(byteMap.Starts), Fill: func(row *Row, i int) { row.fill(byteMap, i, full) }}
 	return h
 }
 
-func (row *Row) fill(l *Layout, i int, full bool) {
+func (row *Row) fill(l *Map, i int, full bool) {
 	r := &row.record
 	l.describe(r, i)
 	row.Offset, row.Size, row.Name = r.start, r.end-r.start, r.Name
@@ -96,7 +96,7 @@ var records = sync.Pool{New: func() any { return new(Record) }}
 
 // View implements doc.Report.
 func (h *Hex) View(p doc.Page) {
-	l := h.layout
+	l := h.byteMap
 	// A record that spans many pieces is described once for all of them.
 	large := map[int]func() *Record{}
 	for i := range l.Starts {

@@ -15,7 +15,7 @@ const (
 	nameWidth = 22
 
 	// A field of more than mostBytes shows only briefBytes, unless all is asked
-	// for. Bytes that nothing explains are what a reader of a damaged file is after.
+	// for. More is shown of unexplained bytes, since they are where the damage is.
 	mostBytes            = 256
 	mostUnexplainedBytes = 4096
 	briefBytes           = 64
@@ -53,8 +53,10 @@ func (p *printer) shown(f *field) window {
 	if f.kind == Unclaimed || f.kind == Undecoded {
 		most = mostUnexplainedBytes
 	}
+	size := f.end - f.start
+	short := size <= mostBytes || p.mark < 0 && size <= most
 	switch all := (window{f.start, f.end}); {
-	case p.full || p.mark < 0 && f.end-f.start <= most || f.end-f.start <= mostBytes:
+	case p.full || short:
 		return all
 	case all.holds(p.mark):
 		start := max(f.start, p.mark-(p.mark-f.start)%f.lineBytes()-briefBytes/2)
@@ -67,7 +69,8 @@ func (p *printer) shown(f *field) window {
 func (p *printer) field(r *Record, i int) {
 	f := &r.fields[i]
 	shown, step := p.shown(f), f.lineBytes()
-	if (f.wide() || shown.start > f.start) && p.window.holds(f.start) {
+	meaningOnOwnLine := f.wide() || shown.start > f.start
+	if meaningOnOwnLine && p.window.holds(f.start) {
 		from := p.offset(f.start, false)
 		p.Count(f.end-f.start, "byte").Paint(doc.Dim, from).Spaces(from + 3*lineBytes + 1 - len(p.Buf))
 		p.meaning(r, i, nil)

@@ -1,17 +1,18 @@
-// Package bytemap shows where the bytes of a file go and what each one means.
-// It knows no format: a format gives it a tree of Items for the first, and a
-// Layout for the second.
+// Package bytemap accounts for the bytes of a file, and makes the reports of the
+// size and hex commands. It knows no format. A format gives it a tree of Items,
+// which says what the bytes are spent on, and a Map, which says what each means.
 package bytemap
 
 import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-// A Layout divides a file into records, and describes them on demand.
-type Layout struct {
+// A Map divides a file into records, and describes them on demand.
+type Map struct {
 	Data []byte
 	// Starts holds the offset of each record, ascending from 0. A record runs to
 	// the next, so every byte is in exactly one.
@@ -22,6 +23,9 @@ type Layout struct {
 	Locate func(i int) Place
 }
 
+// Layout is another name for Map.
+type Layout = Map
+
 // A Place is the surroundings of a record.
 type Place struct {
 	Path    []string              `json:"path" doc:"What holds the record, from the outside in: section, function, block or kernel."`
@@ -30,7 +34,7 @@ type Place struct {
 }
 
 // recordAt returns the record that holds a byte, or the last if none does.
-func (l *Layout) recordAt(offset int) int {
+func (l *Map) recordAt(offset int) int {
 	i, found := slices.BinarySearch(l.Starts, uint32(offset))
 	if !found {
 		i--
@@ -38,7 +42,7 @@ func (l *Layout) recordAt(offset int) int {
 	return i
 }
 
-func (l *Layout) span(i int) (start, end int) {
+func (l *Map) span(i int) (start, end int) {
 	if i+1 < len(l.Starts) {
 		return int(l.Starts[i]), int(l.Starts[i+1])
 	}
@@ -46,7 +50,7 @@ func (l *Layout) span(i int) (start, end int) {
 }
 
 // describe fills in a record, reusing its memory.
-func (l *Layout) describe(r *Record, i int) {
+func (l *Map) describe(r *Record, i int) {
 	r.Heading.Reset()
 	r.values.Reset()
 	*r = Record{Heading: r.Heading, values: r.values, fields: r.fields[:0]}
@@ -162,10 +166,8 @@ func Brief[S string | []byte](t *doc.Text, s S) *doc.Text {
 		t.Buf = append(t.Buf, s...)
 		return t
 	}
-	end := brief
-	for end > brief-utf8.UTFMax && !utf8.RuneStart(s[end]) {
-		end--
-	}
+	whole := prose.Prefix(string(s[:brief+1]), brief)
+	end := max(len(whole), brief-utf8.UTFMax) // binary data may have no whole character
 	t.Buf = append(t.Buf, s[:end]...)
 	return t.Plain("...")
 }

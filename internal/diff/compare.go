@@ -13,7 +13,7 @@ import (
 // Input is two outlines, and what to look at in them.
 type Input struct {
 	Old, New *Outline
-	// Focused limits the comparison to some functions and to what they use, and
+	// Focused narrows the comparison to some functions and to what they use, and
 	// shows their differences in full. Each is given by its place among the
 	// Code items of either outline.
 	Focused            bool
@@ -50,8 +50,8 @@ func Compare(in Input) *Report {
 
 // sameInOrder settles the usual case at once, whatever the items are called.
 func sameInOrder(older, newer *Outline) bool {
-	return slices.Equal(older.refs, newer.refs) &&
-		slices.EqualFunc(older.items, newer.items, func(a, b item) bool { return a.shape == b.shape && a.What == b.What })
+	alike := func(a, b item) bool { return a.shape == b.shape && a.What == b.What }
+	return slices.Equal(older.refs, newer.refs) && slices.EqualFunc(older.items, newer.items, alike)
 }
 
 func newComparison(in Input) *comparison {
@@ -112,7 +112,8 @@ func (c *comparison) changes() []Change {
 func (c *comparison) differingPairs() []pair {
 	var pairs []pair
 	for i, j := range c.older.partner {
-		if c.older.lost(i, c.newValues) || j != none && c.older.signature(i) != c.newer.signature(int(j)) {
+		changed := j != none && c.older.signature(i) != c.newer.signature(int(j))
+		if changed || c.older.lost(i, c.newValues) {
 			pairs = append(pairs, pair{i, int(j)})
 		}
 	}
@@ -158,8 +159,11 @@ func (c *comparison) change(p pair) (Change, []pair) {
 		lines := pairLines(c.older, c.newer, p)
 		edits = lines.edits()
 		values = lines.replaced(edits)
-		// A value is named after what it was, and a stripped file has only numbers.
-		if was := c.older.items[p.older]; was.Value || was.Name != "" && c.newer.items[p.newer].Name == "" {
+		// A changed value goes by its old name. So does an item that has lost its
+		// name, as in a stripped file.
+		was := c.older.items[p.older]
+		lostName := was.Name != "" && c.newer.items[p.newer].Name == ""
+		if was.Value || lostName {
 			change.Name = change.Old.Value.Name
 		}
 	}
@@ -177,8 +181,12 @@ func (c *comparison) editedValues(replaced []pair) []pair {
 		p := replaced[0]
 		older, newer := &c.older.items[p.older], &c.newer.items[p.newer]
 		was, is := c.older.color[p.older], c.newer.color[p.newer]
-		if !older.Value || !newer.Value || older.What != newer.What || oldMet[p.older] || newMet[p.newer] ||
-			c.newValues[was] >= c.oldValues[was] || c.newValues[is] <= c.oldValues[is] {
+		valuesOfOneKind := older.Value && newer.Value && older.What == newer.What
+		if !valuesOfOneKind || oldMet[p.older] || newMet[p.newer] {
+			continue
+		}
+		gaveWay := c.newValues[was] < c.oldValues[was] && c.newValues[is] > c.oldValues[is]
+		if !gaveWay {
 			continue
 		}
 		oldMet[p.older], newMet[p.newer] = true, true

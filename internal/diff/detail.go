@@ -5,6 +5,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -36,13 +37,16 @@ func (c *comparison) detail(change *Change, older, newer body, edits []lcs.Diff)
 	if change.tier != Code {
 		change.Detail = c.inBrief(change, older, newer, edits)
 	}
+	worthShowing := c.Focused || change.tier != Code || change.Removed+change.Added <= fewLines
 	switch {
 	case change.tier == Code && c.Focused:
 		change.Tree = treeDifference(older.tree(), newer.tree())
 		change.Lines = hunks(edits, contextLines, newer.count, older.line, newer.line)
-	case change.Kind == Changed && change.Detail == "" && (c.Focused || change.tier != Code || change.Removed+change.Added <= fewLines):
+	case change.Kind == Changed && change.Detail == "" && worthShowing:
 		change.Lines = hunks(edits, 0, newer.count, older.line, newer.line)
-		if lines := change.Lines; change.Removed == 1 && change.Added == 1 && strings.Contains(lines[0].Text+lines[1].Text, "\n") {
+		lines := change.Lines
+		oneLine := change.Removed == 1 && change.Added == 1
+		if oneLine && strings.Contains(lines[0].Text+lines[1].Text, "\n") {
 			change.Lines = textDifference(lines[0], lines[1])
 		}
 	}
@@ -71,7 +75,8 @@ func (c *comparison) inBrief(change *Change, older, newer body, edits []lcs.Diff
 	if c.Contrast != nil && older.items[older.item].Value {
 		c.Contrast(&t, older.item, newer.item)
 	}
-	if len(t.Buf) > 0 || change.Removed != 1 || change.Added != 1 || len(edits) != 1 {
+	oneLine := change.Removed == 1 && change.Added == 1 && len(edits) == 1
+	if len(t.Buf) > 0 || !oneLine {
 		return string(t.Buf)
 	}
 	before, after := older.operation(edits[0].Start), newer.operation(edits[0].ReplStart)
@@ -108,12 +113,13 @@ func (b body) brief(name string) string {
 	return Shorten(text, longestDetail)
 }
 
-// Shorten cuts a text that is longer than some bytes, and marks the cut.
+// Shorten cuts a text that is longer than some bytes, and marks the cut. Unlike
+// prose.Clip, it drops from a text that it cuts every byte that is not UTF-8.
 func Shorten(text string, bytes int) string {
 	if len(text) <= bytes {
 		return text
 	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
+	return strings.ToValidUTF8(text[:bytes], "") + prose.Ellipsis
 }
 
 func (b body) line(i int) Line {

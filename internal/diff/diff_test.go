@@ -38,7 +38,8 @@ func (p program) outline() *Outline {
 			var shape Hash
 			var refs []Ref
 			for word := range strings.FieldsSeq(line) {
-				switch n, _ := strconv.Atoi(word[1:]); word[0] {
+				n, _ := strconv.Atoi(word[1:])
+				switch word[0] {
 				case '@':
 					refs = append(refs, ToItem(n))
 				case '%':

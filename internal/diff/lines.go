@@ -75,7 +75,9 @@ func (p *pairing) edits() []lcs.Diff {
 	for i := range p.older.count + 1 {
 		if i == p.older.count {
 			next.End, next.ReplEnd = i, p.newer.count
-		} else if next.End, next.ReplEnd = i, int(p.partner[i]); !p.same(i) {
+		} else if p.same(i) {
+			next.End, next.ReplEnd = i, int(p.partner[i])
+		} else {
 			continue
 		}
 		if next.Start < next.End || next.ReplStart < next.ReplEnd {
@@ -89,8 +91,8 @@ func (p *pairing) edits() []lcs.Diff {
 // uses yields the items that paired lines of one shape have in the same place.
 func (p *pairing) uses(yield func(pair) bool) { p.usesIn(0, p.older.count, yield) }
 
-// replaced returns the uses in the edits that kept the shape of every line. In
-// any other, that two lines are paired may be chance.
+// replaced returns the uses in the edits that kept the shape of every line.
+// In other edits, lines may have been paired by chance.
 func (p *pairing) replaced(edits []lcs.Diff) []pair {
 	var uses []pair
 	for _, e := range edits {

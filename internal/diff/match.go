@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// matcher pairs the items of two outlines, by the strongest evidence first. A
-// wrong pair can make a change of nothing, but can never hide one.
+// matcher pairs the items of two outlines, by the strongest evidence first.
+// A wrong pair may report a change where there is none, but never hides a change.
 type matcher struct {
 	older, newer *side
 	// fresh holds the pairs whose references are still to be followed.
@@ -138,10 +138,16 @@ func (m *matcher) vote(users pair, votes map[pair]int) {
 	for p := range pairLines(m.older, m.newer, users).uses {
 		if m.older.single(p.older) {
 			votes[p]++
-		} else if open(ToItem(p.older)) && m.newer.items[p.newer].Value && m.older.items[p.older].shape == m.newer.items[p.newer].shape {
+		} else if open(ToItem(p.older)) && m.likeValues(p) {
 			m.followed[p.older], m.fresh = true, append(m.fresh, p)
 		}
 	}
+}
+
+// likeValues reports whether the new item of a pair is a value of the old one's shape.
+func (m *matcher) likeValues(p pair) bool {
+	older, newer := &m.older.items[p.older], &m.newer.items[p.newer]
+	return newer.Value && older.shape == newer.shape
 }
 
 // mayPair reports whether two items could be one. If the names differ, all
@@ -149,7 +155,8 @@ func (m *matcher) vote(users pair, votes map[pair]int) {
 func (m *matcher) mayPair(p pair) bool {
 	older, newer := &m.older.items[p.older], &m.newer.items[p.newer]
 	differ := func(a, b string) bool { return a != b && a != "" && b != "" }
-	return older.What == newer.What && (older.shape == newer.shape || !differ(older.Key, newer.Key) && !differ(older.Name, newer.Name))
+	renamed := differ(older.Key, newer.Key) || differ(older.Name, newer.Name)
+	return older.What == newer.What && (older.shape == newer.shape || !renamed)
 }
 
 // pairTwins pairs equal items in order. Those that nothing uses come first, as
@@ -188,7 +195,9 @@ func (m *matcher) pairSimilar() {
 	for _, i := range m.older.singles() {
 		candidates := news[kind(m.older, i)]
 		for n, j := range candidates[:min(len(candidates), lookAhead)] {
-			if p := (pair{i, j}); m.older.single(i) && m.newer.single(j) && m.mayPair(p) && similar(m.older.body(i), m.newer.body(j)) {
+			p := pair{i, j}
+			bothSingle := m.older.single(i) && m.newer.single(j)
+			if bothSingle && m.mayPair(p) && similar(m.older.body(i), m.newer.body(j)) {
 				m.join(p)
 				m.follow()
 				news[kind(m.older, i)] = candidates[n+1:]

@@ -1,4 +1,4 @@
-// Package diff compares the outlines of two files, and shows what changed.
+// Package diff compares the outlines of two files, and reports what changed.
 //
 // An outline is a file with its numbering taken out. It is made of items, such
 // as functions and types, and an item of lines, such as instructions. A line is

@@ -74,14 +74,17 @@ func (r *Report) View(p doc.Page) {
 			f.write(totals.Sep(", ").Plain(f.title).Plain(" "), &r.OldTotals, &r.NewTotals)
 		}
 	}
-	for tier, columns := range []doc.Columns[Change]{Interface: itemColumns(), Code: functionColumns(), Declaration: itemColumns()} {
-		if rows := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.tier != Tier(tier) }); len(rows) > 0 {
+	tables := []doc.Columns[Change]{Interface: itemColumns(), Code: functionColumns(), Declaration: itemColumns()}
+	for tier, columns := range tables {
+		rows := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.tier != Tier(tier) })
+		if len(rows) > 0 {
 			p.Gap()
 			p.Table(columns.Table(doc.ListOf(rows)))
 		}
 	}
 	p.Sections(len(r.Changes), func(p doc.Page, i int) { r.Changes[i].viewLines(p) })
-	if slices.ContainsFunc(r.Changes, func(c Change) bool { return c.tier == Code && c.Kind == Changed && c.Lines == nil }) && !r.Brief {
+	linesHidden := func(c Change) bool { return c.tier == Code && c.Kind == Changed && c.Lines == nil }
+	if !r.Brief && slices.ContainsFunc(r.Changes, linesHidden) {
 		p.Gap()
 		p.Line().Add(doc.Dim, "For the lines that differ in a function, add --function NAME.")
 	}

@@ -70,8 +70,9 @@ func (g *grid) padded(out []byte, b *batch) []byte {
 			if start+size+len(blank) > cap(out) {
 				out = slices.Grow(out, owed+before+size+len(blank))
 			}
-			for out = out[:start+size+len(blank)]; end < start; end += len(blank) {
-				*(*[len(blank)]byte)(out[end:]) = blank
+			out = out[:start+size+len(blank)]
+			for at := end; at < start; at += len(blank) {
+				*(*[len(blank)]byte)(out[at:]) = blank
 			}
 			if size <= len(blank) && cell.from+len(blank) <= len(buf) {
 				*(*[len(blank)]byte)(out[start:]) = [len(blank)]byte(buf[cell.from:])

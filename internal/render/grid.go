@@ -23,7 +23,7 @@ const (
 	gutter = 2
 )
 
-// grid is the layout of a table.
+// grid is a table with its columns chosen and measured.
 type grid struct {
 	doc.Table
 	tree    tree
@@ -68,13 +68,13 @@ func (g *grid) measure(cells *doc.Text, first int) *batch {
 		indent := g.tree.width(first + row)
 		for i, end := range cells.Ends[row*n : (row+1)*n] {
 			w, e := indent+b.width(span{from, end - 1}), &b.widest[i]
-			from, indent = end, 0
 			if w > e.aligned {
 				e.all = max(e.all, w)
 				if w <= maxAligned {
 					e.aligned = w
 				}
 			}
+			from, indent = end, 0
 		}
 	}
 	return b
@@ -195,7 +195,8 @@ func (g *grid) excess(room int) int {
 // and the rest. In a wide column of a table, the lines after the first hang.
 func (g *grid) fitCell(out []byte, b *batch, c *column, cell span, line, room int) (_ []byte, width int, rest span) {
 	room = max(room, minColumn)
-	if line > 0 && room > maxWord+gutter && c.Title != "" && cell.from < cell.to {
+	hangs := line > 0 && room > maxWord+gutter && c.Title != ""
+	if hangs && cell.from < cell.to {
 		out, room, width = appendSpaces(out, gutter), room-gutter, gutter
 	}
 	if c.Aside && fitting(b.cells.Buf, cell, room) < cell.to {

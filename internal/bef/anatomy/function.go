@@ -124,7 +124,8 @@ func (d describer) kernelRecord(fn *bef.Function, index bef.KernelIndex) {
 		d.writeFunction(t, bef.FunctionIndex(callee))
 	}
 	for i := range k.Results().Len() {
-		if t, r := d.word(bytemap.Reference, "result"); index == 0 && i == 0 {
+		t, r := d.word(bytemap.Reference, "result")
+		if index == 0 && i == 0 {
 			t.Ref(doc.Plain, "r", r).Plain(", the pseudo result")
 		} else {
 			writeRegister(t, fn, r)

@@ -8,14 +8,14 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-// Records returns the layout of a file.
-func Records(f *bef.File) *bytemap.Layout {
+// Records returns the map of a file's bytes.
+func Records(f *bef.File) *bytemap.Map {
 	m := &model{File: f, parts: partsOf(f), users: firstUsers(f)}
 	starts := make([]uint32, len(m.parts))
 	for i := range starts {
 		starts[i] = m.parts[i].start
 	}
-	return &bytemap.Layout{Data: f.Data, Starts: starts, Describe: m.describe, Locate: m.locate}
+	return &bytemap.Map{Data: f.Data, Starts: starts, Describe: m.describe, Locate: m.locate}
 }
 
 // A model is a file with what both of its views need.

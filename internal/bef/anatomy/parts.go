@@ -222,7 +222,9 @@ func (t *tiler) claimBody(fn *bef.Function) {
 	for k := range fn.Kernels {
 		record := fn.Kernels[k].Record()
 		// The counts of a damaged record are worth showing, if it is where one belongs.
-		if record.Len() == 0 && next > 0 && next == fn.Spans.Padding.End+int(fn.Kernels[k].Offset) && next+bef.KernelHeaderSize <= end {
+		inPlace := next > 0 && next == fn.Spans.Padding.End+int(fn.Kernels[k].Offset)
+		headerFits := next+bef.KernelHeaderSize <= end
+		if record.Len() == 0 && inPlace && headerFits {
 			record = bef.Span{Start: next, End: next + bef.KernelHeaderSize}
 		}
 		t.claim(kernelRecord, record, fn.Index, k)

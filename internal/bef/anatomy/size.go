@@ -27,7 +27,8 @@ func ByPart(f *bef.File) *bytemap.Item {
 	functions := make([]*bytemap.Item, len(f.Functions))
 	for i := range s.parts {
 		p := &s.parts[i]
-		switch size := p.span().Len(); p.kind {
+		size := p.span().Len()
+		switch p.kind {
 		case bodyStart, bodyEnd, kernelEntry, kernelRecord:
 			if functions[p.function] == nil {
 				functions[p.function] = s.functionItem(p)
@@ -45,7 +46,8 @@ func ByPart(f *bef.File) *bytemap.Item {
 // addPlain counts a part under its section. A section's header counts as
 // overhead of the file, so that a section is as large as its header says.
 func (s *sizer) addPlain(p *part) {
-	switch size := p.span().Len(); {
+	size := p.span().Len()
+	switch {
 	case p.kind == fileHeader || p.kind == sectionHeader:
 		s.root.Child("headers").Size += size
 	case p.section < 0:

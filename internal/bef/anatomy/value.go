@@ -33,7 +33,8 @@ func (d describer) attributeOffset(t *doc.Text, offset uint32) {
 }
 
 func (d describer) attribute(a *bef.Attribute) {
-	switch v := d.Value(a); {
+	v := d.Value(a)
+	switch {
 	case a.Evidence == bef.Unreadable:
 		d.Field(d.End(), bytemap.Undecoded, "unreadable value")
 	case a.Certain():
@@ -94,7 +95,8 @@ func elementsOf(t bef.ValueType) *bytemap.Elements {
 
 func (d describer) header(v bef.Value) {
 	d.Field(v.Start+1, bytemap.Count, v.Type.String()+" alignment").Int(doc.Plain, int(v.Bytes[0]))
-	if t := d.Field(v.Start+2, bytemap.Type, "element type"); v.Type == bef.TypeDense {
+	t := d.Field(v.Start+2, bytemap.Type, "element type")
+	if v.Type == bef.TypeDense {
 		t.Plain(v.DType().String())
 	} else {
 		t.Plain("none")

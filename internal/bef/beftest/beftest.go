@@ -52,8 +52,8 @@ func pad(b []byte, modulus, remainder int) []byte {
 func VBR(dst []byte, values ...int) []byte {
 	for _, v := range values {
 		groups := []byte{byte(v & 0x7F)}
-		for v >>= 7; v > 0; v >>= 7 {
-			groups = append(groups, byte(v)|0x80)
+		for rest := v >> 7; rest > 0; rest >>= 7 {
+			groups = append(groups, byte(rest)|0x80)
 		}
 		slices.Reverse(groups)
 		dst = append(dst, groups...)

@@ -1,55 +1,54 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/prose"
 )
 
-var attributeOffset = finding.Rule{
+var attributeOffset = catalog.Add(aboutAttributes, finding.Rule{
 	Name:     "attribute-offset",
 	Severity: finding.Error,
 	Summary:  "An attribute offset is outside the section, or not the start of a listed value.",
 	Explanation: `TFRT hands the kernel a pointer to that offset without a check, and the kernel
 reads it as the type that it expects. Unless the file is stripped, AttributeTypes
 lists each offset that kernels use, once.`,
-}
+})
 
-var attributeValue = finding.Rule{
+var attributeValue = catalog.Add(aboutAttributes, finding.Rule{
 	Name:     "attribute-value",
 	Severity: finding.Error,
 	Summary:  "An attribute value does not fit its place, or contradicts its own header.",
 	Explanation: `Strings, arrays, shapes, tensors and aggregates carry their own sizes and inner
 offsets. Kernels trust them, and would read other values or past the file.`,
-}
+})
 
-var attributeAlignment = finding.Rule{
+var attributeAlignment = catalog.Add(aboutAttributes, finding.Rule{
 	Name:     "attribute-alignment",
 	Severity: finding.Error,
 	Summary:  "An attribute value is not aligned in the file.",
 	Explanation: `Kernels read values in place, so their numbers must be at a multiple of their
 size, counted from the start of the file. A misaligned read is undefined in C++,
 and faults on some processors and in vectorized code.`,
-}
+})
 
-var attributeUnused = finding.Rule{
+var attributeUnused = catalog.Add(aboutAttributes, finding.Rule{
 	Name:     "attribute-unused",
 	Severity: finding.Error,
 	Summary:  "AttributeTypes lists a value that no kernel uses.",
 	Explanation: `The writer stores only the values that kernels use. So a kernel that should use
 this one points at another, or the value belongs to an operation that was outside
 any function and has been dropped from the program.`,
-}
+})
 
-var attributeUnrecognized = finding.Rule{
+var attributeUnrecognized = catalog.Add(aboutGuesses, finding.Rule{
 	Name:     "attribute-unrecognized",
 	Severity: finding.Warning,
 	Summary:  "In a stripped file, an attribute's bytes are no value of any type.",
 	Explanation: `A stripped file does not give the types of attributes, but each value still fills
 the bytes up to the next, apart from padding. When no type fits, the value is
 damaged or a kernel points into the middle of one.`,
-}
+})
 
 // A use is an attribute offset in a kernel record.
 type use struct {
@@ -72,17 +71,22 @@ func (c *checker) attributeUses(yield func(use) bool) {
 
 func (c *checker) checkAttributes() {
 	f, types := c.file, c.file.Section(bef.SectionAttributeTypes)
-	if types != nil && (types.Truncated() || !c.checkTable(bef.SectionAttributeTypes) || len(faultsIn(f, types.ID)) > 0) {
-		return
+	if types != nil {
+		sound := !types.Truncated() && c.checkTable(types.ID) && len(faultsIn(f, types.ID)) == 0
+		if !sound {
+			return
+		}
 	}
 	firstUse := make([]use, len(f.Attributes))
 	var strays []use
 	for u := range c.attributeUses {
 		i, inRange := f.AttributeIndex(u.offset)
-		if !inRange || types != nil && f.Attributes[i].Entry.Len() == 0 && firstUse[i].fn == nil {
+		isFirst := inRange && firstUse[i].fn == nil
+		unlisted := isFirst && types != nil && f.Attributes[i].Entry.Len() == 0
+		if !inRange || unlisted {
 			strays = append(strays, u)
 		}
-		if inRange && firstUse[i].fn == nil {
+		if isFirst {
 			firstUse[i] = u
 		}
 	}
@@ -104,14 +108,15 @@ func (c *checker) checkAttributeOffsets(strays []use) bool {
 	right, covered := true, c.declaredValues()
 	for _, u := range strays {
 		a := c.file.Attribute(u.offset)
+		startsNoValue := a == nil || covered(a) || c.file.Data[a.Span.Start] == bef.Padding && a.Uses == 1
 		switch {
-		case a == nil || covered(a) || c.file.Data[a.Span.Start] == bef.Padding && a.Uses == 1:
+		case startsNoValue:
 			fault := c.reportStrayUse(u, a != nil)
 			if len(unused) > 0 {
 				fault.note("it should probably be %d, which is listed and which nothing uses", unused[0].Offset)
 			}
 		case len(unused) > 0:
-			c.add(&attributeOffset, unused[0].Entry.Start, "the AttributeTypes section lists offset %d, where no kernel has a value", unused[0].Offset).
+			c.add(attributeOffset, unused[0].Entry.Start, "the AttributeTypes section lists offset %d, where no kernel has a value", unused[0].Offset).
 				note("it should probably be %d, which %s of %s uses", u.offset, c.kernel(u.fn, u.kernel), u.fn.Describe())
 			right = false
 		default:
@@ -120,7 +125,7 @@ func (c *checker) checkAttributeOffsets(strays []use) bool {
 		unused = unused[min(1, len(unused)):]
 	}
 	for _, a := range unused {
-		c.add(&attributeUnused, a.Entry.Start, "no kernel uses the %s attribute at offset %d", a.Type, a.Offset).
+		c.add(attributeUnused, a.Entry.Start, "no kernel uses the %s attribute at offset %d", a.Type, a.Offset).
 			note("a kernel that should use it points at another value, or its operation was outside any function")
 	}
 	return right
@@ -144,9 +149,9 @@ func (c *checker) declaredValues() func(*bef.Attribute) bool {
 func (c *checker) reportStrayUse(u use, inRange bool) *Fault {
 	reason := "where the AttributeTypes section lists no value"
 	if !inRange {
-		reason = "but the Attributes section has only " + count(c.file.Section(bef.SectionAttributes).Size, "byte")
+		reason = "but the Attributes section has only " + prose.Count(c.file.Section(bef.SectionAttributes).Size, "byte")
 	}
-	return c.addIn(u.fn, u.kernel, &attributeOffset, u.field, "%s has an attribute at offset %d, %s", c.kernel(u.fn, u.kernel), u.offset, reason).
+	return c.addIn(u.fn, u.kernel, attributeOffset, u.field, "%s has an attribute at offset %d, %s", c.kernel(u.fn, u.kernel), u.offset, reason).
 		note("the kernel would read whatever bytes are there as its value")
 }
 
@@ -157,10 +162,11 @@ func (c *checker) checkValues(firstUse []use, delimited bool) {
 	section, stripped := f.Section(bef.SectionAttributes), f.Section(bef.SectionAttributeTypes) == nil
 	for i := range f.Attributes {
 		a := &f.Attributes[i]
+		firstUnreadable := a.Evidence == bef.Unreadable && (i == 0 || f.Attributes[i-1].Evidence != bef.Unreadable)
 		switch {
 		case !stripped && a.Entry.Len() == 0:
 		case a.Damage != nil:
-			c.onValue(firstUse[i], &attributeValue, a.Damage.Offset, "%s", a.Damage.Cause)
+			c.onValue(firstUse[i], attributeValue, a.Damage.Offset, "%s", a.Damage.Cause)
 		case a.Certain():
 			v, found := misaligned(f.Value(a))
 			if !found {
@@ -168,18 +174,16 @@ func (c *checker) checkValues(firstUse []use, delimited bool) {
 			}
 			modulus, remainder := v.Alignment()
 			if (v.Start-section.Payload.Start)%modulus == remainder {
-				c.add(&attributeAlignment, section.Header.Start, "the Attributes section starts at %#x, but its values need a multiple of %d", section.Payload.Start, modulus).
+				c.add(attributeAlignment, section.Header.Start, "the Attributes section starts at %#x, but its values need a multiple of %d", section.Payload.Start, modulus).
 					note("its header should give that alignment, and padding should follow")
 				return
 			}
-			c.onValue(firstUse[i], &attributeAlignment, v.Start, "a value of type %s is at %d modulo %d in the file, instead of %d", v.Type, v.Start%modulus, modulus, remainder)
-		case stripped && delimited && a.Evidence == bef.Unreadable && !slices.ContainsFunc(f.Attributes[max(i-1, 0):i], isUnreadable):
-			c.onValue(firstUse[i], &attributeUnrecognized, a.Span.Start, "the %s at attribute offset %d are no value of any type", count(a.Span.Len(), "byte"), a.Offset)
+			c.onValue(firstUse[i], attributeAlignment, v.Start, "a value of type %s is at %d modulo %d in the file, instead of %d", v.Type, v.Start%modulus, modulus, remainder)
+		case stripped && delimited && firstUnreadable:
+			c.onValue(firstUse[i], attributeUnrecognized, a.Span.Start, "the %s at attribute offset %d are no value of any type", prose.Count(a.Span.Len(), "byte"), a.Offset)
 		}
 	}
 }
-
-func isUnreadable(a bef.Attribute) bool { return a.Evidence == bef.Unreadable }
 
 // misaligned returns the first part of a value that is not aligned. The decoder
 // has bounded its depth.

@@ -16,27 +16,12 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 )
 
-// Rules returns every rule, from the outside of the file inward.
-func Rules() []finding.Rule {
-	return []finding.Rule{
-		truncated, trailingBytes, sectionHeader, sectionMissing, sectionRepeated,
-		tableSize, unterminatedString, stringOffset, typeIndex,
-		functionKind, functionOffset, functionNameRepeated,
-		functionBody, pseudoKernel, kernelAlignment, kernelRecord, kernelCode, functionIndex,
-		registerRange, registerRedefined, registerUndefined, useBeforeDefinition, dataflowCycle,
-		wrongOperand, operandCount, usedByList, userCount, wrongResult, syncResult, registerType,
-		attributeOffset, attributeValue, attributeAlignment, attributeUnused,
-		locationOffset, locationRecord, optionalMismatch,
-		unknownSection, unusedKernelName, attributeUnrecognized,
-	}
-}
-
 // Run returns the faults of a file. There are none for a file with a Refusal.
 func Run(f *bef.File) []finding.Fault {
 	faults := Find(f)
 	found := make([]finding.Fault, len(faults))
 	for i := range faults {
-		found[i] = finding.Fault{Rule: faults[i].rule, Offset: faults[i].Offset, Wording: &faults[i]}
+		found[i] = faults[i].common()
 	}
 	return found
 }
@@ -77,7 +62,8 @@ func Find(f *bef.File) Faults {
 }
 
 func sameFunctions(a, b *bef.File) bool {
-	return a == b || slices.EqualFunc(a.Functions, b.Functions, func(x, y bef.Function) bool { return x.Spans.Body == y.Spans.Body })
+	sameBody := func(x, y bef.Function) bool { return x.Spans.Body == y.Spans.Body }
+	return a == b || slices.EqualFunc(a.Functions, b.Functions, sameBody)
 }
 
 // A checker is the state of the checks that span functions.

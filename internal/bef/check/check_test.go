@@ -181,10 +181,11 @@ func TestEachRule(t *testing.T) {
 			p := admit(t, testenv.Sample(t, "bef/"+c.sample+".bef"))
 			offset := c.corrupt(p)
 			faults := p.faults()
-			if len(faults) != 1 || faults[0].Rule != c.rule || faults[0].Offset != offset {
+			if len(faults) != 1 || faults[0].Rule.Name != c.rule || faults[0].Offset != offset {
 				t.Fatalf("want one finding at %d, got %+v", offset, faults)
 			}
-			if text := faults[0].Message + "\n" + strings.Join(faults[0].Notes, "\n"); !strings.Contains(text, c.says) {
+			worded := faults[0].Finding()
+			if text := worded.Message + "\n" + strings.Join(worded.Notes, "\n"); !strings.Contains(text, c.says) {
 				t.Errorf("%q is not in\n%s", c.says, text)
 			}
 		})
@@ -217,7 +218,7 @@ func TestIndependentFaultsAreAllReported(t *testing.T) {
 	faults := p.faults()
 	var got []place
 	for _, f := range faults.In(0) {
-		got = append(got, place{f.Offset, f.Kernel, f.Register, f.Source.Value.Line})
+		got = append(got, place{f.Offset, f.Kernel, f.Register, f.Finding().Source.Value.Line})
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -4,41 +4,33 @@ import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
 	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/prose"
 )
 
-var registerRange = finding.Rule{
+var registerRange = catalog.Add(aboutDefinitions, finding.Rule{
 	Name:     "register-range",
 	Severity: finding.Error,
 	Summary:  "An operand or a result is not in the register table.",
 	Explanation: `TFRT checks only the results of a sync function. Otherwise it reads or writes
 past its array of registers. The pseudo result, one past the end of the table,
 holds no value and may not be read either.`,
-}
+})
 
-var registerRedefined = finding.Rule{
+var registerRedefined = catalog.Add(aboutDefinitions, finding.Rule{
 	Name:     "register-redefined",
 	Severity: finding.Error,
 	Summary:  "A register is the result of two kernels.",
 	Explanation: `Each register is assigned once. With two writers, what its readers see depends on
 which ran first, and its references are counted for only one of the values.`,
-}
+})
 
-var registerUndefined = finding.Rule{
+var registerUndefined = catalog.Add(aboutDefinitions, finding.Rule{
 	Name:     "register-undefined",
 	Severity: finding.Error,
 	Summary:  "A register is neither an argument nor the result of a kernel.",
 	Explanation: `A kernel that reads it waits forever in an async function, and reads an empty
 value in a sync one. A function that returns it never completes.`,
-}
-
-var operandCount = finding.Rule{
-	Name:     "operand-count",
-	Severity: finding.Error,
-	Summary:  "The kernel table's num_operands is not the record's argument count.",
-	Explanation: `The executor counts num_operands down as operands arrive, and runs the kernel at
-zero. If it is too high the kernel never runs. If it is too low the kernel runs
-before its operands are ready. A register that is read twice counts twice.`,
-}
+})
 
 // A dataflow is the state of the checks on one function's registers.
 type dataflow struct {
@@ -92,25 +84,6 @@ func (d *dataflow) effect(f *Fault, async string) *Fault {
 	return f.note("%s", async)
 }
 
-func (d *dataflow) checkOperandCounts() {
-	for i := range d.fn.Kernels {
-		k, kernel := bef.KernelIndex(i), &d.fn.Kernels[i]
-		n := kernel.Arguments().Len()
-		if int(kernel.NumOperands) == n {
-			continue
-		}
-		fault := d.on(k, &operandCount, d.fields(kernel.Entry)[1], "%s has %s, but its num_operands is %d", d.name(k), count(n, "operand"), kernel.NumOperands)
-		switch {
-		case k == 0 || max(kernel.NumOperands, 1) == uint32(max(n, 1)):
-		case int(kernel.NumOperands) > n:
-			d.effect(fault, "the executor would wait for operands that never come, so the kernel would never run")
-		default:
-			d.effect(fault, "the executor would run the kernel before all its operands are ready")
-		}
-		fault.note("it should be %d", n)
-	}
-}
-
 // fields returns the offset of each integer in a span.
 func (r *report) fields(integers bef.Span) []int {
 	var offsets []int
@@ -125,7 +98,8 @@ func (d *dataflow) results(yield func(bef.RegisterIndex, definition) bool) {
 	for k := range d.fn.Kernels {
 		results, listed := d.fn.Kernels[k].Results(), d.fn.Kernels[k].UsedByCounts()
 		for i, r := range results.All {
-			if (k > 0 || i > 0) && !yield(r, definition{results.FileOffset(i), bef.KernelIndex(k), listed.At(i)}) {
+			isPseudo := k == 0 && i == 0
+			if !isPseudo && !yield(r, definition{results.FileOffset(i), bef.KernelIndex(k), listed.At(i)}) {
 				return
 			}
 		}
@@ -177,18 +151,18 @@ func (d *dataflow) checkDefinitions() (meant map[int]bef.RegisterIndex) {
 func (d *dataflow) reportResult(r bef.RegisterIndex, result definition) *Fault {
 	k := result.kernel
 	if !d.fn.HasRegister(r) {
-		return d.on(k, &registerRange, result.offset, "%s defines r%d, but the function has only %s", d.name(k), r, count(len(d.fn.Registers), "register")).
+		return d.on(k, registerRange, result.offset, "%s defines r%d, but the function has only %s", d.name(k), r, prose.Count(len(d.fn.Registers), "register")).
 			involving(r).note("the executor would write past its array of registers")
 	}
-	return d.on(k, &registerRedefined, result.offset, "%s defines r%d, and so does %s", d.name(k), r, d.name(d.definitions[r].kernel)).
+	return d.on(k, registerRedefined, result.offset, "%s defines r%d, and so does %s", d.name(k), r, d.name(d.definitions[r].kernel)).
 		involving(r).note("the readers of r%d would get whichever value was written last", r)
 }
 
 func (d *dataflow) reportUndefined(r bef.RegisterIndex) {
-	fault := d.on(bef.NoKernel, &registerUndefined, d.fn.Registers[r].Span.Start, "nothing defines r%d", r).involving(r)
+	fault := d.on(bef.NoKernel, registerUndefined, d.fn.Registers[r].Span.Start, "nothing defines r%d", r).involving(r)
 	fault.Register = r
 	if len(d.uses.Readers(r)) > 0 {
-		fault.Source = d.sourceOf(d.fn, d.uses.Readers(r)[0])
+		fault.source = d.sourceOf(d.fn, d.uses.Readers(r)[0])
 		fault.note("the kernels that read it would never get a value: %s", list(d.uses.Readers(r), ", "))
 	}
 	if d.uses.Returns(r) > 0 {

@@ -12,50 +12,51 @@ import (
 func ruleOf(f *bef.File, err *bef.Error) *finding.Rule {
 	switch err.Kind {
 	case bef.FaultTruncated:
-		return &truncated
+		return truncated
 	case bef.FaultSectionHeader:
-		return &sectionHeader
+		return sectionHeader
 	case bef.FaultSectionMissing:
-		return &sectionMissing
+		return sectionMissing
 	case bef.FaultSectionRepeated:
-		return &sectionRepeated
+		return sectionRepeated
 	case bef.FaultUnterminated:
-		return &unterminatedString
+		return unterminatedString
 	case bef.FaultTable:
-		return &tableSize
+		return tableSize
 	case bef.FaultStringOffset:
-		return &stringOffset
+		return stringOffset
 	case bef.FaultTypeIndex:
-		return &typeIndex
+		return typeIndex
 	case bef.FaultFunctionKind:
-		return &functionKind
+		return functionKind
 	case bef.FaultOptionalCount:
-		return &optionalMismatch
+		return optionalMismatch
 	case bef.FaultAttributeOffset:
-		return &attributeOffset
+		return attributeOffset
 	case bef.FaultAttributeValue:
-		return &attributeValue
+		return attributeValue
 	case bef.FaultLocationRecord:
-		return &locationRecord
+		return locationRecord
 	case bef.FaultFunctionOffset:
-		return &functionOffset
-	case bef.FaultFunctionLocation, bef.FaultRegisterCount, bef.FaultUserCount, bef.FaultKernelCount, bef.FaultKernelEntry:
-		return &functionBody
+		return functionOffset
+	case bef.FaultFunctionLocation, bef.FaultRegisterCount, bef.FaultUserCount, bef.FaultKernelCount,
+		bef.FaultKernelEntry:
+		return functionBody
 	case bef.FaultResultRegister:
 		if err.Damage {
-			return &functionBody
+			return functionBody
 		}
-		return &registerRange
+		return registerRange
 	case bef.FaultSyncResultArgument, bef.FaultSyncResultRepeated:
-		return &syncResult
+		return syncResult
 	case bef.FaultAlignment:
-		return &kernelAlignment
+		return kernelAlignment
 	case bef.FaultKernelRecord:
-		return &kernelRecord
+		return kernelRecord
 	case bef.FaultSharing:
 		// No valid aggregate shares its parts. Other sharing is merely past a limit.
 		if within(f, bef.SectionAttributes, err.Offset) {
-			return &attributeValue
+			return attributeValue
 		}
 	}
 	return nil

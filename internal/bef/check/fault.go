@@ -14,17 +14,59 @@ import (
 // NoRegister stands where a Fault is about no entry of the register table.
 const NoRegister = ^bef.RegisterIndex(0)
 
-// A Fault is a finding, with the row of its function that a listing should mark.
+// longestName bounds the name of a function or a source file, which every
+// finding in it repeats.
+const longestName = 1024
+
+// A Fault is a breach of a rule, with the row of its function that a listing
+// should mark. It is put into words only when it is shown.
 type Fault struct {
-	finding.Finding
+	Rule     *finding.Rule
+	Offset   int
 	Kernel   bef.KernelIndex   // whose entry or record is faulty, or bef.NoKernel
 	Register bef.RegisterIndex // whose entry is faulty, or NoRegister
 
-	rule *finding.Rule
+	fn       *bef.Function // nil for a fault of the file as a whole
+	message  phrase
+	notes    []phrase
+	involved []uint32 // registers
+	source   doc.Maybe[doc.Source]
 }
 
+// A phrase is a call of fmt.Sprintf that has not been made yet.
+type phrase struct {
+	format string
+	args   []any
+}
+
+func newPhrase(format string, args ...any) phrase {
+	if false {
+		_ = fmt.Sprintf(format, args...) // makes go vet check the formats of all callers
+	}
+	return phrase{format, args}
+}
+
+func (p phrase) String() string { return fmt.Sprintf(p.format, p.args...) }
+
 // Word implements finding.Wording.
-func (f *Fault) Word(into *finding.Finding) { *into = f.Finding }
+func (f *Fault) Word(into *finding.Finding) {
+	into.Message, into.IDs, into.Source = f.message.String(), f.involved, f.source
+	if f.fn != nil {
+		into.Function = doc.Some(uint32(f.fn.Index))
+		into.FunctionName = doc.NonZero(bef.ClipName(f.fn.Name.Text, longestName))
+	}
+	for _, note := range f.notes {
+		into.Notes = append(into.Notes, note.String())
+	}
+}
+
+// Finding puts the fault into words.
+func (f *Fault) Finding() finding.Finding { return f.common().Finding() }
+
+// common returns the fault in the form that the checks of both formats share.
+func (f *Fault) common() finding.Fault {
+	return finding.Fault{Rule: f.Rule, Offset: f.Offset, Wording: f}
+}
 
 // Faults is in order of function, and then of offset.
 type Faults []Fault
@@ -37,20 +79,20 @@ func (faults Faults) In(index bef.FunctionIndex) Faults {
 }
 
 func (f *Fault) function() bef.FunctionIndex {
-	if !f.Function.Present {
+	if f.fn == nil {
 		return bef.NoFunction
 	}
-	return bef.FunctionIndex(f.Function.Value)
+	return f.fn.Index
 }
 
 func (f *Fault) note(format string, args ...any) *Fault {
-	f.Notes = append(f.Notes, fmt.Sprintf(format, args...))
+	f.notes = append(f.notes, newPhrase(format, args...))
 	return f
 }
 
 func (f *Fault) involving(registers ...bef.RegisterIndex) *Fault {
 	for _, r := range registers {
-		f.IDs = append(f.IDs, uint32(r))
+		f.involved = append(f.involved, uint32(r))
 	}
 	return f
 }
@@ -62,18 +104,21 @@ type report struct {
 	paths  map[bef.StringOffset]string
 }
 
-// add records a fault of the file as a whole. The result is good until the next.
+// add records a fault of the file as a whole. The pointer that it returns is
+// valid until the next fault is added.
 func (r *report) add(rule *finding.Rule, offset int, format string, args ...any) *Fault {
-	worded := finding.Finding{Rule: rule.Name, Severity: rule.Severity, Offset: offset, Message: fmt.Sprintf(format, args...)}
-	r.faults = append(r.faults, Fault{worded, bef.NoKernel, NoRegister, rule})
+	r.faults = append(r.faults, Fault{
+		Rule: rule, Offset: offset, Kernel: bef.NoKernel, Register: NoRegister, message: newPhrase(format, args...),
+	})
 	return &r.faults[len(r.faults)-1]
 }
 
 // addIn records a fault of a kernel or, with bef.NoKernel, of its function.
-func (r *report) addIn(fn *bef.Function, k bef.KernelIndex, rule *finding.Rule, offset int, format string, args ...any) *Fault {
+func (r *report) addIn(
+	fn *bef.Function, k bef.KernelIndex, rule *finding.Rule, offset int, format string, args ...any,
+) *Fault {
 	f := r.add(rule, offset, format, args...)
-	f.Function, f.FunctionName, f.Kernel = doc.Some(uint32(fn.Index)), doc.NonZero(clip(fn.Name.Text)), k
-	f.Source = r.sourceOf(fn, k)
+	f.fn, f.Kernel, f.source = fn, k, r.sourceOf(fn, k)
 	return f
 }
 
@@ -96,24 +141,15 @@ func (r *report) sourceOf(fn *bef.Function, k bef.KernelIndex) doc.Maybe[doc.Sou
 func (r *report) path(offset bef.StringOffset) string {
 	if _, known := r.paths[offset]; !known {
 		path, _ := r.file.LocationStrings.At(offset)
-		set(&r.paths, offset, clip(path))
+		set(&r.paths, offset, bef.ClipName(path, longestName))
 	}
 	return r.paths[offset]
-}
-
-// clip bounds a name, which every finding in its function or file repeats.
-func clip(name string) string {
-	const longest = 1024
-	if len(name) > longest {
-		return strings.ToValidUTF8(name[:longest], "") + "..."
-	}
-	return name
 }
 
 // drop removes the faults of a rule, and reports whether there were any.
 func (r *report) drop(rule *finding.Rule) bool {
 	before := len(r.faults)
-	r.faults = slices.DeleteFunc(r.faults, func(f Fault) bool { return f.Rule == rule.Name })
+	r.faults = slices.DeleteFunc(r.faults, func(f Fault) bool { return f.Rule == rule })
 	return len(r.faults) < before
 }
 
@@ -129,12 +165,7 @@ func (r *report) kernel(fn *bef.Function, k bef.KernelIndex) string {
 	}
 }
 
-// count spells a number with its noun, as in "1 byte" or "2 bytes".
-func count[N int | uint32](n N, noun string) string {
-	return string(new(doc.Text).Count(int(n), noun).Buf)
-}
-
-// list spells the first few kernels of a list, as in "2, 3 and 40 more".
+// list spells the first few kernels of a list, as in "2, 3, … (40 in all)".
 func list(kernels []bef.KernelIndex, separator string) string {
 	const most = 8
 	var words []string

@@ -7,29 +7,29 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 )
 
-var functionKind = finding.Rule{
+var functionKind = catalog.Add(aboutIndex, finding.Rule{
 	Name:     "function-kind",
 	Severity: finding.Error,
 	Summary:  "A function is not async, native or sync.",
 	Explanation: `TFRT's loader drops the entry without an error. Every later function then has an
 index one too low, so kernels call the wrong ones.`,
-}
+})
 
-var functionNameRepeated = finding.Rule{
-	Name:     "function-name-repeated",
-	Severity: finding.Error,
-	Summary:  "Two functions have the same name.",
-	Explanation: `A program finds its entry points by name, and can reach only one of the two.
-Regions have the empty name, which may repeat.`,
-}
-
-var functionOffset = finding.Rule{
+var functionOffset = catalog.Add(aboutIndex, finding.Rule{
 	Name:     "function-offset",
 	Severity: finding.Error,
 	Summary:  "The function index does not point at the function's body.",
 	Explanation: `TFRT refuses an offset outside the Functions section. It follows any other, and
 takes what it finds there for a register table and a kernel table.`,
-}
+})
+
+var functionNameRepeated = catalog.Add(aboutIndex, finding.Rule{
+	Name:     "function-name-repeated",
+	Severity: finding.Error,
+	Summary:  "Two functions have the same name.",
+	Explanation: `A program finds its entry points by name, and can reach only one of the two.
+Regions have the empty name, which may repeat.`,
+})
 
 // indexEnd returns where the last entry of the function index ends.
 func (c *checker) indexEnd() int {
@@ -57,16 +57,18 @@ func (c *checker) checkIndex() bool {
 	return true
 }
 
-// gather takes the faults of each body, and puts down to the index those that it
-// explains. It reports whether the index is in step to its end.
+// gather takes the faults of each body, and replaces those that a wrong offset in
+// the index explains. It reports whether every entry of the index was read from
+// its true start.
 func (c *checker) gather(found []Faults) bool {
 	f, outOfStep := c.file, false
 	next := f.Section(bef.SectionFunctions).Payload.Start
 	for i := range f.Functions {
 		fn := &f.Functions[i]
 		// The writer leaves no gap between bodies.
-		if c.broken[i] && len(found[i]) > 0 && fn.Spans.Body.Len() > 0 && next != 0 && fn.Spans.Body.Start != next {
-			c.addIn(fn, bef.NoKernel, &functionOffset, fn.Spans.Entry.Start+1, "the function offset is %d, where no body starts", fn.Offset).
+		misplaced := fn.Spans.Body.Len() > 0 && next != 0 && fn.Spans.Body.Start != next
+		if misplaced && c.broken[i] && len(found[i]) > 0 {
+			c.addIn(fn, bef.NoKernel, functionOffset, fn.Spans.Entry.Start+1, "the function offset is %d, where no body starts", fn.Offset).
 				note("it should be %d, where the bodies before it end", next-f.Section(bef.SectionFunctions).Payload.Start)
 		} else {
 			c.faults = append(c.faults, found[i]...)
@@ -88,10 +90,11 @@ func (c *checker) blameIndex(inARow bool) bool {
 	f := c.file
 	leftOver := c.indexEnd() < f.Section(bef.SectionFunctionIndex).Payload.End
 	inIndex := func(fault Fault) bool { return within(f, bef.SectionFunctionIndex, fault.Offset) }
-	if !leftOver && (!inARow || !slices.ContainsFunc(c.faults, inIndex)) {
+	outOfStep := leftOver || inARow && slices.ContainsFunc(c.faults, inIndex)
+	if !outOfStep {
 		return false
 	}
-	ofFunctions := func(fault Fault) bool { return fault.Function.Present }
+	ofFunctions := func(fault Fault) bool { return fault.fn != nil }
 	first := -1
 	for i, fault := range c.faults {
 		if ofFunctions(fault) && (first < 0 || fault.function() < c.faults[first].function()) {
@@ -128,7 +131,7 @@ func (c *checker) checkFunctionNames() {
 	for i := range c.file.Functions {
 		fn := &c.file.Functions[i]
 		if earlier, taken := first[fn.Name.Text]; taken {
-			c.addIn(fn, bef.NoKernel, &functionNameRepeated, fn.Name.Span.Start, "functions %d and %d are both named %.80s", earlier, i, fn.Name.Text).
+			c.addIn(fn, bef.NoKernel, functionNameRepeated, fn.Name.Span.Start, "functions %d and %d are both named %.80s", earlier, i, fn.Name.Text).
 				note("a caller that asks for the name gets only one of them")
 		} else if fn.Name.Text != "" {
 			first[fn.Name.Text] = fn.Index

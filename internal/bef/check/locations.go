@@ -5,23 +5,23 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 )
 
-var locationOffset = finding.Rule{
+var locationOffset = catalog.Add(aboutLocations, finding.Rule{
 	Name:     "location-offset",
 	Severity: finding.Error,
 	Summary:  "A location offset points into the middle of a record.",
 	Explanation: `TFRT decodes a location only to report an error, so the program runs until it
 fails and then names the wrong place, or crashes. An offset past the end of the
 section is legal: the writer uses it for a location that it cannot encode.`,
-}
+})
 
-var locationRecord = finding.Rule{
+var locationRecord = catalog.Add(aboutLocations, finding.Rule{
 	Name:     "location-record",
 	Severity: finding.Error,
 	Summary:  "A location record is malformed.",
 	Explanation: `A record has a tag from 0 to 4, names that are in LocationStrings, and ends
 before the next record begins. TFRT decodes one only to report an error, so
 the program runs until it fails and then names the wrong place, or crashes.`,
-}
+})
 
 // A site is a function or a kernel, as the owner of a location.
 type site struct {
@@ -125,17 +125,18 @@ func (c *checker) reportLocations(marks []byte, malformed map[site]*bef.Error) {
 		var fault *Fault
 		switch err := malformed[s]; {
 		case marks[offset]&inside != 0:
-			fault = c.addIn(s.fn, s.kernel, &locationOffset, field, "the location of %s is at offset %d, in the middle of another record", c.owner(s), offset)
+			fault = c.addIn(s.fn, s.kernel, locationOffset, field, "the location of %s is at offset %d, in the middle of another record", c.owner(s), offset)
 		case err != nil:
 			reported[offset] = true
 			fault = c.adopt(err).note("it is the location of %s, whose offset is at %#x", c.owner(s), field)
 		case runsOn(marks, offset, nodes):
 			reported[offset] = true
-			fault = c.addIn(s.fn, s.kernel, &locationRecord, nodes.Span().Start, "the location of %s runs on into the next record", c.owner(s))
+			fault = c.addIn(s.fn, s.kernel, locationRecord, nodes.Span().Start, "the location of %s runs on into the next record", c.owner(s))
 		default:
 			continue
 		}
-		fault.note("TFRT would report an error here at the wrong place, or crash").Source = c.sourceOf(s.fn, bef.NoKernel)
+		fault.note("TFRT would report an error here at the wrong place, or crash")
+		fault.source = c.sourceOf(s.fn, bef.NoKernel)
 	}
 }
 

@@ -7,23 +7,23 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 )
 
-var useBeforeDefinition = finding.Rule{
+var useBeforeDefinition = catalog.Add(aboutDefinitions, finding.Rule{
 	Name:     "use-before-definition",
 	Severity: finding.Error,
 	Summary:  "A kernel reads a register that a later kernel defines.",
 	Explanation: `A sync function runs its kernels in table order, so it reads an empty value. The
 executor of async functions goes by the dataflow and may get by, but TFRT's
 BEF-to-MLIR converter refuses the file. Put each kernel after those it reads from.`,
-}
+})
 
-var dataflowCycle = finding.Rule{
+var dataflowCycle = catalog.Add(aboutDefinitions, finding.Rule{
 	Name:     "dataflow-cycle",
 	Severity: finding.Error,
 	Summary:  "Kernels wait for each other's results, so the function can never finish.",
 	Explanation: `A kernel runs when all its operands are ready. In a cycle none ever is, and the
 function hangs without an error. A loop in BEF is a kernel that calls a function,
 such as tfrt.while, and never a cycle of registers.`,
-}
+})
 
 // source returns the kernel that an operand waits for, or 0 if there is none or
 // the operand has been reported.
@@ -54,14 +54,14 @@ func (d *dataflow) checkOrder() {
 		k, r := operand.kernel, operand.register
 		switch source := d.definitions[r].kernel; {
 		case component[source] != component[k]:
-			fault := d.on(k, &useBeforeDefinition, operand.offset, "%s reads r%d, which the later %s defines", d.name(k), r, d.name(source)).involving(r)
+			fault := d.on(k, useBeforeDefinition, operand.offset, "%s reads r%d, which the later %s defines", d.name(k), r, d.name(source)).involving(r)
 			if d.fn.Kind == bef.Sync {
 				fault.note("a sync function runs in table order, so r%d would still be empty", r)
 			}
 			fault.note("kernel %d should come before kernel %d", source, k)
 		case !reported[component[k]]:
 			reported[component[k]] = true
-			d.on(k, &dataflowCycle, operand.offset, "%s reads r%d, which depends on its own result", d.name(k), r).involving(r).
+			d.on(k, dataflowCycle, operand.offset, "%s reads r%d, which depends on its own result", d.name(k), r).involving(r).
 				note("each of these kernels waits for the next: %s", list(d.cycle(k, source, component), " → ")).
 				note("none of them can ever run, nor can any kernel that reads from them")
 		}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/bef"
@@ -18,15 +19,18 @@ func wellFormed(t *testing.T, data []byte) check.Faults {
 	t.Helper()
 	f, damage := bef.Decode(data)
 	faults := check.Find(f)
-	isError := func(f check.Fault) bool { return f.Severity == finding.Error }
+	isError := func(f check.Fault) bool { return f.Rule.Severity == finding.Error }
 	if damage != nil && check.Refusal(f) == nil && !slices.ContainsFunc(faults, isError) {
 		t.Fatalf("no error for damage: %v", damage)
 	}
 	for _, fault := range faults {
-		fn := f.Function(bef.FunctionIndex(fault.Function.Value))
-		if fault.Offset < 0 || fault.Offset > len(data) || fault.Message == "" || bytes.Contains([]byte(fault.Message), []byte("%!")) ||
-			fault.Kernel != bef.NoKernel && fn != nil && int(fault.Kernel) >= len(fn.Kernels) {
-			t.Fatalf("malformed finding %+v", fault)
+		worded := fault.Finding()
+		fn := f.Function(bef.FunctionIndex(worded.Function.Value))
+		outsideFile := fault.Offset < 0 || fault.Offset > len(data)
+		garbled := worded.Message == "" || strings.Contains(worded.Message+strings.Join(worded.Notes, ""), "%!")
+		noSuchKernel := fault.Kernel != bef.NoKernel && fn != nil && int(fault.Kernel) >= len(fn.Kernels)
+		if outsideFile || garbled || noSuchKernel {
+			t.Fatalf("malformed finding %+v", worded)
 		}
 	}
 	return faults

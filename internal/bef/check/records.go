@@ -8,14 +8,14 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 )
 
-var kernelRecord = finding.Rule{
+var kernelRecord = catalog.Add(aboutBodies, finding.Rule{
 	Name:     "kernel-record",
 	Severity: finding.Error,
 	Summary:  "A kernel record is not where, or not as long as, the file says.",
 	Explanation: `The kernel table gives the offset of each record, and the counts in the record
 give its length. TFRT checks neither, and takes whatever words it finds for
 registers, attributes and kernels. The rest of the function is not checked.`,
-}
+})
 
 const wordSize = 4
 
@@ -57,19 +57,20 @@ func (b *body) recordsOverlap() bool {
 	return false
 }
 
-// blameLayout looks for the first record that does not end where the next one
+// blameRecordBounds looks for the first record that does not end where the next one
 // starts. That alone is legal, but in a function that has faults it is their
 // likely cause, and replaces them. It reports whether it found one.
-func (b *body) blameLayout() bool {
+func (b *body) blameRecordBounds() bool {
 	kernels, next := b.fn.Kernels, b.fn.Spans.Padding.End
 	for k := range bef.KernelIndex(len(kernels)) {
 		switch record := kernels[k].Record(); {
 		case b.startOf(k) != next:
-			if k > 0 && (record.End == b.endFor(k) || b.endFor(k)-next < bef.KernelHeaderSize) {
+			offsetIsRight := record.End == b.endFor(k) || b.endFor(k)-next < bef.KernelHeaderSize
+			if k > 0 && offsetIsRight {
 				return b.blameCounts(k - 1)
 			}
 			b.faults = nil
-			b.on(k, &kernelRecord, kernels[k].Entry.Start, "the kernel table puts kernel %d at offset %d, where no record starts", k, kernels[k].Offset).
+			b.on(k, kernelRecord, kernels[k].Entry.Start, "the kernel table puts kernel %d at offset %d, where no record starts", k, kernels[k].Offset).
 				note("it should be %d, where the records before it end", next-b.fn.Spans.Padding.End)
 			return true
 		case kernels[k].Damaged() || int(k) == len(kernels)-1 && record.End != b.endFor(k):
@@ -85,11 +86,11 @@ func (b *body) blameLayout() bool {
 func (b *body) blameCounts(k bef.KernelIndex) bool {
 	kernel, room := &b.fn.Kernels[k], bef.Span{Start: b.startOf(k), End: b.endFor(k)}
 	// A count that is too low shows in the kernel's own lists, or loses a result.
-	shows := func(f Fault) bool { return f.Kernel == k || f.Rule == registerUndefined.Name }
-	switch {
-	case room.Len() < bef.KernelHeaderSize || room.Len()%wordSize != 0,
-		!kernel.Damaged() && kernel.Record().End < room.End && !slices.ContainsFunc(b.faults, shows),
-		k == 0 && len(b.faults) > 0 && b.faults[0].Rule == pseudoKernel.Name:
+	shows := func(f Fault) bool { return f.Kernel == k || f.Rule == registerUndefined }
+	holdsRecord := room.Len() >= bef.KernelHeaderSize && room.Len()%wordSize == 0
+	harmlessGap := !kernel.Damaged() && kernel.Record().End < room.End && !slices.ContainsFunc(b.faults, shows)
+	explained := k == 0 && len(b.faults) > 0 && b.faults[0].Rule == pseudoKernel
+	if !holdsRecord || harmlessGap || explained {
 		return false
 	}
 	b.faults = nil
@@ -97,7 +98,7 @@ func (b *body) blameCounts(k bef.KernelIndex) bool {
 	for i := range words {
 		words[i] = int(binary.LittleEndian.Uint32(b.file.Data[room.Start+i*wordSize:]))
 	}
-	fault := b.on(k, &kernelRecord, room.Start+argumentCount*wordSize, "the counts in the record of %s do not add up to the %d bytes that it has",
+	fault := b.on(k, kernelRecord, room.Start+argumentCount*wordSize, "the counts in the record of %s do not add up to the %d bytes that it has",
 		b.name(k), room.Len())
 	fault.note("TFRT would take the wrong words for its registers, attributes and users")
 	if i, right, found := b.wrongCount(k, words); found {
@@ -124,10 +125,11 @@ func (b *body) wrongCount(k bef.KernelIndex, words []int) (position, right int, 
 			first = stored + len(words) - recordLength(words)
 			last = first
 		}
-		for words[i] = max(first, 0); words[i] <= last; words[i]++ {
+		for count := max(first, 0); count <= last; count++ {
+			words[i] = count
 			if recordLength(words) == len(words) && b.agrees(k, words) {
-				right, words[i] = words[i], stored
-				return i, right, true
+				words[i] = stored
+				return i, count, true
 			}
 		}
 		words[i] = stored

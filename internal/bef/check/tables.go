@@ -5,57 +5,58 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/prose"
 )
 
-var tableSize = finding.Rule{
+var tableSize = catalog.Add(aboutTables, finding.Rule{
 	Name:     "table-size",
 	Severity: finding.Error,
 	Summary:  "A table's count does not fit its section.",
 	Explanation: `The kernel names, the types, the function index and the optional sections each
 start with a count. Either the entries run off the end of the section, or they
 stop short of it while the program refers to ones that are left out.`,
-}
+})
 
-var unterminatedString = finding.Rule{
+var unterminatedString = catalog.Add(aboutTables, finding.Rule{
 	Name:        "unterminated-string",
 	Severity:    finding.Error,
 	Summary:     "A section of strings does not end in NUL.",
 	Explanation: `TFRT reads a name up to the next NUL, so the last one runs on into the next section.`,
-}
+})
 
-var stringOffset = finding.Rule{
+var stringOffset = catalog.Add(aboutTables, finding.Rule{
 	Name:     "string-offset",
 	Severity: finding.Error,
 	Summary:  "A name lies outside the Strings section.",
 	Explanation: `Kernels, types, functions and attributes are named by an offset into Strings.
 TFRT refuses to load a file with any of the first three out of range.`,
-}
+})
 
-var typeIndex = finding.Rule{
+var typeIndex = catalog.Add(aboutTables, finding.Rule{
 	Name:     "type-index",
 	Severity: finding.Error,
 	Summary:  "A signature or a register has a type that is not in the Types section.",
 	Explanation: `TFRT refuses to load a file whose function index has such a type. The executor
 does not read the types of registers, but the BEF-to-MLIR converter does.`,
-}
+})
 
-var optionalMismatch = finding.Rule{
+var optionalMismatch = catalog.Add(aboutOptionalSections, finding.Rule{
 	Name:     "optional-mismatch",
 	Severity: finding.Error,
 	Summary:  "AttributeNames or RegisterTypes does not match the functions.",
 	Explanation: `These sections have one table for each function with a body, and repeat the
 counts of functions, kernels and registers. The executor ignores them, but tools
 that print the program would give names and types to the wrong things.`,
-}
+})
 
-var unusedKernelName = finding.Rule{
+var unusedKernelName = catalog.Add(aboutExtras, finding.Rule{
 	Name:     "unused-kernel-name",
 	Severity: finding.Warning,
 	Summary:  "The Kernels section names a kernel that no function uses.",
 	Explanation: `TFRT looks up every name when it loads the file, and fails if one is not
 registered, used or not. The writer leaves such a name behind for an operation
 that is outside any function.`,
-}
+})
 
 // checkTables reports whether the tables that the functions rest on are sound.
 func (c *checker) checkTables() bool {
@@ -75,7 +76,8 @@ func (c *checker) checkTables() bool {
 // first fault counts: the integers after it were read out of step.
 func (c *checker) checkTable(id bef.SectionID) bool {
 	faults := slices.DeleteFunc(faultsIn(c.file, id), isAboutBody)
-	if slices.ContainsFunc(faults, func(err *bef.Error) bool { return err.Damage || err.Kind == bef.FaultOptionalCount }) {
+	losesStep := func(err *bef.Error) bool { return err.Damage || err.Kind == bef.FaultOptionalCount }
+	if slices.ContainsFunc(faults, losesStep) {
 		c.adopt(faults[0])
 		return false
 	}
@@ -111,13 +113,13 @@ func (c *checker) blameShortTables() {
 			c.reportShortTable(id, len(names), end)
 		}
 	}
-	blame(bef.SectionKernels, c.file.KernelNames, &kernelCode)
-	blame(bef.SectionTypes, c.file.Types, &typeIndex)
+	blame(bef.SectionKernels, c.file.KernelNames, kernelCode)
+	blame(bef.SectionTypes, c.file.Types, typeIndex)
 }
 
 func (c *checker) reportShortTable(id bef.SectionID, n, end int) {
 	payload := c.file.Section(id).Payload
-	c.add(&tableSize, payload.Start, "the count of the %s section is %d, which leaves %s unread", id, n, count(payload.End-end, "byte")).
+	c.add(tableSize, payload.Start, "the count of the %s section is %d, which leaves %s unread", id, n, prose.Count(payload.End-end, "byte")).
 		note("the rest of the file does not agree with the table as it is read, so a count in it is too low")
 }
 
@@ -133,7 +135,7 @@ func (c *checker) checkKernelNames() {
 	}
 	for code, name := range c.file.KernelNames {
 		if !used[code] {
-			c.add(&unusedKernelName, name.Span.Start, "no function uses kernel code %d, %.80s", code, name.Text).
+			c.add(unusedKernelName, name.Span.Start, "no function uses kernel code %d, %.80s", code, name.Text).
 				note("TFRT still refuses to load the file unless that kernel is registered")
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 )
 
-var registerType = finding.Rule{
+var registerType = catalog.Add(aboutTypes, finding.Rule{
 	Name:     "register-type",
 	Severity: finding.Error,
 	Summary:  "The type of an argument or result register differs from the signature.",
 	Explanation: `The function index and the RegisterTypes section both give these types. Callers
 go by the first, and tools that print the program by the second.`,
-}
+})
 
 // checkRegisterTypes needs the arguments and the results to be the right registers.
 func (b *body) checkRegisterTypes() {
@@ -27,7 +27,7 @@ func (b *body) checkRegisterTypes() {
 		if fields == nil {
 			fields = b.fields(b.fn.Spans.RegisterTypes)
 		}
-		fault := b.on(bef.NoKernel, &registerType, fields[1+r], "r%d has type %.80s, but as %s %d of the function it has type %.80s", r, stored, role, position, signature)
+		fault := b.on(bef.NoKernel, registerType, fields[1+r], "r%d has type %.80s, but as %s %d of the function it has type %.80s", r, stored, role, position, signature)
 		fault.involving(r).note("one of the two is wrong; the signature is at %#x", b.fn.Spans.Arguments.Start)
 		fault.Register = r
 		set(&reported, r, true)

@@ -7,9 +7,10 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/prose"
 )
 
-var wrongOperand = finding.Rule{
+var wrongOperand = catalog.Add(aboutUses, finding.Rule{
 	Name:     "wrong-operand",
 	Severity: finding.Error,
 	Summary:  "A kernel reads one register, but the used-by lists and user counts say another.",
@@ -17,9 +18,18 @@ var wrongOperand = finding.Rule{
 reads the registers in its record. It would read a value that may be missing or
 already freed, and leak the one that was meant. A tool that changes an operand
 must also change two used-by lists and two user counts.`,
-}
+})
 
-var usedByList = finding.Rule{
+var operandCount = catalog.Add(aboutUses, finding.Rule{
+	Name:     "operand-count",
+	Severity: finding.Error,
+	Summary:  "The kernel table's num_operands is not the record's argument count.",
+	Explanation: `The executor counts num_operands down as operands arrive, and runs the kernel at
+zero. If it is too high the kernel never runs. If it is too low the kernel runs
+before its operands are ready. A register that is read twice counts twice.`,
+})
+
+var usedByList = catalog.Add(aboutUses, finding.Rule{
 	Name:     "used-by-list",
 	Severity: finding.Error,
 	Summary:  "A register's used-by list is not the kernels that read it.",
@@ -28,6 +38,25 @@ running, and TFRT does not check it. A kernel that is left out never runs, and
 one that is listed too often runs early. There is one entry for each operand, in
 any order, and none for the return. The pseudo result lists exactly the kernels
 that have no operands.`,
+})
+
+func (d *dataflow) checkOperandCounts() {
+	for i := range d.fn.Kernels {
+		k, kernel := bef.KernelIndex(i), &d.fn.Kernels[i]
+		n := kernel.Arguments().Len()
+		if int(kernel.NumOperands) == n {
+			continue
+		}
+		fault := d.on(k, operandCount, d.fields(kernel.Entry)[1], "%s has %s, but its num_operands is %d", d.name(k), prose.Count(n, "operand"), kernel.NumOperands)
+		switch {
+		case k == 0 || max(kernel.NumOperands, 1) == uint32(max(n, 1)):
+		case int(kernel.NumOperands) > n:
+			d.effect(fault, "the executor would wait for operands that never come, so the kernel would never run")
+		default:
+			d.effect(fault, "the executor would run the kernel before all its operands are ready")
+		}
+		fault.note("it should be %d", n)
+	}
 }
 
 // A link is an operand or an entry of a used-by list, without its counterpart.
@@ -65,8 +94,8 @@ func (d *dataflow) checkUsedBy(meant map[int]bef.RegisterIndex) {
 	}
 }
 
-// isStart reports whether a link stands for the pseudo result's duty to start a
-// kernel without operands.
+// isStart reports whether a link is to a kernel without operands, which the
+// pseudo result must list so that it starts.
 func (d *dataflow) isStart(operand link) bool {
 	return d.fn.Kernels[operand.kernel].Arguments().Len() == 0
 }
@@ -162,8 +191,8 @@ func pair(operands, entries []link, key func(link) uint32, explain func(operand,
 	}
 }
 
-// blameOperand takes the word of a list against an operand, if the user count
-// sides with the list.
+// blameOperand reports an operand as wrong if a used-by list and a user count
+// agree that its kernel reads another register.
 func (d *dataflow) blameOperand(operand, entry link) bool {
 	k, read, meant := operand.kernel, operand.register, entry.register
 	if d.isStart(operand) || !d.fn.HasRegister(meant) || !d.countFollowsList(meant) {
@@ -171,7 +200,7 @@ func (d *dataflow) blameOperand(operand, entry link) bool {
 	}
 	var fault *Fault
 	if d.fn.HasRegister(read) {
-		fault = d.on(k, &wrongOperand, operand.offset, "%s reads r%d, but the rest of the function has it read r%d", d.name(k), read, meant).
+		fault = d.on(k, wrongOperand, operand.offset, "%s reads r%d, but the rest of the function has it read r%d", d.name(k), read, meant).
 			involving(read).note("it could find r%d missing or already freed, and r%d would leak", read, meant)
 		set(&d.wrong, operand.offset, true)
 		set(&d.moved, read, d.moved[read]-1)
@@ -189,11 +218,11 @@ func (d *dataflow) countFollowsList(r bef.RegisterIndex) bool {
 
 func (d *dataflow) reportOperandRange(operand link) *Fault {
 	k, r := operand.kernel, operand.register
-	reason := "but the function has only " + count(len(d.fn.Registers), "register")
+	reason := "but the function has only " + prose.Count(len(d.fn.Registers), "register")
 	if r == d.fn.PseudoResult() {
 		reason = "which is the pseudo result and holds no value"
 	}
-	return d.on(k, &registerRange, operand.offset, "%s reads r%d, %s", d.name(k), r, reason).
+	return d.on(k, registerRange, operand.offset, "%s reads r%d, %s", d.name(k), r, reason).
 		involving(r).note("the executor would read past its array of registers")
 }
 
@@ -234,8 +263,8 @@ func (d *dataflow) strayEffect(entry link) string {
 	return fmt.Sprintf("kernel %d could run before its operands are ready", entry.kernel)
 }
 
-// noteCount says what a list should be, and takes in a user count that is wrong
-// in the same way.
+// noteCount says what a list should be. A user count that is wrong in the same
+// way becomes a note, and is not reported again.
 func (d *dataflow) noteCount(fault *Fault, r bef.RegisterIndex) {
 	if !d.fn.HasRegister(r) {
 		return
@@ -250,7 +279,7 @@ func (d *dataflow) noteCount(fault *Fault, r bef.RegisterIndex) {
 // onList records a fault of the kernel that holds a register's used-by list.
 func (d *dataflow) onList(r bef.RegisterIndex, offset int, format string, args ...any) *Fault {
 	if !d.fn.HasRegister(r) {
-		return d.on(0, &usedByList, offset, "the used-by list of the pseudo result "+format, args...).involving(r)
+		return d.on(0, usedByList, offset, "the used-by list of the pseudo result "+format, args...).involving(r)
 	}
-	return d.on(d.definitions[r].kernel, &usedByList, offset, fmt.Sprintf("the used-by list of r%d ", r)+format, args...).involving(r)
+	return d.on(d.definitions[r].kernel, usedByList, offset, fmt.Sprintf("the used-by list of r%d ", r)+format, args...).involving(r)
 }

@@ -3,9 +3,10 @@ package check
 import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/prose"
 )
 
-var userCount = finding.Rule{
+var userCount = catalog.Add(aboutUses, finding.Rule{
 	Name:     "user-count",
 	Severity: finding.Error,
 	Summary:  "A register's user count is not its operand slots plus its returns.",
@@ -13,25 +14,25 @@ var userCount = finding.Rule{
 that is too high leaks the value. One that is too low frees it while it is still
 needed. A kernel that reads the register twice counts twice. The extra use that a
 sync function gives its arguments and results is added on loading, not stored.`,
-}
+})
 
-var wrongResult = finding.Rule{
+var wrongResult = catalog.Add(aboutUses, finding.Rule{
 	Name:     "wrong-result",
 	Severity: finding.Error,
 	Summary:  "A function returns one register, but the user counts say another.",
 	Explanation: `The returned register has no use left for the caller, who may get a freed value,
 while another has one use that nothing takes. A tool that changes what a function
 returns must also change two user counts.`,
-}
+})
 
-var syncResult = finding.Rule{
+var syncResult = catalog.Add(aboutUses, finding.Rule{
 	Name:     "sync-result",
 	Severity: finding.Error,
 	Summary:  "A sync function returns an argument, or one register twice.",
 	Explanation: `A sync function writes each result into a slot that its caller provides, so each
 needs a kernel of its own to produce it. TFRT refuses to load the file. Copy the
 value with a kernel, or make the function async, where both are legal.`,
-}
+})
 
 // excess returns how far a register's stored user count is above the right one.
 func (d *dataflow) excess(r bef.RegisterIndex) int {
@@ -79,7 +80,7 @@ func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex)
 				fault.note("TFRT misses this in an async function, and reads past its array of registers")
 			}
 		case misplaced && (len(decoded) == 0 || len(spare) > len(decoded)):
-			fault = d.on(bef.NoKernel, &wrongResult, offset, "result %d of the function is r%d, but the user counts say r%d", i, r, spare[0]).
+			fault = d.on(bef.NoKernel, wrongResult, offset, "result %d of the function is r%d, but the user counts say r%d", i, r, spare[0]).
 				note("the caller could get a value that is already freed, and r%d would leak", spare[0])
 		default:
 			continue
@@ -100,15 +101,16 @@ func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex)
 func (d *dataflow) reportUserCount(r bef.RegisterIndex) {
 	register, excess := d.fn.Registers[r], d.excess(r)
 	right := int(register.UserCount) - excess
-	fault := d.on(bef.NoKernel, &userCount, register.Span.Start, "r%d has %s, but its user count is %d", r, count(right, "use"), register.UserCount)
-	fault.involving(r).Register, fault.Source = r, d.sourceOf(d.fn, d.definitions[r].kernel)
+	fault := d.on(bef.NoKernel, userCount, register.Span.Start, "r%d has %s, but its user count is %d", r, prose.Count(right, "use"), register.UserCount)
+	fault.involving(r)
+	fault.Register, fault.source = r, d.sourceOf(d.fn, d.definitions[r].kernel)
 	if excess > 0 {
 		fault.note("the runtime would keep the value for a use that never comes, and leak it")
 	} else {
 		fault.note("the runtime would free the value while it is still needed")
 	}
 	readers := d.uses.Readers(r)
-	fault.note("it should be %d: %s and %s", right, count(len(readers), "operand"), count(d.uses.Returns(r), "return"))
+	fault.note("it should be %d: %s and %s", right, prose.Count(len(readers), "operand"), prose.Count(d.uses.Returns(r), "return"))
 	if len(readers) > 0 {
 		fault.note("kernels that read it: %s", list(readers, ", "))
 	}

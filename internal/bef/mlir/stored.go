@@ -39,7 +39,8 @@ func IsOneModule(text []byte) bool {
 // string is left open, or if there is a comment or a control character.
 func outermost(text []byte) (string, bool) {
 	const openers, closers = "([{<", ")]}>"
-	if bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' || r == 0x7F }) {
+	isControl := func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' || r == 0x7F }
+	if bytes.ContainsFunc(text, isControl) {
 		return "", false
 	}
 	var outer, due []byte
@@ -70,9 +71,9 @@ func outermost(text []byte) (string, bool) {
 	return string(outer), len(due) == 0
 }
 
-// closingQuote returns the end of the string that opens at i, or -1.
-func closingQuote(text []byte, i int) int {
-	for i++; i < len(text) && text[i] != '\n'; i++ {
+// closingQuote returns the end of the string that opens at start, or -1.
+func closingQuote(text []byte, start int) int {
+	for i := start + 1; i < len(text) && text[i] != '\n'; i++ {
 		switch text[i] {
 		case '"':
 			return i

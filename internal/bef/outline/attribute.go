@@ -49,8 +49,9 @@ func contrast(t *doc.Text, older, newer attribute) {
 	newer.spell(&after)
 	const longest = 80
 	x, y := older.f.Value(older.Attribute), newer.f.Value(newer.Attribute)
+	bothTensors := older.isTensor() && newer.isTensor()
 	switch {
-	case older.isTensor() && newer.isTensor() && x.DType() == y.DType() && bytes.Equal(x.Dims().Bytes, y.Dims().Bytes):
+	case bothTensors && x.DType() == y.DType() && bytes.Equal(x.Dims().Bytes, y.Dims().Bytes):
 		contrastTensors(t, x, y)
 	case bytes.Equal(before.Buf, after.Buf) && older.Span.Len() > longest:
 		a, b := older.f.Bytes(older.Span), newer.f.Bytes(newer.Span)

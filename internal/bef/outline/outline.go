@@ -15,7 +15,7 @@ import (
 // Pair returns the outlines of two files. Locations, attribute names and register
 // types are left out unless debug is set.
 func Pair(older, newer *bef.File, debug bool) diff.Input {
-	// What one file does not record cannot have changed.
+	// What only one of the files records is not compared.
 	typed := older.Section(bef.SectionAttributeTypes) != nil && newer.Section(bef.SectionAttributeTypes) != nil
 	sources := [2]*source{newSource(older, debug), newSource(newer, debug)}
 	var outlines [2]*diff.Outline

@@ -134,8 +134,9 @@ func FuzzPair(f *testing.F) {
 		}
 		in := Pair(older, newer, debug)
 		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)
-		for in.Focused = true; len(in.OldFocus) < len(older.Functions); {
-			in.OldFocus = append(in.OldFocus, len(in.OldFocus))
+		in.Focused = true
+		for i := range older.Functions {
+			in.OldFocus = append(in.OldFocus, i)
 		}
 		_ = render.View(io.Discard, render.Options{}, diff.Compare(in).View)
 	})

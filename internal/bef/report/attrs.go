@@ -146,7 +146,8 @@ func writeUsers(t *doc.Text, r *AttributeRow) {
 	const most = 3
 	for i, user := range r.Users {
 		newFunction := i == 0 || user.Function != r.Users[i-1].Function
-		if !r.full && (i == most || newFunction && i > 0) {
+		enough := i == most || newFunction && i > 0
+		if enough && !r.full {
 			t.Ref(doc.Dim, " +", uint32(len(r.Users)-i))
 			return
 		}

@@ -26,7 +26,8 @@ func (l *lister) dictionary(k *bef.Kernel, kernel string, references []bef.Funct
 			first, prefix = l.firstPositions(k), l.unusedPrefix(k, prefix)
 		}
 		previous = name
-		if name != "" && (first == nil || first[name] == i) {
+		firstOfName := first == nil || first[name] == i
+		if name != "" && firstOfName {
 			t.Buf = mlir.AppendName(t.Buf, name)
 		} else {
 			l.numbered(prefix, i, offsets.Len())

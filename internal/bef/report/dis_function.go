@@ -113,7 +113,8 @@ func (l *lister) resultTypes(n int, name func(i int) string) {
 
 // endAt ends a line with its location.
 func (l *lister) endAt(offset bef.LocationOffset) {
-	if t := l.t; l.locations {
+	t := l.t
+	if l.locations {
 		l.scratch = l.file.Location(l.scratch, offset)
 		if len(l.scratch) > 0 {
 			from := len(t.Buf)
@@ -121,7 +122,7 @@ func (l *lister) endAt(offset bef.LocationOffset) {
 			t.Paint(doc.Dim, from)
 		}
 	}
-	l.t.End()
+	t.End()
 }
 
 func (l *lister) kernels(from, to int) {

@@ -154,9 +154,11 @@ func checkAttributeExpansion(f *bef.File, full bool) error {
 		}
 		budget -= size * int(a.Uses)
 		if budget < 0 {
-			return &bef.Error{Kind: bef.FaultSharing, Offset: a.Span.Start, Function: bef.NoFunction, Kernel: bef.NoKernel, Cause: fmt.Sprintf(
-				"large attributes are shared so as to expand to over %d times the file; `bef attrs` and `bef dis` show each once",
-				MaxAttributeExpansion)}
+			cause := fmt.Sprintf("large attributes are shared so as to expand to over %d times the file; "+
+				"`bef attrs` and `bef dis` show each once", MaxAttributeExpansion)
+			return &bef.Error{
+				Kind: bef.FaultSharing, Offset: a.Span.Start, Function: bef.NoFunction, Kernel: bef.NoKernel, Cause: cause,
+			}
 		}
 	}
 	return nil

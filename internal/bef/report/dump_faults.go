@@ -11,13 +11,13 @@ import (
 
 // findErrors leaves the warnings to the check command.
 func findErrors(f *bef.File) check.Faults {
-	return slices.DeleteFunc(check.Find(f), func(fault check.Fault) bool { return fault.Severity != finding.Error })
+	return slices.DeleteFunc(check.Find(f), func(fault check.Fault) bool { return fault.Rule.Severity != finding.Error })
 }
 
 func findingsOf(faults check.Faults) []finding.Finding {
 	var findings []finding.Finding
 	for _, fault := range faults {
-		findings = append(findings, fault.Finding)
+		findings = append(findings, fault.Finding())
 	}
 	return findings
 }
@@ -49,7 +49,7 @@ func markFault(t *doc.Text, faulty bool) {
 // viewFaults spells out what the marks mean.
 func viewFaults(p doc.Page, faults check.Faults) {
 	const most = 10
-	for _, fault := range faults[:min(len(faults), most)] {
+	for _, fault := range findingsOf(faults[:min(len(faults), most)]) {
 		p.Line().Add(doc.Error, "✗ "+fault.Rule).Plain(" at ").Offset(fault.Offset).Plain(": ").Plain(fault.Message)
 	}
 	if len(faults) > most {

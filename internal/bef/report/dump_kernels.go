@@ -116,7 +116,8 @@ func (v *functionView) spread(locationColumn bool) *lineList {
 				return nil
 			}
 		}
-		for lines.add(line); line.to < details; {
+		lines.add(line)
+		for line.to < details {
 			line.from, line.to, line.below = line.to, line.to+1, true
 			if over := excess(line); over > 0 {
 				if locationColumn {

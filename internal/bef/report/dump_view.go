@@ -46,7 +46,8 @@ func (v *functionView) heading(p doc.Page) {
 	if hasSource(f, fn.Location) {
 		writeLocation(p.Fact("location"), f, fn.Location, v.options.Full)
 	}
-	if owner := v.owners[fn.Index]; v.owners.Owned(fn.Index) {
+	if v.owners.Owned(fn.Index) {
+		owner := v.owners[fn.Index]
 		t := p.Fact("region of")
 		writeKernel(t, owner.Kernel)
 		writeKernelName(t.Plain(" "), f, &f.Functions[owner.Function].Kernels[owner.Kernel])
@@ -101,8 +102,9 @@ func (v *functionView) registerTable() doc.Table {
 }
 
 func (v *functionView) definer(t *doc.Text, r *DumpRegister) {
-	switch k := r.DefinedBy.Value; {
+	switch {
 	case r.DefinedBy.Present:
+		k := r.DefinedBy.Value
 		writeKernel(t, k)
 		writeBriefKernelName(t.Plain(" "), v.file, &v.fn.Kernels[k])
 	case v.fn.Damage == nil:

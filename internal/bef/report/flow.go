@@ -118,7 +118,8 @@ func (r *FlowFunction) fill(f *bef.File, fn *bef.Function) {
 
 // showsCalls reports whether the call graph has something to say.
 func (r *Flow) showsCalls() bool {
-	return r.Functions.Len == 0 || slices.ContainsFunc(r.CallGraph, func(row CallRow) bool { return len(row.Calls)+len(row.Callers) > 0 })
+	connected := func(row CallRow) bool { return len(row.Calls)+len(row.Callers) > 0 }
+	return r.Functions.Len == 0 || slices.ContainsFunc(r.CallGraph, connected)
 }
 
 // View implements doc.Report.
@@ -214,8 +215,9 @@ func (r *FlowFunction) streamTable() doc.Table {
 		doc.Int("stream", func(s *FlowStream) int { return int(s.ID) }),
 		doc.Cell("kernels", func(t *doc.Text, s *FlowStream) { writeKernels(t, s.Kernels) }),
 		doc.Cell("crosses to other streams", func(t *doc.Text, s *FlowStream) {
-			i, _ := slices.BinarySearchFunc(leaving, s.ID, func(c Crossing, id uint32) int { return cmp.Compare(c.FromStream, id) })
-			for first := i; i < len(leaving) && leaving[i].FromStream == s.ID; i++ {
+			byStream := func(c Crossing, id uint32) int { return cmp.Compare(c.FromStream, id) }
+			first, _ := slices.BinarySearchFunc(leaving, s.ID, byStream)
+			for i := first; i < len(leaving) && leaving[i].FromStream == s.ID; i++ {
 				c := leaving[i]
 				if i == first || c.Register != leaving[i-1].Register {
 					writeKernel(t.Sep(", "), c.From)

@@ -14,7 +14,8 @@ import (
 // graph unless a single function was asked for.
 func (r *Flow) Graphs() doc.List[doc.Graph] {
 	n := r.Functions.Len
-	if r.showsCalls() && (n != 1 || len(r.CallGraph) > 1) {
+	singleFunction := n == 1 && len(r.CallGraph) <= 1
+	if r.showsCalls() && !singleFunction {
 		n++
 	}
 	return doc.List[doc.Graph]{Len: n, Fill: func(g *doc.Graph, i int) {
@@ -89,8 +90,9 @@ func (r *FlowFunction) edges(n *doc.Node, from bef.KernelIndex) {
 	s := r.schedule
 	for _, e := range r.uses.AppendEdges(nil, from) {
 		edge := doc.Edge{To: int(e.To), Label: name(e.Register)}
+		joinsCritical := (from == 0 || s.IsCritical(from)) && s.IsCritical(e.To)
 		switch {
-		case (from == 0 || s.IsCritical(from)) && s.IsCritical(e.To) && s.Stage[e.To] == s.Stage[from]+1:
+		case joinsCritical && s.Stage[e.To] == s.Stage[from]+1:
 			edge.Style, edge.Stroke = doc.Accent, doc.Bold
 		case r.fn.Kernels[from].Stream != r.fn.Kernels[e.To].Stream:
 			edge.Stroke = doc.Dashed

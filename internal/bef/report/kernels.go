@@ -83,7 +83,9 @@ func rankOps(counts map[OpRow]int) []OpRow {
 // tensorFlowOp returns the op that a fallback kernel runs, or nil. Attributes
 // are in order of name, and op_name is the last that these kernels have.
 func tensorFlowOp(f *bef.File, fn *bef.Function, k *bef.Kernel) (name []byte, guessed bool) {
-	if kernel := f.KernelName(k.Code()); !strings.HasPrefix(kernel, "tfrt_fallback") || !strings.Contains(kernel, ".executeop") {
+	kernel := f.KernelName(k.Code())
+	runsOp := strings.HasPrefix(kernel, "tfrt_fallback") && strings.Contains(kernel, ".executeop")
+	if !runsOp {
 		return nil, false
 	}
 	offsets := k.Attributes()

@@ -124,7 +124,8 @@ func attributeUses(f *bef.File, functions []*bef.Function) func(func(useSite) bo
 		for _, fn := range functions {
 			for k := range fn.Kernels {
 				for position, offset := range fn.Kernels[k].Attributes().All {
-					if index, ok := f.AttributeIndex(offset); ok && !yield(useSite{fn, bef.KernelIndex(k), position, index}) {
+					index, ok := f.AttributeIndex(offset)
+					if ok && !yield(useSite{fn, bef.KernelIndex(k), position, index}) {
 						return
 					}
 				}

@@ -11,6 +11,7 @@ import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
 	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -91,11 +92,9 @@ func appendNumber(dst []byte, n bef.Number) []byte {
 // text leaves control characters to the renderer, which shows them escaped.
 func (r *readable) text(s []byte) {
 	shown := len(s)
-	if !r.full {
-		shown = min(shown, briefString)
-	}
-	for back := 1; back < utf8.UTFMax && shown < len(s) && !utf8.RuneStart(s[shown]); back++ {
-		shown--
+	if !r.full && len(s) > briefString {
+		whole := prose.Prefix(string(s[:briefString+1]), briefString)
+		shown = max(len(whole), briefString-(utf8.UTFMax-1)) // binary data may have no whole character
 	}
 	r.add(`"`)
 	for _, c := range s[:shown] {

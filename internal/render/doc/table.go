@@ -85,7 +85,7 @@ func (columns Columns[T]) Tree(rows List[T], depth func(row int) int) Table {
 }
 
 // Ranked is a report whose rows the user can sort, cut short and hold to
-// limits, by their JSON keys. Rows of many files may then share one table, so
+// thresholds, by their JSON keys. Rows of many files may then share one table, so
 // they should not keep their file in memory.
 type Ranked[T any] interface {
 	Report

@@ -3,6 +3,8 @@ package doc
 import (
 	"math"
 	"strconv"
+
+	"github.com/binspect/binspect/internal/prose"
 )
 
 // Style says what a piece of text is. The renderer picks its color, which only
@@ -122,11 +124,7 @@ func (t *Text) Offset(n int) *Text {
 
 // Count appends a number and its noun, as in "1 block" or "2 blocks".
 func (t *Text) Count(n int, noun string) *Text {
-	t.Int(Plain, n).Plain(" ").Plain(noun)
-	if n != 1 {
-		t.Plain("s")
-	}
-	return t
+	return t.Int(Plain, n).Plain(" ").Plain(prose.Plural(n, noun))
 }
 
 // Size appends a number of bytes for people, as in "912 B" or "2.4 MiB".

@@ -3,6 +3,7 @@ package draw
 import (
 	"unicode/utf8"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/escape"
 )
@@ -15,11 +16,9 @@ const maxLine = 200
 // control characters spelled out. Each language then quotes it in its own way.
 func visible(line []byte) []byte {
 	if len(line) > maxLine {
-		end := maxLine
-		for end > maxLine-utf8.UTFMax && !utf8.RuneStart(line[end]) {
-			end--
-		}
-		return append(escape.Append(nil, line[:end]), "…"...)
+		whole := prose.Prefix(string(line[:maxLine+1]), maxLine)
+		end := max(len(whole), maxLine-utf8.UTFMax) // binary data may have no whole character
+		return append(escape.Append(nil, line[:end]), prose.Ellipsis...)
 	}
 	if escape.Safe(line) == len(line) {
 		return line

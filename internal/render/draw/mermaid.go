@@ -93,7 +93,12 @@ func mermaidQuote(out, line []byte) []byte {
 		return append(out, ' ')
 	}
 	word := func(i int) bool {
-		return 0 <= i && i < len(text) && (text[i] >= utf8.RuneSelf || digit(text[i]) || 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z')
+		if i < 0 || i >= len(text) {
+			return false
+		}
+		c := text[i]
+		letter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		return letter || digit(c) || c >= utf8.RuneSelf
 	}
 	for i, c := range text {
 		switch {

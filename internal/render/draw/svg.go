@@ -12,7 +12,7 @@ import (
 
 // The time that Graphviz takes grows much faster than the graph, so a picture
 // is refused at once if its DOT text is past a size that nobody could read,
-// and given up if the layout takes too long.
+// and given up if Graphviz takes too long.
 const (
 	maxSVGSource = 2 << 20
 	maxSVGTime   = 2 * time.Minute

@@ -55,7 +55,8 @@ func safe(text []byte, newlines bool) int {
 			}
 			r, size := utf8.DecodeRune(text[i:])
 			invalid := r == utf8.RuneError && size == 1
-			if invalid || !unicode.IsGraphic(r) && (r != '\n' || !newlines) {
+			allowed := unicode.IsGraphic(r) || newlines && r == '\n'
+			if invalid || !allowed {
 				return i
 			}
 			i += size

@@ -81,12 +81,15 @@ func (e *encoder) list(s *shape, v reflect.Value) {
 	e.buf = append(e.buf, '[')
 	if n <= batch {
 		e.rows(s.elem, list, 0, n)
-	} else if e.flush(); e.err == nil {
-		e.err = parallel.Ordered(e.w, (n+batch-1)/batch, func(w io.Writer, i int) {
-			piece := newEncoder(w)
-			piece.rows(s.elem, list, i*batch, min(n, (i+1)*batch))
-			_ = piece.close() // Ordered has seen the error
-		})
+	} else {
+		e.flush()
+		if e.err == nil {
+			e.err = parallel.Ordered(e.w, (n+batch-1)/batch, func(w io.Writer, i int) {
+				piece := newEncoder(w)
+				piece.rows(s.elem, list, i*batch, min(n, (i+1)*batch))
+				_ = piece.close() // Ordered has seen the error
+			})
+		}
 	}
 	e.buf = append(e.buf, ']')
 }

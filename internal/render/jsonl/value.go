@@ -86,7 +86,8 @@ func (e *encoder) members(s *shape, v reflect.Value, separator byte) byte {
 		for _, inner := range m.index[1:] {
 			field = field.Field(inner)
 		}
-		if m.omitZero && (field.IsZero() || m.kind == kindChars && field.Len() == 0) {
+		noChars := m.kind == kindChars && field.Len() == 0
+		if m.omitZero && (noChars || field.IsZero()) {
 			continue
 		}
 		e.buf = append(append(e.buf, separator), m.prefix...)

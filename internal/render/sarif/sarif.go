@@ -56,7 +56,8 @@ func (s *Log) Fail(file string, err error) {
 func (s *Log) Write(w io.Writer, version string, rules []finding.ListedRule) error {
 	driver := sarifDriver{Name: "binspect", Version: version}
 	for _, r := range rules {
-		if s.used[r.Name] && !slices.ContainsFunc(driver.Rules, func(known sarifRule) bool { return known.ID == r.Name }) {
+		described := slices.ContainsFunc(driver.Rules, func(known sarifRule) bool { return known.ID == r.Name })
+		if s.used[r.Name] && !described {
 			driver.Rules = append(driver.Rules, sarifRule{
 				r.Name, sarifText{r.Summary}, sarifText{r.Explanation}, sarifText{r.Explanation}, sarifConfiguration{r.Severity},
 			})
