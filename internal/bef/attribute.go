@@ -118,7 +118,8 @@ func (d *decoder) eachAttributeType(visit func(AttributeOffset, ValueType, Span)
 func (d *decoder) declareAttribute(offset AttributeOffset, t ValueType, entry Span) {
 	switch a := d.Attribute(offset); {
 	case a == nil:
-		d.add(violation(FaultAttributeOffset, entry.Start, "the AttributeTypes section lists offset %d, but the Attributes section has only %d bytes",
+		d.add(violation(FaultAttributeOffset, entry.Start,
+			"the AttributeTypes section lists offset %d, but the Attributes section has only %d bytes",
 			offset, d.attributeStarts.limit))
 	case a.Entry.Len() > 0:
 		d.add(violation(FaultAttributeOffset, entry.Start, "the AttributeTypes section lists offset %d twice", offset))

@@ -35,7 +35,8 @@ func (d *decoder) readBodies() {
 func (r *bodyReader) readBody(fn *Function) {
 	c := r.section
 	if uint64(fn.Offset) >= uint64(c.remaining()) {
-		c.runOut(fn.Spans.Entry.Start+1, "the function offset is %d, but the Functions section has only %d bytes", fn.Offset, c.remaining())
+		c.runOut(fn.Spans.Entry.Start+1,
+			"the function offset is %d, but the Functions section has only %d bytes", fn.Offset, c.remaining())
 		r.fail(fn, &c)
 		return
 	}
@@ -77,7 +78,8 @@ func (r *bodyReader) spend(fn *Function, at, size int) bool {
 	r.budget -= size
 	if r.budget < 0 {
 		fn.Damage = damage(FaultSharing, at,
-			"function bodies and kernel records overlap so as to expand to over %d times the Functions section", MaxBodyExpansion)
+			"function bodies and kernel records overlap so as to expand to over %d times the Functions section",
+			MaxBodyExpansion)
 		r.add(fn.Damage)
 	}
 	return r.budget >= 0
@@ -141,7 +143,8 @@ func (r *bodyReader) readPadding(c *cursor, fn *Function) {
 	start, section := c.at, r.section.at
 	c.kind = FaultAlignment
 	if end := section + alignUp(start-section, wordSize); end > len(c.data) {
-		c.runOut(start, "the padding that gives the kernel records their 4-byte alignment is cut off by the end of %s", c.place)
+		c.runOut(start,
+			"the padding that gives the kernel records their 4-byte alignment is cut off by the end of %s", c.place)
 	} else {
 		c.at = end
 	}
@@ -172,7 +175,8 @@ func (r *bodyReader) checkCounts(fn *Function) {
 			"the register count is %d, too few for the %d arguments", len(fn.Registers), len(fn.Arguments)))
 	}
 	if len(fn.Kernels) == 0 {
-		r.add(violation(FaultKernelCount, fn.Spans.Kernels.Start, "the kernel count is 0, so the pseudo kernel is missing"))
+		r.add(violation(FaultKernelCount, fn.Spans.Kernels.Start,
+			"the kernel count is 0, so the pseudo kernel is missing"))
 	}
 }
 
@@ -185,12 +189,15 @@ func (r *bodyReader) checkResults(fn *Function) {
 	for field, value := range r.VBRs(fn.Spans.ResultRegisters) {
 		switch register := RegisterIndex(value); {
 		case !fn.HasRegister(register):
-			r.add(violation(FaultResultRegister, field.Start, "result register %d, but only %d are declared", register, len(fn.Registers)))
+			r.add(violation(FaultResultRegister, field.Start,
+				"result register %d, but only %d are declared", register, len(fn.Registers)))
 		case fn.Kind != Sync:
 		case int(register) < len(fn.Arguments):
-			r.add(violation(FaultSyncResultArgument, field.Start, "result register %d is an argument, which a sync function may not return", register))
+			r.add(violation(FaultSyncResultArgument, field.Start,
+				"result register %d is an argument, which a sync function may not return", register))
 		case returned[register]:
-			r.add(violation(FaultSyncResultRepeated, field.Start, "result register %d is already another result, which a sync function may not repeat", register))
+			r.add(violation(FaultSyncResultRepeated, field.Start,
+				"result register %d is already another result, which a sync function may not repeat", register))
 		default:
 			returned[register] = true
 		}

@@ -137,7 +137,9 @@ func (f *File) VBRs(s Span) iter.Seq2[Span, uint64] {
 
 // violation makes the error for a broken rule.
 func violation(kind FaultKind, offset int, format string, args ...any) *Error {
-	return &Error{Kind: kind, Offset: offset, Cause: fmt.Sprintf(format, args...), Function: NoFunction, Kernel: NoKernel}
+	return &Error{
+		Kind: kind, Offset: offset, Cause: fmt.Sprintf(format, args...), Function: NoFunction, Kernel: NoKernel,
+	}
 }
 
 // damage makes the error for bytes that cannot be decoded.

@@ -53,7 +53,8 @@ func (d *decoder) decode() {
 	d.Types = d.readNames(SectionTypes, "type name", &names)
 	d.readFunctionIndex(&names)
 	d.readBodies()
-	d.sideBySide((*decoder).readAttributes, (*decoder).readLocations, (*decoder).readAttributeNames, (*decoder).readRegisterTypes)
+	d.sideBySide((*decoder).readAttributes, (*decoder).readLocations, (*decoder).readAttributeNames,
+		(*decoder).readRegisterTypes)
 	if err := names.spendOnUses(); err != nil {
 		d.KernelNames, d.Types, d.Functions = nil, nil, nil
 		d.faults = nil // they refer to the functions
@@ -85,7 +86,8 @@ func (d *decoder) readHeader() *Error {
 	}
 	d.Version = int(data[len(Magic)])
 	if d.Version != 0 {
-		return damage(FaultVersion, len(Magic), "the version is %d, but TFRT has only ever written version 0", d.Version)
+		return damage(FaultVersion, len(Magic),
+			"the version is %d, but TFRT has only ever written version 0", d.Version)
 	}
 	return nil
 }
@@ -160,7 +162,8 @@ func (d *decoder) readTypeIndex(c *cursor, what string) TypeIndex {
 	start := c.at
 	index := TypeIndex(c.vbr(what))
 	if uint64(index) >= uint64(len(d.Types)) && c.err == nil && !d.lost(SectionTypes) {
-		d.add(violation(FaultTypeIndex, start, "the %s is type %d, but the Types section has only %d", what, index, len(d.Types)))
+		d.add(violation(FaultTypeIndex, start,
+			"the %s is type %d, but the Types section has only %d", what, index, len(d.Types)))
 	}
 	return index
 }

@@ -40,7 +40,9 @@ func TestEachLoadFailureHasItsOwnMessage(t *testing.T) {
 		damage  bool
 		message string
 	}{
-		{func(s *beftest.Sections) { s[index] = slices.Replace(s[index], 2, 3, 0x82, 0) }, bef.FaultFunctionOffset, index, 2, true,
+		{func(s *beftest.Sections) {
+			s[index] = slices.Replace(s[index], 2, 3, 0x82, 0)
+		}, bef.FaultFunctionOffset, index, 2, true,
 			"the function offset is 256, but the Functions section has only 152 bytes"},
 		{splice(0, 152, "\x80"), bef.FaultFunctionLocation, body, 0, true,
 			"the location is cut off by the end of the Functions section"},
@@ -64,7 +66,8 @@ func TestEachLoadFailureHasItsOwnMessage(t *testing.T) {
 		}, bef.FaultSyncResultRepeated, body, 16, false,
 			"result register 2 is already another result, which a sync function may not repeat"},
 		{splice(15, 152, "\x80\x02"), bef.FaultAlignment, body, 17, true,
-			"the padding that gives the kernel records their 4-byte alignment is cut off by the end of the Functions section"},
+			"the padding that gives the kernel records their 4-byte alignment is cut off by the end of the " +
+				"Functions section"},
 		{splice(9, 10, "\x35"), bef.FaultAlignment, body, 9, true,
 			"kernel 1 is at offset 53, which breaks the 4-byte alignment of kernel records"},
 		{splice(148, 152, ""), bef.FaultKernelRecord, body, 108, true,
@@ -75,7 +78,8 @@ func TestEachLoadFailureHasItsOwnMessage(t *testing.T) {
 			test.change(sections)
 			f, fault := onlyFault(t, sections.Bytes())
 			offset := fault.Offset - f.Section(test.section).Payload.Start
-			if fault.Cause != "function f: "+test.message || fault.Kind != test.kind || offset != test.offset || fault.Damage != test.damage {
+			sameCause := fault.Cause == "function f: "+test.message && fault.Kind == test.kind
+			if !sameCause || offset != test.offset || fault.Damage != test.damage {
 				t.Errorf("got %+v, at %d in the section", *fault, offset)
 			}
 		})
@@ -123,7 +127,10 @@ func TestContainerFaults(t *testing.T) {
 func TestEveryPrefix(t *testing.T) {
 	for _, name := range []string{"mixed_kinds", "attr_aggregates", "locations"} {
 		whole := decode(t, testenv.Sample(t, "bef/"+name+".bef"))
-		valid := []int{whole.Section(bef.SectionLocationStrings).Header.Start, whole.Section(bef.SectionAttributeTypes).Header.Start}
+		valid := []int{
+			whole.Section(bef.SectionLocationStrings).Header.Start,
+			whole.Section(bef.SectionAttributeTypes).Header.Start,
+		}
 		for n := range len(whole.Data) {
 			f, err := bef.Decode(whole.Data[:n:n])
 			if slices.Contains(valid, n) != (err == nil) || len(f.Faults) > 1 {
@@ -152,7 +159,9 @@ func TestSpansTileTheSections(t *testing.T) {
 				}
 			}
 		}
-		for id, spans := range map[bef.SectionID][]bef.Span{bef.SectionFunctions: bodies, bef.SectionLocations: locations} {
+		for id, spans := range map[bef.SectionID][]bef.Span{
+			bef.SectionFunctions: bodies, bef.SectionLocations: locations,
+		} {
 			at := f.Section(id).Payload.Start
 			for _, span := range append(spans, bef.Span{Start: f.Section(id).Payload.End}) {
 				if span.Start != at {

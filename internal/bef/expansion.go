@@ -15,7 +15,8 @@ func newNameBudget(f *File) nameBudget {
 func (b *nameBudget) spend(name string, at int) {
 	b.left -= len(name)
 	if b.left < 0 && b.err == nil {
-		b.err = damage(FaultSharing, at, "long names are used so often that they expand to over %d times the file", MaxNameExpansion)
+		b.err = damage(FaultSharing, at,
+			"long names are used so often that they expand to over %d times the file", MaxNameExpansion)
 	}
 }
 

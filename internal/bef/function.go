@@ -152,7 +152,8 @@ func (d *decoder) readEntry(c *cursor, fn *Function, names *nameBudget) {
 	fn.Kind = FunctionKind(c.byte("function kind"))
 	if fn.Kind > Sync {
 		d.add(violation(FaultFunctionKind, start,
-			"the kind is %d, not 0 (async), 1 (native) or 2 (sync); TFRT drops the entry, which shifts the later indexes", uint8(fn.Kind)))
+			"the kind is %d, not 0 (async), 1 (native) or 2 (sync); TFRT drops the entry, "+
+				"which shifts the later indexes", uint8(fn.Kind)))
 	}
 	fn.Offset = FunctionOffset(c.vbr("function offset"))
 	fn.Name = d.readName(c, "function name", names)

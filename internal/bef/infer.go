@@ -102,7 +102,8 @@ func (s slot) guess(kernel string) Value {
 	}
 	var best Value
 	for _, t := range [...]ValueType{
-		ValueType(I1), ValueType(I8), ValueType(I16), ValueType(F32), ValueType(I32), TypeString, ValueType(F64), ValueType(I64),
+		ValueType(I1), ValueType(I8), ValueType(I16), ValueType(F32), ValueType(I32), TypeString,
+		ValueType(F64), ValueType(I64),
 		TypeArray + ValueType(I1), TypeArray + ValueType(I8), TypeArray + ValueType(I16),
 		TypeArray + ValueType(F32), TypeArray + ValueType(I32), TypeArray + ValueType(F64), TypeArray + ValueType(I64),
 	} {

@@ -121,13 +121,15 @@ func (k *Kernel) UsedBy(yield func(int, Words[KernelIndex]) bool) {
 func (k *Kernel) readRecord(c *cursor, base int, index KernelIndex) int {
 	if k.Offset%wordSize != 0 {
 		c.kind = FaultAlignment
-		c.fail(k.Entry.Start, "kernel %d is at offset %d, which breaks the 4-byte alignment of kernel records", index, k.Offset)
+		c.fail(k.Entry.Start,
+			"kernel %d is at offset %d, which breaks the 4-byte alignment of kernel records", index, k.Offset)
 		return 0
 	}
 	c.kind = FaultKernelRecord
 	start := base + int(k.Offset)
 	if start+KernelHeaderSize > len(c.data) {
-		c.runOut(k.Entry.Start, "kernel %d is at offset %d, which leaves no room for its record in %s", index, k.Offset, c.place)
+		c.runOut(k.Entry.Start,
+			"kernel %d is at offset %d, which leaves no room for its record in %s", index, k.Offset, c.place)
 		return 0
 	}
 	rest := Kernel{record: c.data[start:]}

@@ -26,7 +26,8 @@ func nestedLocation(depth int) *beftest.Sections {
 
 func TestNestingUpToTheLimits(t *testing.T) {
 	for _, s := range []*beftest.Sections{
-		nestedAggregate(bef.MaxAggregateDepth), nestedAggregate(bef.MaxAggregateDepth).Strip(), nestedLocation(bef.MaxLocationDepth),
+		nestedAggregate(bef.MaxAggregateDepth), nestedAggregate(bef.MaxAggregateDepth).Strip(),
+		nestedLocation(bef.MaxLocationDepth),
 	} {
 		if f, _ := bef.Decode(s.Bytes()); len(f.Faults) > 0 {
 			t.Error(f.Faults)
@@ -51,18 +52,31 @@ func TestRefusals(t *testing.T) {
 		kind    bef.FaultKind
 		message string
 	}{
-		"deep aggregate":          {nestedAggregate(bef.MaxAggregateDepth + 1), bef.FaultLimit, "deeper than the limit of 256"},
-		"deep stripped aggregate": {nestedAggregate(bef.MaxAggregateDepth + 1).Strip(), bef.FaultLimit, "deeper than the limit of 256"},
-		"deep location":           {nestedLocation(bef.MaxLocationDepth + 1), bef.FaultLimit, "deeper than the limit of 2048"},
-		"aggregate in itself":     {pair(12, 0), bef.FaultSharing, "element 0 of an aggregate is at 0"},
-		"stripped, in itself":     {pair(12, 0).Strip(), bef.FaultSharing, "element 0 of an aggregate is at 0"},
-		"shared element":          {pair(16, 24), bef.FaultSharing, "element 1 of an aggregate is at 24"},
-		"shared body":             {sharedBody, bef.FaultSharing, "bodies and kernel records overlap"},
-		"shared location":         {beftest.Program{Functions: wide, Location: fused}.Sections(), bef.FaultSharing, "locations are shared"},
-		"shared name":             {beftest.Program{Functions: wide, Kernel: strings.Repeat("k", 1<<16)}.Sections(), bef.FaultSharing, "long names"},
+		"deep aggregate": {
+			nestedAggregate(bef.MaxAggregateDepth + 1), bef.FaultLimit, "deeper than the limit of 256",
+		},
+		"deep stripped aggregate": {
+			nestedAggregate(bef.MaxAggregateDepth + 1).Strip(), bef.FaultLimit, "deeper than the limit of 256",
+		},
+		"deep location": {
+			nestedLocation(bef.MaxLocationDepth + 1), bef.FaultLimit, "deeper than the limit of 2048",
+		},
+		"aggregate in itself": {pair(12, 0), bef.FaultSharing, "element 0 of an aggregate is at 0"},
+		"stripped, in itself": {pair(12, 0).Strip(), bef.FaultSharing, "element 0 of an aggregate is at 0"},
+		"shared element":      {pair(16, 24), bef.FaultSharing, "element 1 of an aggregate is at 24"},
+		"shared body":         {sharedBody, bef.FaultSharing, "bodies and kernel records overlap"},
+		"shared location": {
+			beftest.Program{Functions: wide, Location: fused}.Sections(), bef.FaultSharing, "locations are shared",
+		},
+		"shared name": {
+			beftest.Program{Functions: wide, Kernel: strings.Repeat("k", 1<<16)}.Sections(), bef.FaultSharing,
+			"long names",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if _, fault := onlyFault(t, test.file.Bytes()); fault.Kind != test.kind || !fault.Damage || !strings.Contains(fault.Cause, test.message) {
+			if _, fault := onlyFault(t,
+				test.file.Bytes()); fault.Kind != test.kind || !fault.Damage || !strings.Contains(fault.Cause,
+				test.message) {
 				t.Errorf("got %+v", *fault)
 			}
 		})

@@ -85,7 +85,8 @@ func (n *LocationNode) read(c *cursor, names *StringTable) {
 	if n.HasName() {
 		n.Name = StringOffset(c.vbr("name in a location"))
 		if !names.holds(n.Name) {
-			c.fail(start+1, "a location has a name at offset %d, but the LocationStrings section has only %d bytes", n.Name, names.Span.Len())
+			c.fail(start+1, "a location has a name at offset %d, but the LocationStrings section has only %d bytes",
+				n.Name, names.Span.Len())
 		}
 	}
 	switch n.Kind {
@@ -110,7 +111,8 @@ func (l Location) limitDepth(c *cursor) {
 	var open []int // for each ancestor, how many children are still to come
 	for i := range l {
 		if len(open) == MaxLocationDepth {
-			c.err = damage(FaultLimit, l[i].Span.Start, "locations are nested deeper than the limit of %d", MaxLocationDepth)
+			c.err = damage(FaultLimit, l[i].Span.Start,
+				"locations are nested deeper than the limit of %d", MaxLocationDepth)
 			c.ranOut = false
 			return
 		}

@@ -20,7 +20,8 @@ func (d *decoder) readPerFunction(id SectionID, read func(*cursor, *Function) bo
 	defer d.close(&c, id)
 	start := c.at
 	if n := c.vbr("function count"); c.err == nil && int(n) != len(d.Functions) {
-		d.add(violation(FaultOptionalCount, start, "the %s section is for %d functions, but the index has %d", id, n, len(d.Functions)))
+		d.add(violation(FaultOptionalCount, start,
+			"the %s section is for %d functions, but the index has %d", id, n, len(d.Functions)))
 		return
 	}
 	for i := range d.Functions {
@@ -38,7 +39,8 @@ func (d *decoder) readRegisterTypes() {
 		start := c.at
 		n := c.count("register count", "register types", 1)
 		if c.err == nil && n != len(fn.Registers) && fn.Damage == nil {
-			d.add(violation(FaultOptionalCount, start, "the RegisterTypes section has %d types for %d registers", n, len(fn.Registers)))
+			d.add(violation(FaultOptionalCount, start,
+				"the RegisterTypes section has %d types for %d registers", n, len(fn.Registers)))
 			return false // one count is wrong, and if it is this one the rest is out of step
 		}
 		for r := range n {
@@ -59,7 +61,8 @@ func (d *decoder) readAttributeNames() {
 		}
 		start := c.at
 		if n := c.vbr("kernel count"); c.err == nil && int(n) != len(fn.Kernels) {
-			d.add(violation(FaultOptionalCount, start, "the AttributeNames section is for %d kernels, but the body has %d", n, len(fn.Kernels)))
+			d.add(violation(FaultOptionalCount, start,
+				"the AttributeNames section is for %d kernels, but the body has %d", n, len(fn.Kernels)))
 			return false
 		}
 		n := fn.attributeCount()

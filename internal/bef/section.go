@@ -132,7 +132,8 @@ func (f *File) missingSection() *Error {
 			reason = "comes with the other optional sections"
 		}
 		if reason != "" {
-			return damage(FaultSectionMissing, len(f.Data), "the file ends without the %s section, which %s", id, reason)
+			return damage(FaultSectionMissing, len(f.Data),
+				"the file ends without the %s section, which %s", id, reason)
 		}
 	}
 	return nil
@@ -147,7 +148,8 @@ func (d *decoder) repeatedSections() {
 		}
 		seen[s.ID]++
 		if seen[s.ID] == 2 {
-			d.add(violation(FaultSectionRepeated, s.Header.Start, "the %s section is repeated; TFRT reads only the last", s.ID))
+			d.add(violation(FaultSectionRepeated, s.Header.Start,
+				"the %s section is repeated; TFRT reads only the last", s.ID))
 		}
 	}
 }
@@ -167,7 +169,8 @@ func (f *File) oldFormat() *Error {
 		return nil
 	}
 	return damage(FaultOldFormat, len(Magic),
-		"this is an old BEF layout from before mid-2021 (written %s), which is not supported; convert its source with a newer TFRT", when)
+		"this is an old BEF layout from before mid-2021 (written %s), which is not supported; "+
+			"convert its source with a newer TFRT", when)
 }
 
 func (f *File) sectionsBegin(ids ...SectionID) bool {

@@ -21,7 +21,8 @@ func readValue(t ValueType, b []byte, start, depth int) (Value, *Error) {
 	default:
 		size = claimedSize(t, b)
 		if size > len(b) {
-			return Value{}, badValue(start, "an attribute of type %s needs %d bytes, but there is room for only %d", t, size, len(b))
+			return Value{}, badValue(start,
+				"an attribute of type %s needs %d bytes, but there is room for only %d", t, size, len(b))
 		}
 	}
 	v := Value{t, start, b[:size:size]}
@@ -49,7 +50,8 @@ func (v Value) validateTypes() *Error {
 	}
 	for at := first; at < len(v.Bytes); at++ {
 		if !DType(v.Bytes[at]).Valid() {
-			return badValue(v.Start+at, "a type attribute names dtype %d, but only 1 to %d are defined", v.Bytes[at], len(dtypes)-1)
+			return badValue(v.Start+at,
+				"a type attribute names dtype %d, but only 1 to %d are defined", v.Bytes[at], len(dtypes)-1)
 		}
 	}
 	return nil
@@ -60,17 +62,21 @@ func (v Value) validateHeader(alignment byte, element DType, prefix int) *Error 
 	stored := binary.LittleEndian.Uint16(v.Bytes[2:])
 	switch {
 	case v.Bytes[0] != alignment:
-		return badValue(v.Start, "the header of this %s gives alignment %d instead of %d", v.Type, v.Bytes[0], alignment)
+		return badValue(v.Start,
+			"the header of this %s gives alignment %d instead of %d", v.Type, v.Bytes[0], alignment)
 	case DType(v.Bytes[1]) != element:
-		return badValue(v.Start+1, "the header of this %s gives element type %d instead of %d", v.Type, v.Bytes[1], uint8(element))
+		return badValue(v.Start+1,
+			"the header of this %s gives element type %d instead of %d", v.Type, v.Bytes[1], uint8(element))
 	case stored != uint16(prefix): // the writer lets it wrap
-		return badValue(v.Start+2, "the header of this %s gives prefix size %d instead of %d", v.Type, stored, uint16(prefix))
+		return badValue(v.Start+2,
+			"the header of this %s gives prefix size %d instead of %d", v.Type, stored, uint16(prefix))
 	}
 	return nil
 }
 
 func (v Value) wrongSize(need int) *Error {
-	return badValue(v.Start+countSize, "the header of this %s gives total size %d, but its fields take %d bytes", v.Type, len(v.Bytes), need)
+	return badValue(v.Start+countSize,
+		"the header of this %s gives total size %d, but its fields take %d bytes", v.Type, len(v.Bytes), need)
 }
 
 func (v Value) validateShape() *Error {
@@ -95,15 +101,18 @@ func (v Value) validateDense() *Error {
 	prefix := denseDimStart + dimSize*rank
 	switch stored, need := u32(v.Bytes, ValueHeaderSize), prefix+v.Len()*dtype.Size(); {
 	case dtype.Size() == 0:
-		return badValue(v.Start+1, "the element type of a tensor is %d, but only 1 to %d have values", uint8(dtype), uint8(BF16))
+		return badValue(v.Start+1,
+			"the element type of a tensor is %d, but only 1 to %d have values", uint8(dtype), uint8(BF16))
 	case stored != prefix:
-		return badValue(v.Start+ValueHeaderSize, "a tensor of rank %d puts its data at %d instead of %d", rank, stored, prefix)
+		return badValue(v.Start+ValueHeaderSize,
+			"a tensor of rank %d puts its data at %d instead of %d", rank, stored, prefix)
 	case need != len(v.Bytes):
 		return v.wrongSize(need)
 	case rank > MaxRank:
 		return damage(FaultLimit, v.Start, "a tensor has rank %d, which is over the limit of %d", rank, MaxRank)
 	case elementCount(v.Dims()) != v.Len():
-		return badValue(v.Start+listStart, "a tensor has %d elements, which is not the product of its dimensions", v.Len())
+		return badValue(v.Start+listStart,
+			"a tensor has %d elements, which is not the product of its dimensions", v.Len())
 	}
 	return v.validateHeader(8, dtype, prefix)
 }
@@ -162,9 +171,11 @@ func (v Value) validateElement(i, after, depth int) (int, *Error) {
 	switch {
 	case at <= after:
 		return 0, damage(FaultSharing, v.Start+field,
-			"element %d of an aggregate is at %d, so it points back at the aggregate itself or shares an earlier element", i, at)
+			"element %d of an aggregate is at %d, "+
+				"so it points back at the aggregate itself or shares an earlier element", i, at)
 	case at >= len(v.Bytes):
-		return 0, badValue(v.Start+field, "element %d of an aggregate is at %d, outside its %d bytes", i, at, len(v.Bytes))
+		return 0, badValue(v.Start+field,
+			"element %d of an aggregate is at %d, outside its %d bytes", i, at, len(v.Bytes))
 	case ValueType(v.Bytes[at-1]) == TypeUnit:
 		return 0, badValue(v.Start+at-1, "element %d of an aggregate is a compiled unit, which cannot be in a list", i)
 	}

@@ -26,7 +26,8 @@ type At struct {
 // file, which is where the errors of a truncated one point.
 func NewAt(l *Map, offset int, full bool) (doc.Report, error) {
 	if offset > len(l.Data) {
-		return nil, fmt.Errorf("offset %#x (%d) is past the end of the file, which has %d bytes", offset, offset, len(l.Data))
+		return nil, fmt.Errorf(
+			"offset %#x (%d) is past the end of the file, which has %d bytes", offset, offset, len(l.Data))
 	}
 	i := l.recordAt(offset)
 	at := &At{Size: len(l.Data), Offset: offset, Place: l.Locate(i), Record: new(Row), data: l.Data, full: full}
@@ -66,7 +67,9 @@ func (at *At) View(p doc.Page) {
 	}
 	start, end := r.fields[first].start, r.fields[last].end
 	p.Listing(doc.Listing{Parts: (end - start + pieceBytes - 1) / pieceBytes, Write: func(t *doc.Text, piece int) {
-		out := printer{t, at.data, window{start + piece*pieceBytes, min(start+(piece+1)*pieceBytes, end)}, at.full, at.Offset}
+		out := printer{
+			t, at.data, window{start + piece*pieceBytes, min(start+(piece+1)*pieceBytes, end)}, at.full, at.Offset,
+		}
 		out.fields(r)
 	}})
 	if later := len(r.fields) - 1 - last; later > 0 {

@@ -81,7 +81,8 @@ func (row *Row) fill(l *Map, i int, full bool) {
 
 func (row *FieldRow) fill(p *printer, r *Record, part part) {
 	data := p.data[part.window.start:min(part.window.end, p.shown(part.field).end)]
-	row.Offset, row.Size, row.Name, row.Kind = part.window.start, part.window.end-part.window.start, part.name, part.kind.String()
+	row.Offset, row.Size = part.window.start, part.window.end-part.window.start
+	row.Name, row.Kind = part.name, part.kind.String()
 	row.Bytes = hex.AppendEncode(row.Bytes[:0], data)
 	row.Value = append(row.Value[:0], r.value(part.field)...)
 	if part.elements != nil {

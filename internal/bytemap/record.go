@@ -135,7 +135,9 @@ func (r *Record) Field(end int, kind Kind, name string) *doc.Text {
 	r.closeValue()
 	end = min(end, r.end)
 	if end > r.next {
-		r.fields = append(r.fields, field{start: r.next, end: end, valueFrom: len(r.values.Buf), name: name, kind: kind})
+		r.fields = append(r.fields, field{
+			start: r.next, end: end, valueFrom: len(r.values.Buf), name: name, kind: kind,
+		})
 		r.next, r.open = end, true
 	}
 	return &r.values

@@ -106,7 +106,8 @@ func writeBar(t *doc.Text, r *sizeRow, total int) {
 	if r.depth > 0 {
 		style = doc.Dim
 	}
-	t.Add(style, strings.Repeat("█", eighths/8)).Add(style, [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8])
+	partial := [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+	t.Add(style, strings.Repeat("█", eighths/8)).Add(style, partial[eighths%8])
 }
 
 // Sum adds up the reports of several files, item by item. Formats stay apart.

@@ -48,7 +48,9 @@ func (p *pairing) align(whole lcs.Diff) {
 	older, newer := p.oldSide.keysOf(p.older), p.newSide.keysOf(p.newer)
 	rest := whole
 	for _, anchor := range anchors(older[byContext], newer[byContext]) {
-		p.alignBy(&older, &newer, byContext, lcs.Diff{Start: rest.Start, End: anchor.older, ReplStart: rest.ReplStart, ReplEnd: anchor.newer})
+		p.alignBy(&older, &newer, byContext, lcs.Diff{
+			Start: rest.Start, End: anchor.older, ReplStart: rest.ReplStart, ReplEnd: anchor.newer,
+		})
 		p.partner[anchor.older] = int32(anchor.newer)
 		rest.Start, rest.ReplStart = anchor.older+1, anchor.newer+1
 	}
@@ -115,7 +117,10 @@ func editsIn(older, newer []rune, d lcs.Diff) []lcs.Diff {
 		edits := lcs.DiffRunes(older[d.Start:d.End], newer[d.ReplStart:d.ReplEnd])
 		middle := 0
 		for i, e := range edits {
-			edits[i] = lcs.Diff{Start: d.Start + e.Start, End: d.Start + e.End, ReplStart: d.ReplStart + e.ReplStart, ReplEnd: d.ReplStart + e.ReplEnd}
+			edits[i] = lcs.Diff{
+				Start: d.Start + e.Start, End: d.Start + e.End,
+				ReplStart: d.ReplStart + e.ReplStart, ReplEnd: d.ReplStart + e.ReplEnd,
+			}
 			if editSize(e) > editSize(edits[middle]) {
 				middle = i
 			}

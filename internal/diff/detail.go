@@ -145,7 +145,9 @@ func treeDifference(older, newer []Branch) []Line {
 	}
 	line := func(rows []Branch) func(int) Line {
 		return func(i int) Line {
-			return Line{Text: strings.Repeat("  ", min(rows[i].Depth, deepestBranch)) + rows[i].Text, Offset: rows[i].Offset}
+			return Line{
+				Text: strings.Repeat("  ", min(rows[i].Depth, deepestBranch)) + rows[i].Text, Offset: rows[i].Offset,
+			}
 		}
 	}
 	edits := editsIn(keys(older), keys(newer), lcs.Diff{End: len(older), ReplEnd: len(newer)})

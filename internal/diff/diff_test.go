@@ -62,14 +62,26 @@ func TestCompare(t *testing.T) {
 		{"recursion", "-; a @1 | -; a @2 | -; b @0", "-; b @1 | -; a @2 | -; a @0", ""},
 		{"twins told apart by their caller", "f; a @1; b @2 | -; x | -; x", "f; a @2; b @1 | -; x | -; x", ""},
 		{"twins told apart by their callees", "-; a @2 | -; a @3 | f; x | g; x", "-; a @3 | -; a @2 | f; x | g; x", ""},
-		{"no cascade", "f; call @1 | -; call @2 | -; a", "f; call @1 | -; call @2 | -; b", "changed -2: removed a, added b"},
-		{"other callee", "f; call @1 | g; x | h; x", "f; call @2 | g; x | h; x", "changed f0: removed call @1, added call @2"},
-		{"similar", "-; a; b; c | -; x; y", "-; p; q | -; a; b; d", "changed -1: removed c, added d | removed -1: | added -0:"},
+		{
+			"no cascade", "f; call @1 | -; call @2 | -; a", "f; call @1 | -; call @2 | -; b",
+			"changed -2: removed a, added b",
+		},
+		{
+			"other callee", "f; call @1 | g; x | h; x", "f; call @2 | g; x | h; x",
+			"changed f0: removed call @1, added call @2",
+		},
+		{
+			"similar", "-; a; b; c | -; x; y", "-; p; q | -; a; b; d",
+			"changed -1: removed c, added d | removed -1: | added -0:",
+		},
 		{"other name and code", "f; a; b; c", "g; a; b; d", "removed f0: | added g0:"},
 		{"largest first", "f; a | g; a", "f; a; b | g; a; b; c", "changed g1: added b, added c | changed f0: added b"},
 		{"new opcode, same users", "f; a; use %0", "f; b; use %0", "changed f0: removed a, added b"},
 		{"one operand", "f; a; a; use %0", "f; a; a; use %1", "changed f0: removed use %0, added use %1"},
-		{"inserted among equals", "f; var; var; x %0; y %1", "f; var; var; var; z %0; x %1; y %2", "changed f0: added var, added z %0"},
+		{
+			"inserted among equals", "f; var; var; x %0; y %1", "f; var; var; var; z %0; x %1; y %2",
+			"changed f0: added var, added z %0",
+		},
 	} {
 		var got []string
 		for _, change := range Compare(Input{Old: parse(c.older).outline(), New: parse(c.newer).outline()}).Changes {
@@ -106,7 +118,8 @@ func TestManyEditsStaySmall(t *testing.T) {
 		patched, found = slices.Replace(patched, e.Start, e.End, newer[e.ReplStart:e.ReplEnd]...), found+editSize(e)
 	}
 	if !slices.Equal(patched, newer) || found > made*11/10 {
-		t.Errorf("%d edits were made and %d found; they lead to the new list: %v", made, found, slices.Equal(patched, newer))
+		t.Errorf(
+			"%d edits were made and %d found; they lead to the new list: %v", made, found, slices.Equal(patched, newer))
 	}
 }
 

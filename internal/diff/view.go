@@ -132,7 +132,9 @@ func functionColumns() doc.Columns[Change] {
 		doc.Figure("lines", func(t *doc.Text, c *Change) { c.writeCounts(t) }),
 	}
 	for _, f := range figures() {
-		columns = append(columns, doc.Figure(f.title, func(t *doc.Text, c *Change) { f.write(t, &c.Old.Value.Figures, &c.New.Value.Figures) }))
+		columns = append(columns, doc.Figure(f.title, func(t *doc.Text, c *Change) {
+			f.write(t, &c.Old.Value.Figures, &c.New.Value.Figures)
+		}))
 	}
 	return columns
 }

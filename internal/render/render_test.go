@@ -149,7 +149,9 @@ generator  a name that
 
 func TestVerbatimListingIsEscapedOnlyForATerminal(t *testing.T) {
 	listing := func(p doc.Page) {
-		p.Listing(doc.Listing{Parts: 2, Verbatim: true, Write: func(t *doc.Text, _ int) { t.Plain("a\n\t\x1b\xff").End() }})
+		p.Listing(doc.Listing{
+			Parts: 2, Verbatim: true, Write: func(t *doc.Text, _ int) { t.Plain("a\n\t\x1b\xff").End() },
+		})
 	}
 	expect(t, show(t, Options{}, listing), "a\n\t\x1b\xff\na\n\t\x1b\xff\n")
 	expect(t, show(t, Options{Terminal: true}, listing), "a\n\t\\x1b\\xff\na\n\t\\x1b\\xff\n")
@@ -211,7 +213,9 @@ func TestAnyTableIsSafeAndFits(t *testing.T) {
 			t.Fatalf("with color:\n%s\nwithout:\n%s", colored, plain)
 		}
 		for line := range strings.SplitSeq(plain, "\n") {
-			if strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) || r == unicode.ReplacementChar }) {
+			if strings.ContainsFunc(line, func(r rune) bool {
+				return !unicode.IsGraphic(r) || r == unicode.ReplacementChar
+			}) {
 				t.Fatalf("unsafe line %q", line)
 			}
 			if options.Boxed && width([]byte(line)) > options.Width {

@@ -21,7 +21,8 @@ func (d describer) ofFunction(p *part) {
 		d.locationOffset(d.vbr(bytemap.Reference, "location"))
 		d.number(bytemap.Count, "register count")
 		for r, register := range fn.Registers {
-			d.Field(register.Span.End, bytemap.Count, "user count").Ref(doc.Plain, "r", uint32(r)).Ref(doc.Plain, ": ", register.UserCount)
+			d.Field(register.Span.End, bytemap.Count, "user count").Ref(doc.Plain, "r", uint32(r)).
+				Ref(doc.Plain, ": ", register.UserCount)
 		}
 		if fn.Spans.Kernels.Len() > 0 {
 			d.number(bytemap.Count, "kernel count")
@@ -52,7 +53,8 @@ func (d describer) ofFunction(p *part) {
 }
 
 func (d describer) indexEntry(fn *bef.Function) {
-	d.Field(d.Offset()+1, bytemap.Tag, "function").Ref(doc.Plain, "#", uint32(fn.Index)).Plain(", ").Plain(fn.Kind.String())
+	d.Field(d.Offset()+1, bytemap.Tag, "function").Ref(doc.Plain, "#", uint32(fn.Index)).
+		Plain(", ").Plain(fn.Kind.String())
 	d.number(bytemap.Reference, "body offset")
 	t, name := d.vbr(bytemap.Reference, "name")
 	writeString(t, &d.Strings, name)

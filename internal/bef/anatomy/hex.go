@@ -68,7 +68,8 @@ func (m *model) describe(r *bytemap.Record, i int) {
 	case undecoded:
 		d.Field(d.End(), bytemap.Undecoded, r.Name)
 	case text:
-		t := d.Field(d.End(), bytemap.Text, r.Name).Ref(doc.Plain, "@", p.start-uint32(m.Sections[p.section].Payload.Start))
+		t := d.Field(d.End(), bytemap.Text, r.Name).
+			Ref(doc.Plain, "@", p.start-uint32(m.Sections[p.section].Payload.Start))
 		bytemap.Quote(t.Plain(" "), bytes.TrimSuffix(m.Bytes(p.span()), []byte{0}))
 	case nameTable:
 		d.nameTable(m.Sections[p.section].ID)
@@ -123,7 +124,8 @@ func (d describer) nameTable(id bef.SectionID) {
 	}
 	d.number(bytemap.Count, "count")
 	for i, name := range names {
-		t := d.Field(name.Span.End, bytemap.Reference, what).Int(doc.Plain, i).Ref(doc.Plain, ": @", uint32(name.Offset))
+		t := d.Field(name.Span.End, bytemap.Reference, what).Int(doc.Plain, i).
+			Ref(doc.Plain, ": @", uint32(name.Offset))
 		bytemap.Quote(t.Plain(" "), name.Text)
 	}
 }

@@ -133,7 +133,9 @@ func (t *tiler) gap(end int) {
 
 func (t *tiler) claim(kind partKind, span bef.Span, function bef.FunctionIndex, index int) {
 	if span.Len() > 0 {
-		t.claims = append(t.claims, part{uint32(span.Start), uint32(span.End), function, uint32(index), t.section, kind})
+		t.claims = append(t.claims, part{
+			uint32(span.Start), uint32(span.End), function, uint32(index), t.section, kind,
+		})
 	}
 }
 

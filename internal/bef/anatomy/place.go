@@ -118,7 +118,8 @@ func (m *model) locate(i int) bytemap.Place {
 	case p.ofFunction():
 		place.Path = append(place.Path, string(m.writeHolder(new(doc.Text), p).Buf))
 		if p.ofKernel() {
-			place.Path = append(place.Path, string(m.writeKernel(new(doc.Text), &m.Functions[p.function], bef.KernelIndex(p.index)).Buf))
+			kernel := m.writeKernel(new(doc.Text), &m.Functions[p.function], bef.KernelIndex(p.index))
+			place.Path = append(place.Path, string(kernel.Buf))
 		}
 		place.Source = m.sourceAt(m.locationOf(p))
 	}

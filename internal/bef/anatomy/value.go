@@ -86,7 +86,9 @@ func (d describer) value(v bef.Value) {
 // elementsOf returns how to read packed scalars or types.
 func elementsOf(t bef.ValueType) *bytemap.Elements {
 	if t == bef.TypeType {
-		return &bytemap.Elements{Size: 1, Spell: func(dst, b []byte) []byte { return append(dst, bef.DType(b[0]).String()...) }}
+		return &bytemap.Elements{
+			Size: 1, Spell: func(dst, b []byte) []byte { return append(dst, bef.DType(b[0]).String()...) },
+		}
 	}
 	return &bytemap.Elements{Size: bef.DType(t).Size(), Spell: func(dst, b []byte) []byte {
 		return mlir.AppendNumber(dst, bef.Numbers{Type: bef.DType(t), Bytes: b}.At(0))

@@ -163,7 +163,8 @@ func (p Program) Sections() *Sections {
 }
 
 func (s *Sections) addFunction(fn Function, offsets []int, location int) {
-	s[bef.SectionFunctionIndex] = VBR(s[bef.SectionFunctionIndex], 0, len(s[bef.SectionFunctions]), len(s[bef.SectionStrings]), 0, 0)
+	s[bef.SectionFunctionIndex] = VBR(s[bef.SectionFunctionIndex], 0, len(s[bef.SectionFunctions]),
+		len(s[bef.SectionStrings]), 0, 0)
 	s[bef.SectionStrings] = append(s[bef.SectionStrings], fn.Name+"\x00"...)
 	s[bef.SectionAttributeNames] = VBR(s[bef.SectionAttributeNames], len(fn.Kernels)+1)
 

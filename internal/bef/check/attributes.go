@@ -116,8 +116,10 @@ func (c *checker) checkAttributeOffsets(strays []use) bool {
 				fault.note("it should probably be %d, which is listed and which nothing uses", unused[0].Offset)
 			}
 		case len(unused) > 0:
-			c.add(attributeOffset, unused[0].Entry.Start, "the AttributeTypes section lists offset %d, where no kernel has a value", unused[0].Offset).
-				note("it should probably be %d, which %s of %s uses", u.offset, c.kernel(u.fn, u.kernel), u.fn.Describe())
+			c.add(attributeOffset, unused[0].Entry.Start,
+				"the AttributeTypes section lists offset %d, where no kernel has a value", unused[0].Offset).
+				note("it should probably be %d, which %s of %s uses",
+					u.offset, c.kernel(u.fn, u.kernel), u.fn.Describe())
 			right = false
 		default:
 			c.reportStrayUse(u, true)
@@ -149,9 +151,11 @@ func (c *checker) declaredValues() func(*bef.Attribute) bool {
 func (c *checker) reportStrayUse(u use, inRange bool) *Fault {
 	reason := "where the AttributeTypes section lists no value"
 	if !inRange {
-		reason = "but the Attributes section has only " + prose.Count(c.file.Section(bef.SectionAttributes).Size, "byte")
+		size := c.file.Section(bef.SectionAttributes).Size
+		reason = "but the Attributes section has only " + prose.Count(size, "byte")
 	}
-	return c.addIn(u.fn, u.kernel, attributeOffset, u.field, "%s has an attribute at offset %d, %s", c.kernel(u.fn, u.kernel), u.offset, reason).
+	return c.addIn(u.fn, u.kernel, attributeOffset, u.field,
+		"%s has an attribute at offset %d, %s", c.kernel(u.fn, u.kernel), u.offset, reason).
 		note("the kernel would read whatever bytes are there as its value")
 }
 
@@ -174,13 +178,18 @@ func (c *checker) checkValues(firstUse []use, delimited bool) {
 			}
 			modulus, remainder := v.Alignment()
 			if (v.Start-section.Payload.Start)%modulus == remainder {
-				c.add(attributeAlignment, section.Header.Start, "the Attributes section starts at %#x, but its values need a multiple of %d", section.Payload.Start, modulus).
+				c.add(attributeAlignment, section.Header.Start,
+					"the Attributes section starts at %#x, but its values need a multiple of %d",
+					section.Payload.Start, modulus).
 					note("its header should give that alignment, and padding should follow")
 				return
 			}
-			c.onValue(firstUse[i], attributeAlignment, v.Start, "a value of type %s is at %d modulo %d in the file, instead of %d", v.Type, v.Start%modulus, modulus, remainder)
+			c.onValue(firstUse[i], attributeAlignment, v.Start,
+				"a value of type %s is at %d modulo %d in the file, instead of %d",
+				v.Type, v.Start%modulus, modulus, remainder)
 		case stripped && delimited && firstUnreadable:
-			c.onValue(firstUse[i], attributeUnrecognized, a.Span.Start, "the %s at attribute offset %d are no value of any type", prose.Count(a.Span.Len(), "byte"), a.Offset)
+			c.onValue(firstUse[i], attributeUnrecognized, a.Span.Start,
+				"the %s at attribute offset %d are no value of any type", prose.Count(a.Span.Len(), "byte"), a.Offset)
 		}
 	}
 }

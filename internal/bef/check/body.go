@@ -99,7 +99,8 @@ func (b *body) checkPseudoKernel() bool {
 	start, results := k.Record().Start, k.Results()
 	if k.Code() != bef.PseudoCode && k.Location() != bef.PseudoLocation {
 		b.on(0, pseudoKernel, start, "the first kernel record is not the pseudo kernel").
-			note("it should start with the words %#x and %#x; a wrong offset or count before it also has this effect", bef.PseudoCode, bef.PseudoLocation)
+			note("it should start with the words %#x and %#x; a wrong offset or count before it also has this effect",
+				bef.PseudoCode, bef.PseudoLocation)
 		return false
 	}
 	for i, field := range [...]struct {
@@ -115,7 +116,8 @@ func (b *body) checkPseudoKernel() bool {
 		{"result count", uint32(results.Len()), uint32(arguments + 1), "%d"},
 	} {
 		if field.found != field.want {
-			b.on(0, pseudoKernel, start+i*wordSize, "the %s of the pseudo kernel is "+field.format, field.what, field.found).
+			b.on(0, pseudoKernel, start+i*wordSize,
+				"the %s of the pseudo kernel is "+field.format, field.what, field.found).
 				note("for a function of %s it should be "+field.format, prose.Count(arguments, "argument"), field.want)
 			return false
 		}
@@ -132,7 +134,8 @@ func (b *body) checkReferences() {
 	for i := 1; i < len(b.fn.Kernels); i++ {
 		k, kernel := bef.KernelIndex(i), &b.fn.Kernels[i]
 		if n := len(b.file.KernelNames); int(kernel.Code()) >= n {
-			b.on(k, kernelCode, kernel.Record().Start, "kernel %d has code %d, but the Kernels section has only %s", k, kernel.Code(), prose.Count(n, "name")).
+			b.on(k, kernelCode, kernel.Record().Start,
+				"kernel %d has code %d, but the Kernels section has only %s", k, kernel.Code(), prose.Count(n, "name")).
 				note("the executor would call through a pointer from past the end of its table")
 		}
 		functions := kernel.Functions()
@@ -140,7 +143,8 @@ func (b *body) checkReferences() {
 			if b.file.Function(index) != nil {
 				continue
 			}
-			fault := b.on(k, functionIndex, functions.FileOffset(position), "%s refers to function %d, but the index has only %s",
+			fault := b.on(k, functionIndex, functions.FileOffset(position),
+				"%s refers to function %d, but the index has only %s",
 				b.name(k), index, prose.Count(len(b.file.Functions), "function"))
 			fault.note("the kernel would be handed a wild pointer")
 			if index == bef.NoFunction {

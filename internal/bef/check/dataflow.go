@@ -151,10 +151,12 @@ func (d *dataflow) checkDefinitions() (meant map[int]bef.RegisterIndex) {
 func (d *dataflow) reportResult(r bef.RegisterIndex, result definition) *Fault {
 	k := result.kernel
 	if !d.fn.HasRegister(r) {
-		return d.on(k, registerRange, result.offset, "%s defines r%d, but the function has only %s", d.name(k), r, prose.Count(len(d.fn.Registers), "register")).
+		return d.on(k, registerRange, result.offset,
+			"%s defines r%d, but the function has only %s", d.name(k), r, prose.Count(len(d.fn.Registers), "register")).
 			involving(r).note("the executor would write past its array of registers")
 	}
-	return d.on(k, registerRedefined, result.offset, "%s defines r%d, and so does %s", d.name(k), r, d.name(d.definitions[r].kernel)).
+	return d.on(k, registerRedefined, result.offset,
+		"%s defines r%d, and so does %s", d.name(k), r, d.name(d.definitions[r].kernel)).
 		involving(r).note("the readers of r%d would get whichever value was written last", r)
 }
 

@@ -68,8 +68,10 @@ func (c *checker) gather(found []Faults) bool {
 		// The writer leaves no gap between bodies.
 		misplaced := fn.Spans.Body.Len() > 0 && next != 0 && fn.Spans.Body.Start != next
 		if misplaced && c.broken[i] && len(found[i]) > 0 {
-			c.addIn(fn, bef.NoKernel, functionOffset, fn.Spans.Entry.Start+1, "the function offset is %d, where no body starts", fn.Offset).
-				note("it should be %d, where the bodies before it end", next-f.Section(bef.SectionFunctions).Payload.Start)
+			c.addIn(fn, bef.NoKernel, functionOffset, fn.Spans.Entry.Start+1,
+				"the function offset is %d, where no body starts", fn.Offset).
+				note("it should be %d, where the bodies before it end",
+					next-f.Section(bef.SectionFunctions).Payload.Start)
 		} else {
 			c.faults = append(c.faults, found[i]...)
 		}
@@ -131,7 +133,8 @@ func (c *checker) checkFunctionNames() {
 	for i := range c.file.Functions {
 		fn := &c.file.Functions[i]
 		if earlier, taken := first[fn.Name.Text]; taken {
-			c.addIn(fn, bef.NoKernel, functionNameRepeated, fn.Name.Span.Start, "functions %d and %d are both named %.80s", earlier, i, fn.Name.Text).
+			c.addIn(fn, bef.NoKernel, functionNameRepeated, fn.Name.Span.Start,
+				"functions %d and %d are both named %.80s", earlier, i, fn.Name.Text).
 				note("a caller that asks for the name gets only one of them")
 		} else if fn.Name.Text != "" {
 			first[fn.Name.Text] = fn.Index

@@ -125,13 +125,15 @@ func (c *checker) reportLocations(marks []byte, malformed map[site]*bef.Error) {
 		var fault *Fault
 		switch err := malformed[s]; {
 		case marks[offset]&inside != 0:
-			fault = c.addIn(s.fn, s.kernel, locationOffset, field, "the location of %s is at offset %d, in the middle of another record", c.owner(s), offset)
+			fault = c.addIn(s.fn, s.kernel, locationOffset, field,
+				"the location of %s is at offset %d, in the middle of another record", c.owner(s), offset)
 		case err != nil:
 			reported[offset] = true
 			fault = c.adopt(err).note("it is the location of %s, whose offset is at %#x", c.owner(s), field)
 		case runsOn(marks, offset, nodes):
 			reported[offset] = true
-			fault = c.addIn(s.fn, s.kernel, locationRecord, nodes.Span().Start, "the location of %s runs on into the next record", c.owner(s))
+			fault = c.addIn(s.fn, s.kernel, locationRecord, nodes.Span().Start,
+				"the location of %s runs on into the next record", c.owner(s))
 		default:
 			continue
 		}

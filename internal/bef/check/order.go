@@ -54,14 +54,16 @@ func (d *dataflow) checkOrder() {
 		k, r := operand.kernel, operand.register
 		switch source := d.definitions[r].kernel; {
 		case component[source] != component[k]:
-			fault := d.on(k, useBeforeDefinition, operand.offset, "%s reads r%d, which the later %s defines", d.name(k), r, d.name(source)).involving(r)
+			fault := d.on(k, useBeforeDefinition, operand.offset,
+				"%s reads r%d, which the later %s defines", d.name(k), r, d.name(source)).involving(r)
 			if d.fn.Kind == bef.Sync {
 				fault.note("a sync function runs in table order, so r%d would still be empty", r)
 			}
 			fault.note("kernel %d should come before kernel %d", source, k)
 		case !reported[component[k]]:
 			reported[component[k]] = true
-			d.on(k, dataflowCycle, operand.offset, "%s reads r%d, which depends on its own result", d.name(k), r).involving(r).
+			d.on(k, dataflowCycle, operand.offset,
+				"%s reads r%d, which depends on its own result", d.name(k), r).involving(r).
 				note("each of these kernels waits for the next: %s", list(d.cycle(k, source, component), " → ")).
 				note("none of them can ever run, nor can any kernel that reads from them")
 		}

@@ -70,7 +70,8 @@ func (b *body) blameRecordBounds() bool {
 				return b.blameCounts(k - 1)
 			}
 			b.faults = nil
-			b.on(k, kernelRecord, kernels[k].Entry.Start, "the kernel table puts kernel %d at offset %d, where no record starts", k, kernels[k].Offset).
+			b.on(k, kernelRecord, kernels[k].Entry.Start,
+				"the kernel table puts kernel %d at offset %d, where no record starts", k, kernels[k].Offset).
 				note("it should be %d, where the records before it end", next-b.fn.Spans.Padding.End)
 			return true
 		case kernels[k].Damaged() || int(k) == len(kernels)-1 && record.End != b.endFor(k):
@@ -98,11 +99,15 @@ func (b *body) blameCounts(k bef.KernelIndex) bool {
 	for i := range words {
 		words[i] = int(binary.LittleEndian.Uint32(b.file.Data[room.Start+i*wordSize:]))
 	}
-	fault := b.on(k, kernelRecord, room.Start+argumentCount*wordSize, "the counts in the record of %s do not add up to the %d bytes that it has",
+	fault := b.on(k, kernelRecord, room.Start+argumentCount*wordSize,
+		"the counts in the record of %s do not add up to the %d bytes that it has",
 		b.name(k), room.Len())
 	fault.note("TFRT would take the wrong words for its registers, attributes and users")
 	if i, right, found := b.wrongCount(k, words); found {
-		names := [...]string{argumentCount: "argument", attributeCount: "attribute", functionCount: "function", resultCount: "result", usedByCounts: "used-by"}
+		names := [...]string{
+			argumentCount: "argument", attributeCount: "attribute", functionCount: "function", resultCount: "result",
+			usedByCounts: "used-by",
+		}
 		fault.Offset = room.Start + i*wordSize
 		fault.note("the %s count is %d, and should be %d", names[min(i, usedByCounts)], words[i], right)
 	}

@@ -116,7 +116,8 @@ func (c *checker) checkSections() bool {
 	if i < 0 {
 		for _, s := range f.Sections {
 			if !s.ID.Known() {
-				c.add(unknownSection, s.Header.Start, "section %d, of %s, is not one that the format defines", uint8(s.ID), prose.Count(s.Size, "byte")).
+				c.add(unknownSection, s.Header.Start,
+					"section %d, of %s, is not one that the format defines", uint8(s.ID), prose.Count(s.Size, "byte")).
 					note("TFRT's executor skips it, but its BEF-to-MLIR converter crashes")
 			}
 		}
@@ -133,7 +134,8 @@ func (c *checker) checkSections() bool {
 		return err.Kind != bef.FaultSectionHeader && c.hasAllBefore(bef.SectionFunctions)
 	case n > 0:
 		before := f.Sections[n-1]
-		c.add(sectionHeader, before.Header.Start+1, "the %s section claims %s, but no section starts after them", before.ID, prose.Count(before.Size, "byte")).
+		c.add(sectionHeader, before.Header.Start+1,
+			"the %s section claims %s, but no section starts after them", before.ID, prose.Count(before.Size, "byte")).
 			note("read as sections, the bytes from %#x on make no sense: %s", before.Payload.End, err.Cause)
 	default:
 		c.adopt(err)

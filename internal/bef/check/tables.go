@@ -119,7 +119,8 @@ func (c *checker) blameShortTables() {
 
 func (c *checker) reportShortTable(id bef.SectionID, n, end int) {
 	payload := c.file.Section(id).Payload
-	c.add(tableSize, payload.Start, "the count of the %s section is %d, which leaves %s unread", id, n, prose.Count(payload.End-end, "byte")).
+	c.add(tableSize, payload.Start,
+		"the count of the %s section is %d, which leaves %s unread", id, n, prose.Count(payload.End-end, "byte")).
 		note("the rest of the file does not agree with the table as it is read, so a count in it is too low")
 }
 

@@ -47,7 +47,8 @@ func (d *dataflow) checkOperandCounts() {
 		if int(kernel.NumOperands) == n {
 			continue
 		}
-		fault := d.on(k, operandCount, d.fields(kernel.Entry)[1], "%s has %s, but its num_operands is %d", d.name(k), prose.Count(n, "operand"), kernel.NumOperands)
+		fault := d.on(k, operandCount, d.fields(kernel.Entry)[1],
+			"%s has %s, but its num_operands is %d", d.name(k), prose.Count(n, "operand"), kernel.NumOperands)
 		switch {
 		case k == 0 || max(kernel.NumOperands, 1) == uint32(max(n, 1)):
 		case int(kernel.NumOperands) > n:
@@ -200,7 +201,8 @@ func (d *dataflow) blameOperand(operand, entry link) bool {
 	}
 	var fault *Fault
 	if d.fn.HasRegister(read) {
-		fault = d.on(k, wrongOperand, operand.offset, "%s reads r%d, but the rest of the function has it read r%d", d.name(k), read, meant).
+		fault = d.on(k, wrongOperand, operand.offset,
+			"%s reads r%d, but the rest of the function has it read r%d", d.name(k), read, meant).
 			involving(read).note("it could find r%d missing or already freed, and r%d would leak", read, meant)
 		set(&d.wrong, operand.offset, true)
 		set(&d.moved, read, d.moved[read]-1)
@@ -227,7 +229,8 @@ func (d *dataflow) reportOperandRange(operand link) *Fault {
 }
 
 func (d *dataflow) blameEntry(operand, entry link) bool {
-	fault := d.onList(entry.register, entry.offset, "has %s in place of %s", d.name(entry.kernel), d.name(operand.kernel))
+	fault := d.onList(entry.register, entry.offset,
+		"has %s in place of %s", d.name(entry.kernel), d.name(operand.kernel))
 	d.effect(fault, fmt.Sprintf("kernel %d would never run, and %s", operand.kernel, d.strayEffect(entry))).
 		note("the entry should be %d", operand.kernel)
 	return true
@@ -278,8 +281,9 @@ func (d *dataflow) noteCount(fault *Fault, r bef.RegisterIndex) {
 
 // onList records a fault of the kernel that holds a register's used-by list.
 func (d *dataflow) onList(r bef.RegisterIndex, offset int, format string, args ...any) *Fault {
+	problem := newPhrase(format, args...)
 	if !d.fn.HasRegister(r) {
-		return d.on(0, usedByList, offset, "the used-by list of the pseudo result "+format, args...).involving(r)
+		return d.on(0, usedByList, offset, "the used-by list of the pseudo result %s", problem).involving(r)
 	}
-	return d.on(d.definitions[r].kernel, usedByList, offset, fmt.Sprintf("the used-by list of r%d ", r)+format, args...).involving(r)
+	return d.on(d.definitions[r].kernel, usedByList, offset, "the used-by list of r%d %s", r, problem).involving(r)
 }

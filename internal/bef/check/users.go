@@ -80,7 +80,8 @@ func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex)
 				fault.note("TFRT misses this in an async function, and reads past its array of registers")
 			}
 		case misplaced && (len(decoded) == 0 || len(spare) > len(decoded)):
-			fault = d.on(bef.NoKernel, wrongResult, offset, "result %d of the function is r%d, but the user counts say r%d", i, r, spare[0]).
+			fault = d.on(bef.NoKernel, wrongResult, offset,
+				"result %d of the function is r%d, but the user counts say r%d", i, r, spare[0]).
 				note("the caller could get a value that is already freed, and r%d would leak", spare[0])
 		default:
 			continue
@@ -101,7 +102,8 @@ func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex)
 func (d *dataflow) reportUserCount(r bef.RegisterIndex) {
 	register, excess := d.fn.Registers[r], d.excess(r)
 	right := int(register.UserCount) - excess
-	fault := d.on(bef.NoKernel, userCount, register.Span.Start, "r%d has %s, but its user count is %d", r, prose.Count(right, "use"), register.UserCount)
+	fault := d.on(bef.NoKernel, userCount, register.Span.Start,
+		"r%d has %s, but its user count is %d", r, prose.Count(right, "use"), register.UserCount)
 	fault.involving(r)
 	fault.Register, fault.source = r, d.sourceOf(d.fn, d.definitions[r].kernel)
 	if excess > 0 {
@@ -110,7 +112,8 @@ func (d *dataflow) reportUserCount(r bef.RegisterIndex) {
 		fault.note("the runtime would free the value while it is still needed")
 	}
 	readers := d.uses.Readers(r)
-	fault.note("it should be %d: %s and %s", right, prose.Count(len(readers), "operand"), prose.Count(d.uses.Returns(r), "return"))
+	fault.note("it should be %d: %s and %s",
+		right, prose.Count(len(readers), "operand"), prose.Count(d.uses.Returns(r), "return"))
 	if len(readers) > 0 {
 		fault.note("kernels that read it: %s", list(readers, ", "))
 	}

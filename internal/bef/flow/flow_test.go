@@ -42,8 +42,10 @@ func TestUsesAgreeWithTheWriter(t *testing.T) {
 				if r == fn.PseudoResult() {
 					continue
 				}
-				if int(uses.Definer(r)) != k || !slices.Equal(uses.Readers(r), stored) || uses.UserCount(r) != int(fn.Registers[r].UserCount) {
-					t.Errorf("%s: %s: register %d is defined by %d and read by %v", path, fn.Describe(), r, uses.Definer(r), uses.Readers(r))
+				if int(uses.Definer(r)) != k || !slices.Equal(uses.Readers(r),
+					stored) || uses.UserCount(r) != int(fn.Registers[r].UserCount) {
+					t.Errorf("%s: %s: register %d is defined by %d and read by %v",
+						path, fn.Describe(), r, uses.Definer(r), uses.Readers(r))
 				}
 			}
 		}
@@ -76,7 +78,8 @@ func TestKernelThatWaitsForItselfNeverRuns(t *testing.T) {
 	fn := &decode(t, data).Functions[0]
 	data[fn.Kernels[2].Arguments().FileOffset(1)] = 2
 	s := flow.ScheduleOf(fn, flow.UsesOf(fn))
-	if _, stuck := s.Stages(); !slices.Equal(stuck, []bef.KernelIndex{2}) || !slices.Equal(s.CriticalPath, []bef.KernelIndex{1}) {
+	if _, stuck := s.Stages(); !slices.Equal(stuck, []bef.KernelIndex{2}) || !slices.Equal(s.CriticalPath,
+		[]bef.KernelIndex{1}) {
 		t.Errorf("got %+v", s)
 	}
 }
@@ -129,7 +132,9 @@ func TestRegionsThatCannotBeNested(t *testing.T) {
 		t.Error(err)
 	}
 	for message, callees := range map[string][][]int{
-		"function f: region 1 already belongs to kernel 1 of function f, so it is shared or contains itself": {{1, 1}, nil},
+		"function f: region 1 already belongs to kernel 1 of function f, so it is shared or contains itself": {
+			{1, 1}, nil,
+		},
 		"function 2: region 1 contains itself":                          {nil, {2}, {1}},
 		"function 256: regions are nested deeper than the limit of 256": chain(bef.MaxRegionDepth + 1),
 	} {

@@ -30,7 +30,8 @@ func OwnersOf(f *bef.File) (Owners, *bef.Error) {
 		case !owners.Owned(callee.Index):
 			owners[callee.Index] = site
 		case err == nil:
-			err = refusal(f, bef.FaultSharing, site, "region %d already belongs to kernel %d of %s, so it is shared or contains itself",
+			err = refusal(f, bef.FaultSharing, site,
+				"region %d already belongs to kernel %d of %s, so it is shared or contains itself",
 				callee.Index, owners[callee.Index].Kernel, f.Functions[owners[callee.Index].Function].Describe())
 		}
 	}
@@ -50,7 +51,8 @@ func (o Owners) checkNesting(f *bef.File) *bef.Error {
 			}
 			// This also ends the climb from a region that hangs off a cycle.
 			if depth > bef.MaxRegionDepth {
-				return refusal(f, bef.FaultLimit, o[i], "regions are nested deeper than the limit of %d", bef.MaxRegionDepth)
+				return refusal(f, bef.FaultLimit, o[i],
+					"regions are nested deeper than the limit of %d", bef.MaxRegionDepth)
 			}
 		}
 	}
@@ -59,5 +61,7 @@ func (o Owners) checkNesting(f *bef.File) *bef.Error {
 
 func refusal(f *bef.File, kind bef.FaultKind, at Site, format string, args ...any) *bef.Error {
 	cause := f.Functions[at.Function].Describe() + ": " + fmt.Sprintf(format, args...)
-	return &bef.Error{Kind: kind, Offset: at.Offset, Cause: cause, Function: at.Function, Kernel: at.Kernel, Damage: true}
+	return &bef.Error{
+		Kind: kind, Offset: at.Offset, Cause: cause, Function: at.Function, Kernel: at.Kernel, Damage: true,
+	}
 }

@@ -40,11 +40,15 @@ func TestRealsReadBackThroughFloat64(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for half := range uint64(1 << 16) {
-		if x, finite := readBack(bef.Number{Type: bef.F16, Bits: half}); finite && uint64(float16.Fromfloat32(x).Bits()) != half {
+		if x, finite := readBack(bef.Number{
+			Type: bef.F16, Bits: half,
+		}); finite && uint64(float16.Fromfloat32(x).Bits()) != half {
 			t.Fatalf("f16 %#x reads back as %v", half, x)
 		}
 		single := random.Uint32()
-		if x, finite := readBack(bef.Number{Type: bef.F32, Bits: uint64(single)}); finite && math.Float32bits(x) != single {
+		if x, finite := readBack(bef.Number{
+			Type: bef.F32, Bits: uint64(single),
+		}); finite && math.Float32bits(x) != single {
 			t.Fatalf("f32 %#x reads back as %v", single, x)
 		}
 	}

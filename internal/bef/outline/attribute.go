@@ -82,7 +82,9 @@ func contrastTensors(t *doc.Text, older, newer bef.Value) {
 	if differing > 1 && largest > 0 {
 		t.Buf = strconv.AppendFloat(append(t.Buf, ", by up to "...), largest, 'g', 3, 64)
 	}
-	list(t, ", first at [", indexes(newer.Dims(), first/(x.Len()/newer.Len())), "]", func(_, i int) { t.Int(doc.Plain, i) })
+	list(t, ", first at [", indexes(newer.Dims(), first/(x.Len()/newer.Len())), "]", func(_, i int) {
+		t.Int(doc.Plain, i)
+	})
 	t.Buf = mlir.AppendNumber(append(t.Buf, ": "...), x.At(first))
 	t.Buf = mlir.AppendNumber(append(t.Buf, " → "...), y.At(first))
 }

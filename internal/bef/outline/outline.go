@@ -28,7 +28,9 @@ func Pair(older, newer *bef.File, debug bool) diff.Input {
 // build adds the functions, the attributes, the kernel names and the version.
 func build(s *source, typed bool) *diff.Outline {
 	f, kernels := s.f, s.kernelCount()
-	b := builder{source: s, out: diff.New(s, s.versionItem()+1, kernels+2*len(f.Functions)+len(f.Attributes), 4*kernels)}
+	b := builder{
+		source: s, out: diff.New(s, s.versionItem()+1, kernels+2*len(f.Functions)+len(f.Attributes), 4*kernels),
+	}
 	for _, name := range f.KernelNames {
 		b.kernelNames = append(b.kernelNames, diff.Hash(0).Text(name.Text))
 	}

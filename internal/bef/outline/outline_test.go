@@ -116,12 +116,15 @@ func TestAWeightIsPlaced(t *testing.T) {
 	const want = "attribute 0 of corert.const_dense_tensor in classify: " +
 		"tensor<784x16xf32>: 1 of 12544 numbers, first at [783, 15]: -0.0029105782 → -0.00072764454"
 	if len(found) != 2 || found[1].Name+": "+found[1].Detail != want {
-		t.Errorf("got %d changes, the last of them %s: %s", len(found), found[len(found)-1].Name, found[len(found)-1].Detail)
+		t.Errorf(
+			"got %d changes, the last of them %s: %s", len(found), found[len(found)-1].Name, found[len(found)-1].Detail)
 	}
 }
 
 func FuzzPair(f *testing.F) {
-	for _, name := range []string{"tiny", "region_nested", "mixed_kinds.stripped", "attr_dense", "streams", "sync_basic"} {
+	for _, name := range []string{
+		"tiny", "region_nested", "mixed_kinds.stripped", "attr_dense", "streams", "sync_basic",
+	} {
 		data := testenv.Read(f, testenv.Sample(f, "bef/"+name+".bef"))
 		f.Add(data, data, true)
 		f.Add(testenv.Read(f, testenv.Sample(f, "bef/control_while.bef")), data, false)

@@ -78,12 +78,18 @@ func (s *source) Describe(item int) diff.Side {
 	switch {
 	case item < len(s.f.Functions):
 		fn := &s.f.Functions[item]
-		return diff.Side{Name: s.functionName(fn), ID: doc.Some(uint32(item)), Offset: fn.Spans.Entry.Start, Figures: diff.Figures{
-			Kernels: doc.Some(fn.KernelCount()), Registers: doc.Some(len(fn.Registers)), Size: doc.Some(fn.Spans.Body.Len()),
-		}}
+		figures := diff.Figures{
+			Kernels: doc.Some(fn.KernelCount()), Registers: doc.Some(len(fn.Registers)),
+			Size: doc.Some(fn.Spans.Body.Len()),
+		}
+		return diff.Side{
+			Name: s.functionName(fn), ID: doc.Some(uint32(item)), Offset: fn.Spans.Entry.Start, Figures: figures,
+		}
 	case item < s.firstKernelItem():
 		span := s.attribute(item).Span
-		return diff.Side{Name: s.attributeName(item), Offset: span.Start, Figures: diff.Figures{Size: doc.Some(span.Len())}}
+		return diff.Side{
+			Name: s.attributeName(item), Offset: span.Start, Figures: diff.Figures{Size: doc.Some(span.Len())},
+		}
 	case item < s.versionItem():
 		name := s.f.KernelNames[item-s.firstKernelItem()]
 		return diff.Side{Name: name.Text, Offset: name.Span.Start}
@@ -116,7 +122,8 @@ func (s *source) attributeName(item int) string {
 	if !ok {
 		name = fmt.Sprintf("attribute %d", u.position)
 	}
-	return fmt.Sprintf("%s of %s in %s", name, s.f.KernelName(u.kernel.Code()), diff.Shorten(s.functionName(u.fn), longestName))
+	function := diff.Shorten(s.functionName(u.fn), longestName)
+	return fmt.Sprintf("%s of %s in %s", name, s.f.KernelName(u.kernel.Code()), function)
 }
 
 // Tree returns nothing: a function's kernels do not nest, and its regions are
@@ -139,14 +146,17 @@ func (s *source) Spell(t *doc.Text, item, line, _ int) {
 func (s *source) spellFunction(t *doc.Text, fn *bef.Function, line int) {
 	switch {
 	case line == 0:
-		list(t.Plain(fn.Kind.String()).Plain(" ").Plain(fn.Name.Text), "(", fn.Arguments, ")", func(i int, typ bef.TypeIndex) {
+		t.Plain(fn.Kind.String()).Plain(" ").Plain(fn.Name.Text)
+		list(t, "(", fn.Arguments, ")", func(i int, typ bef.TypeIndex) {
 			t.Ref(doc.Plain, "r", uint32(i)).Plain(": ").Plain(s.f.TypeName(typ))
 		})
 		list(t, " -> (", fn.Results, ")", func(_ int, typ bef.TypeIndex) { t.Plain(s.f.TypeName(typ)) })
 	case line < len(fn.Kernels):
 		s.spellKernel(t, fn, &fn.Kernels[line])
 	default:
-		list(t.Plain("return"), " ", fn.ResultRegisters, "", func(_ int, r bef.RegisterIndex) { t.Ref(doc.Plain, "r", uint32(r)) })
+		list(t.Plain("return"), " ", fn.ResultRegisters, "", func(_ int, r bef.RegisterIndex) {
+			t.Ref(doc.Plain, "r", uint32(r))
+		})
 		return
 	}
 	if location := s.f.Location(nil, locationOf(fn, line)); s.debug && len(location) > 0 {

@@ -63,7 +63,9 @@ func NewAttributes(f *bef.File, functions []*bef.Function, full bool) *Attribute
 			row.Users = make([]AttributeUser, 0, f.Attributes[use.attribute].Uses)
 		}
 		name, _ := f.AttributeName(use.function, k, use.position)
-		row.Users = append(row.Users, AttributeUser{use.function.Index, use.kernel, f.KernelName(k.Code()), name, use.function.Name.Text})
+		row.Users = append(row.Users, AttributeUser{
+			use.function.Index, use.kernel, f.KernelName(k.Code()), name, use.function.Name.Text,
+		})
 	}
 	texts := spellAsMLIR(f, full)
 	parallel.For(len(rows), func(i int) {

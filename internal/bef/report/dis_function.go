@@ -172,7 +172,9 @@ func (l *lister) regions(k *bef.Kernel) (references []bef.FunctionIndex) {
 		l.t.Plain(opening).End()
 		opening = ", {"
 		// MLIR does not let a region reuse a name from around it.
-		region := lister{l.Disassembly, l.t, l.file.Function(index), l.depth + 1, "%f" + strconv.Itoa(int(index)) + "_r", nil}
+		region := lister{
+			l.Disassembly, l.t, l.file.Function(index), l.depth + 1, "%f" + strconv.Itoa(int(index)) + "_r", nil,
+		}
 		if len(region.fn.Arguments) > 0 {
 			indent(l.t, l.depth).Plain("^bb0")
 			region.arguments()

@@ -157,7 +157,8 @@ func checkAttributeExpansion(f *bef.File, full bool) error {
 			cause := fmt.Sprintf("large attributes are shared so as to expand to over %d times the file; "+
 				"`bef attrs` and `bef dis` show each once", MaxAttributeExpansion)
 			return &bef.Error{
-				Kind: bef.FaultSharing, Offset: a.Span.Start, Function: bef.NoFunction, Kernel: bef.NoKernel, Cause: cause,
+				Kind: bef.FaultSharing, Offset: a.Span.Start, Function: bef.NoFunction, Kernel: bef.NoKernel,
+				Cause: cause,
 			}
 		}
 	}
@@ -172,7 +173,9 @@ func (d *Dump) fillFunction(row *DumpFunction, i int) {
 	owner := d.owners[fn.Index]
 	row.Owner = doc.Maybe[Owner]{Value: Owner{owner.Function, owner.Kernel}, Present: d.owners.Owned(fn.Index)}
 	row.Registers = d.registers(fn)
-	row.Kernels = doc.List[DumpKernel]{Len: len(fn.Kernels), Fill: func(row *DumpKernel, k int) { d.fillKernel(row, fn, k) }}
+	row.Kernels = doc.List[DumpKernel]{
+		Len: len(fn.Kernels), Fill: func(row *DumpKernel, k int) { d.fillKernel(row, fn, k) },
+	}
 	row.ResultRegisters = fn.ResultRegisters
 	row.Findings = findingsOf(d.faults.In(fn.Index))
 }
@@ -190,7 +193,8 @@ func (d *Dump) registers(fn *bef.Function) doc.List[DumpRegister] {
 		*row = DumpRegister{
 			Index: r, UserCount: fn.Registers[r].UserCount, Type: d.file.TypeName(types[r]),
 			IsArgument: i < len(fn.Arguments), IsResult: uses.Returns(r) > 0,
-			DefinedBy: doc.Maybe[bef.KernelIndex]{Value: definer, Present: definer != bef.NoKernel}, ReadBy: uses.Readers(r),
+			DefinedBy: doc.Maybe[bef.KernelIndex]{Value: definer, Present: definer != bef.NoKernel},
+			ReadBy:    uses.Readers(r),
 		}
 		if fn.Kind == bef.Sync {
 			// The extra count keeps the runtime from freeing what the caller owns.

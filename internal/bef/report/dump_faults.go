@@ -11,7 +11,9 @@ import (
 
 // findErrors leaves the warnings to the check command.
 func findErrors(f *bef.File) check.Faults {
-	return slices.DeleteFunc(check.Find(f), func(fault check.Fault) bool { return fault.Rule.Severity != finding.Error })
+	return slices.DeleteFunc(check.Find(f), func(fault check.Fault) bool {
+		return fault.Rule.Severity != finding.Error
+	})
 }
 
 func findingsOf(faults check.Faults) []finding.Finding {

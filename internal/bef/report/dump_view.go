@@ -13,7 +13,9 @@ func (d *Dump) View(p doc.Page) {
 		d.view(p)
 	}
 	viewFaults(p, d.faults.In(bef.NoFunction))
-	values := spellAll(f, func(dst []byte, a *bef.Attribute) []byte { return appendAttribute(dst, f, a, d.options.Full) })
+	values := spellAll(f, func(dst []byte, a *bef.Attribute) []byte {
+		return appendAttribute(dst, f, a, d.options.Full)
+	})
 	p.Sections(len(d.chosen), func(p doc.Page, i int) {
 		faults := d.faults.In(d.chosen[i].Index)
 		v := functionView{d, d.chosen[i], values, marksOf(faults)}

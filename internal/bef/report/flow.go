@@ -81,12 +81,16 @@ func NewFlow(f *bef.File, functions []*bef.Function, callsOnly bool) *Flow {
 	var bodies []*bef.Function
 	for _, fn := range functions {
 		i := fn.Index
-		r.CallGraph = append(r.CallGraph, CallRow{i, fn.Name.Text, fn.Kind.String(), calls.Callees[i], calls.Callers[i], calls.Recursive[i]})
+		r.CallGraph = append(r.CallGraph, CallRow{
+			i, fn.Name.Text, fn.Kind.String(), calls.Callees[i], calls.Callers[i], calls.Recursive[i],
+		})
 		if len(fn.Kernels) > 0 && !callsOnly {
 			bodies = append(bodies, fn)
 		}
 	}
-	r.Functions = doc.List[FlowFunction]{Len: len(bodies), Fill: func(row *FlowFunction, i int) { row.fill(f, bodies[i]) }}
+	r.Functions = doc.List[FlowFunction]{
+		Len: len(bodies), Fill: func(row *FlowFunction, i int) { row.fill(f, bodies[i]) },
+	}
 	return r
 }
 
@@ -94,23 +98,28 @@ func (r *FlowFunction) fill(f *bef.File, fn *bef.Function) {
 	uses := flow.UsesOf(fn)
 	schedule := flow.ScheduleOf(fn, uses)
 	*r = FlowFunction{
-		Index: fn.Index, Name: fn.Name.Text, CriticalPathLength: len(schedule.CriticalPath), CriticalPath: schedule.CriticalPath,
-		MaxWidth: schedule.Width(), fn: fn, uses: uses, schedule: schedule,
+		Index: fn.Index, Name: fn.Name.Text, MaxWidth: schedule.Width(),
+		CriticalPathLength: len(schedule.CriticalPath), CriticalPath: schedule.CriticalPath,
+		fn: fn, uses: uses, schedule: schedule,
 	}
 	r.Stages, r.Stuck = schedule.Stages()
 	for _, stream := range flow.StreamsOf(fn) {
 		r.Streams = append(r.Streams, FlowStream(stream))
 	}
 	for _, e := range flow.Crossings(fn, uses) {
-		r.Crossings = append(r.Crossings, Crossing{e.From, e.To, e.Register, fn.Kernels[e.From].Stream, fn.Kernels[e.To].Stream})
+		r.Crossings = append(r.Crossings, Crossing{
+			e.From, e.To, e.Register, fn.Kernels[e.From].Stream, fn.Kernels[e.To].Stream,
+		})
 	}
 	order := append(slices.Concat(r.Stages...), r.Stuck...)
 	r.Kernels = doc.List[FlowKernel]{Len: len(order), Fill: func(row *FlowKernel, i int) {
 		k := order[i]
 		stage := schedule.Stage[k]
 		*row = FlowKernel{
-			Index: k, Name: f.KernelName(fn.Kernels[k].Code()), Stage: doc.Maybe[int]{Value: int(stage), Present: stage != flow.Never},
-			StreamID: fn.Kernels[k].Stream, Critical: schedule.IsCritical(k), ReadsFrom: uses.AppendSources(row.ReadsFrom[:0], fn, k),
+			Index: k, Name: f.KernelName(fn.Kernels[k].Code()),
+			Stage:    doc.Maybe[int]{Value: int(stage), Present: stage != flow.Never},
+			StreamID: fn.Kernels[k].Stream, Critical: schedule.IsCritical(k),
+			ReadsFrom:  uses.AppendSources(row.ReadsFrom[:0], fn, k),
 			opensStage: i == 0 || schedule.Stage[order[i-1]] != stage,
 		}
 	}}
@@ -152,8 +161,10 @@ func (r *Flow) View(p doc.Page) {
 }
 
 func (r *FlowFunction) view(p doc.Page, f *bef.File) {
-	t := functionHeading(p, f, r.fn).Dot().Count(r.fn.KernelCount(), "kernel").Dot().Count(r.CriticalPathLength, "stage")
-	t.Dot().Plain("width ").Int(doc.Plain, r.MaxWidth).Dot().Count(len(r.Streams), "stream").Dot().Count(len(r.Crossings), "crossing")
+	t := functionHeading(p, f, r.fn)
+	t.Dot().Count(r.fn.KernelCount(), "kernel").Dot().Count(r.CriticalPathLength, "stage")
+	t.Dot().Plain("width ").Int(doc.Plain, r.MaxWidth)
+	t.Dot().Count(len(r.Streams), "stream").Dot().Count(len(r.Crossings), "crossing")
 	if len(r.CriticalPath) > 0 {
 		t := p.Fact("critical path *")
 		for _, k := range r.CriticalPath {

@@ -37,13 +37,17 @@ func (r *FlowFunction) graph(f *bef.File) doc.Graph {
 	title.Dot().Plain("critical path of ").Count(r.CriticalPathLength, "kernel").Plain(" in bold")
 	g := doc.Graph{Title: string(title.Buf), Nodes: len(fn.Kernels) + min(len(fn.ResultRegisters), 1)}
 	for _, stream := range r.Streams {
-		g.Clusters = append(g.Clusters, doc.Cluster{Parent: doc.NoCluster, Label: "stream " + strconv.Itoa(int(stream.ID))})
+		g.Clusters = append(g.Clusters, doc.Cluster{
+			Parent: doc.NoCluster, Label: "stream " + strconv.Itoa(int(stream.ID)),
+		})
 	}
 	g.ClusterOf = func(node int) int {
 		if node == len(fn.Kernels) {
 			return doc.NoCluster
 		}
-		i, _ := slices.BinarySearchFunc(r.Streams, fn.Kernels[node].Stream, func(s FlowStream, id uint32) int { return cmp.Compare(s.ID, id) })
+		i, _ := slices.BinarySearchFunc(r.Streams, fn.Kernels[node].Stream, func(s FlowStream, id uint32) int {
+			return cmp.Compare(s.ID, id)
+		})
 		return i
 	}
 	g.Node = func(n *doc.Node, i int) {

@@ -27,12 +27,18 @@ func showEveryView(t *testing.T, data []byte) {
 	dump, _ := report.NewDump(f, functions, report.DumpOptions{Full: full, Width: 80})
 	listing, _ := report.NewDisassembly(f, functions, true)
 	attributes, dataflow := report.NewAttributes(f, functions, full), report.NewFlow(f, functions, false)
-	if err := attributes.Extract(f, func(name string, write func(io.Writer) error) (string, error) { return name, write(io.Discard) }); err != nil {
+	if err := attributes.Extract(f, func(name string, write func(io.Writer) error) (string, error) {
+		return name, write(io.Discard)
+	}); err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range []doc.Report{report.NewInfo(f), dump, listing, attributes, dataflow, report.NewFunctions(functions), report.NewKernels(f, functions)} {
+	for _, r := range []doc.Report{
+		report.NewInfo(f), dump, listing, attributes, dataflow, report.NewFunctions(functions),
+		report.NewKernels(f, functions),
+	} {
 		var text, object bytes.Buffer
-		if err := render.View(&text, render.Options{Terminal: true}, r.View); err != nil || bytes.ContainsAny(text.Bytes(), "\x1b\r\x00") {
+		if err := render.View(&text, render.Options{Terminal: true},
+			r.View); err != nil || bytes.ContainsAny(text.Bytes(), "\x1b\r\x00") {
 			t.Fatalf("%T of %x: error %v, text %q", r, data, err, &text)
 		}
 		if err := jsonl.Write(&object, r); err != nil || !json.Valid(object.Bytes()) {

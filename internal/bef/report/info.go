@@ -144,6 +144,8 @@ func (r *Info) View(p doc.Page) {
 		doc.Cell("function", func(t *doc.Text, fn *InfoFunction) { writeFunction(t, r.file, fn.Index) }),
 		doc.Words("kind", doc.Plain, func(fn *InfoFunction) string { return fn.Kind }),
 		doc.Int("kernels", func(fn *InfoFunction) int { return fn.KernelCount }),
-		doc.Cell("signature", func(t *doc.Text, fn *InfoFunction) { writeSignature(t, r.file, r.file.Function(fn.Index)) }),
+		doc.Cell("signature", func(t *doc.Text, fn *InfoFunction) {
+			writeSignature(t, r.file, r.file.Function(fn.Index))
+		}),
 	}.Table(doc.ListOf(r.Functions)))
 }

@@ -76,7 +76,9 @@ func rankOps(counts map[OpRow]int) []OpRow {
 	for i := range ops {
 		ops[i].UseCount = counts[ops[i]]
 	}
-	slices.SortFunc(ops, func(a, b OpRow) int { return cmp.Or(cmp.Compare(b.UseCount, a.UseCount), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(ops, func(a, b OpRow) int {
+		return cmp.Or(cmp.Compare(b.UseCount, a.UseCount), cmp.Compare(a.Name, b.Name))
+	})
 	return ops
 }
 

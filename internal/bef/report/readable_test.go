@@ -22,7 +22,9 @@ func TestRangeAgreesWithArithmetic(t *testing.T) {
 		}
 		return float64(n.Bits)
 	}
-	for _, dtype := range []bef.DType{bef.UI8, bef.UI64, bef.I8, bef.I32, bef.I64, bef.F16, bef.BF16, bef.F32, bef.F64} {
+	for _, dtype := range []bef.DType{
+		bef.UI8, bef.UI64, bef.I8, bef.I32, bef.I64, bef.F16, bef.BF16, bef.F32, bef.F64,
+	} {
 		for _, words := range []int{1, 2, 5000} {
 			data := bef.Numbers{Type: dtype}
 			for range words {

@@ -8,7 +8,8 @@ type dot struct{}
 func (dot) begin(out []byte, title string) []byte {
 	out = append(out, `digraph {
 graph [fontname="monospace" fontsize=11 labelloc=t labeljust=l nodesep=0.3 ranksep=0.3 pad=0.2 style="rounded,filled"]
-node [fontname="monospace" fontsize=11 shape=box style=filled fillcolor=white color="#57606a" height=0.3 margin="0.1,0.05"]
+node [fontname="monospace" fontsize=11 shape=box style=filled fillcolor=white color="#57606a" `+
+		`height=0.3 margin="0.1,0.05"]
 edge [fontname="monospace" fontsize=10 color="#57606a" arrowsize=0.7]
 `...)
 	if title == "" {
@@ -60,7 +61,9 @@ func (dot) node(out []byte, id name, node *doc.Node) []byte {
 	return append(out, "]\n"...)
 }
 
-var dotStrokes = [...]string{doc.Dashed: " style=dashed", doc.Dotted: " style=dotted", doc.Bold: " penwidth=2.2", doc.Hidden: " style=invis"}
+var dotStrokes = [...]string{
+	doc.Dashed: " style=dashed", doc.Dotted: " style=dotted", doc.Bold: " penwidth=2.2", doc.Hidden: " style=invis",
+}
 
 func (dot) edge(out []byte, from, to name, edge doc.Edge) []byte {
 	out = to.append(from.append(out, "n"), " -> n")

@@ -22,8 +22,10 @@ func (d drawing) Graphs() doc.List[doc.Graph] { return doc.ListOf(d) }
 // nested has node 0 at the top, 1 and 3 in a loop, and 2 in an if inside it.
 func nested(label string) doc.Graph {
 	return doc.Graph{
-		Title:     label,
-		Clusters:  []doc.Cluster{{Parent: doc.NoCluster, Label: label, Style: doc.Loop}, {Label: "empty"}, {Label: "if"}},
+		Title: label,
+		Clusters: []doc.Cluster{
+			{Parent: doc.NoCluster, Label: label, Style: doc.Loop}, {Label: "empty"}, {Label: "if"},
+		},
 		ClusterOf: func(node int) int { return []int{doc.NoCluster, 0, 2, 0}[node] },
 		Nodes:     4,
 		Node: func(n *doc.Node, i int) {
@@ -74,7 +76,9 @@ linkStyle 3 stroke-dasharray:1 4
 func TestEdgesOfALargeGraphStayOutsideItsClusters(t *testing.T) {
 	const nodes = 3 * batchSteps
 	g := doc.Graph{
-		Clusters: slices.Repeat([]doc.Cluster{{Parent: doc.NoCluster}}, nodes/3), ClusterOf: func(node int) int { return node / 3 },
+		Clusters: slices.Repeat([]doc.Cluster{{Parent: doc.NoCluster}}, nodes/3), ClusterOf: func(node int) int {
+			return node / 3
+		},
 		Nodes: nodes, Node: func(n *doc.Node, i int) { n.Edges = append(n.Edges, doc.Edge{To: (i + 1) % nodes}) },
 	}
 	var out strings.Builder

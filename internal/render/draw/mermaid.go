@@ -49,7 +49,8 @@ func (*mermaid) node(out []byte, id name, node *doc.Node) []byte {
 }
 
 var mermaidStrokes = [...]struct{ arrow, dashes string }{
-	doc.Solid: {" -->", ""}, doc.Dashed: {" -.->", "6 4"}, doc.Dotted: {" -.->", "1 4"}, doc.Bold: {" ==>", ""}, doc.Hidden: {" ~~~", ""},
+	doc.Solid: {" -->", ""}, doc.Dashed: {" -.->", "6 4"}, doc.Dotted: {" -.->", "1 4"}, doc.Bold: {" ==>", ""},
+	doc.Hidden: {" ~~~", ""},
 }
 
 func (m *mermaid) edge(out []byte, from, to name, edge doc.Edge) []byte {

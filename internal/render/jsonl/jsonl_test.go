@@ -71,7 +71,8 @@ func TestStringsReadBackAsFromEncodingJSON(t *testing.T) {
 		text := rapid.String().Draw(t, "text") + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
 		reference, _ := json.Marshal(text)
 		var got, want string
-		if err := json.Unmarshal(quote(nil, text), &got); err != nil || json.Unmarshal(reference, &want) != nil || got != want {
+		if err := json.Unmarshal(quote(nil, text),
+			&got); err != nil || json.Unmarshal(reference, &want) != nil || got != want {
 			t.Fatalf("got %q (%v), want %q", got, err, want)
 		}
 	})
@@ -94,7 +95,8 @@ func fillBlock(b *block, i int) {
 
 // lazyAndPlain returns nested lists of some lengths, and slices of the same.
 func lazyAndPlain(lengths ...int) (lazy, plain any) {
-	functions := doc.List[function[doc.List[block]]]{Len: len(lengths), Fill: func(f *function[doc.List[block]], i int) {
+	type lazyFunction = function[doc.List[block]]
+	functions := doc.List[lazyFunction]{Len: len(lengths), Fill: func(f *lazyFunction, i int) {
 		f.Blocks = doc.List[block]{Len: lengths[i], Fill: fillBlock}
 	}}
 	var slices []function[[]block]
@@ -117,7 +119,8 @@ func TestParallelListsMatchEncodingJSON(t *testing.T) {
 
 func TestSchema(t *testing.T) {
 	got, err := json.Marshal(new(Describer).Object(reflect.TypeFor[function[doc.List[node]]]()))
-	want := `{"type":["object"],"properties":{"blocks":{"type":["array"],"items":{"$anchor":"node1","type":["object"],"properties":{` +
+	want := `{"type":["object"],"properties":{"blocks":{"type":["array"],` +
+		`"items":{"$anchor":"node1","type":["object"],"properties":{` +
 		`"children":{"type":["array"],"items":{"$ref":"#node1"}},"count":{"type":["integer"]},` +
 		`"name":{"description":"What it is called.","type":["string"]},"parent":{"type":["integer","null"]}},` +
 		`"required":["count","name","parent","children"]}}},"required":["blocks"]}`

@@ -38,7 +38,9 @@ func (s *Log) Add(file, module string, r *finding.Report) {
 			name := f.FunctionName.Value + " " + r.Sigil() + strconv.Itoa(int(f.Function.Value))
 			place.Logical = append(place.Logical, sarifLogical{strings.TrimSpace(name), "function"})
 		}
-		result := sarifResult{f.Rule, f.Severity, message(append([]string{f.Message}, f.Notes...)...), []sarifLocation{place}, nil}
+		result := sarifResult{
+			f.Rule, f.Severity, message(append([]string{f.Message}, f.Notes...)...), []sarifLocation{place}, nil,
+		}
 		if source := f.Source.Value; source.Line > 0 && source.File != "" {
 			result.Related = []sarifLocation{{Physical: physical(source.File, sarifRegion{StartLine: source.Line})}}
 		}
@@ -59,7 +61,8 @@ func (s *Log) Write(w io.Writer, version string, rules []finding.ListedRule) err
 		described := slices.ContainsFunc(driver.Rules, func(known sarifRule) bool { return known.ID == r.Name })
 		if s.used[r.Name] && !described {
 			driver.Rules = append(driver.Rules, sarifRule{
-				r.Name, sarifText{r.Summary}, sarifText{r.Explanation}, sarifText{r.Explanation}, sarifConfiguration{r.Severity},
+				r.Name, sarifText{r.Summary}, sarifText{r.Explanation}, sarifText{r.Explanation},
+				sarifConfiguration{r.Severity},
 			})
 		}
 	}
