@@ -16,14 +16,15 @@ import (
 	"github.com/binspect/binspect/internal/testenv"
 )
 
-func befCorpus(t *testing.T) []string { return testenv.SharedFiles(t, "bef/corpus/*.bef") }
+func befCorpus(t *testing.T) []string { return testenv.Samples(t, "bef/*.bef") }
 
 // mlirOpt passes several programs through one run of mlir-opt, which fails the
 // test if it has anything to say about one.
 func mlirOpt(t *testing.T, programs []string, flags ...string) []string {
 	t.Helper()
 	const marker = "// -----\n"
-	cmd := exec.Command(testenv.Peer(t, "mlir-opt-19"), append(flags, "--allow-unregistered-dialect", "--split-input-file")...)
+	flags = append(flags, "--allow-unregistered-dialect", "--split-input-file")
+	cmd := exec.Command(testenv.Peer(t, "mlir-opt-19"), flags...)
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(programs, "\n"+marker)), &stderr
 	out, err := cmd.Output()
@@ -85,7 +86,8 @@ func eachLeaf(t *testing.T, place string, want, got any, visit func(place string
 func compareWithTFRT(t *testing.T, visit func(place string, want, got any)) {
 	for _, path := range befCorpus(t) {
 		want := parseJSON[any](t, testenv.Read(t, strings.TrimSuffix(path, ".bef")+".json"))
-		eachLeaf(t, filepath.Base(path), want, parseJSON[any](t, mustRun(t, "bef", "dump", "--full", "--json", path)), visit)
+		got := parseJSON[any](t, mustRun(t, "bef", "dump", "--full", "--json", path))
+		eachLeaf(t, filepath.Base(path), want, got, visit)
 	}
 }
 
@@ -101,7 +103,8 @@ func TestBEFValuesAgreeWithTFRT(t *testing.T) {
 	var places, wanted, found []string
 	compareWithTFRT(t, func(place string, want, got any) {
 		if strings.HasSuffix(place, ".text") {
-			places, wanted, found = append(places, place), append(wanted, fmt.Sprint(want)), append(found, fmt.Sprint(got))
+			places = append(places, place)
+			wanted, found = append(wanted, fmt.Sprint(want)), append(found, fmt.Sprint(got))
 		}
 	})
 	wanted, found = asMLIRPrints(t, wanted), asMLIRPrints(t, found)
@@ -133,13 +136,14 @@ func dumpedAttributes(t *testing.T, data []byte) (all []dumpedAttribute) {
 
 func TestBEFStrippedValuesAreExactOrMarked(t *testing.T) {
 	exact := 0
-	for _, path := range testenv.SharedFiles(t, "bef/corpus/*.stripped.bef") {
+	for _, path := range testenv.Samples(t, "bef/*.stripped.bef") {
 		twin := testenv.Read(t, strings.Replace(path, ".stripped.bef", ".bef", 1))
 		want := dumpedAttributes(t, twin)
 		for i, got := range dumpedAttributes(t, testenv.Read(t, path)) {
 			switch {
 			case got.Text != "":
-				if exact++; got != want[i] {
+				exact++
+				if got != want[i] {
 					t.Errorf("%s: got %+v, want %+v", path, got, want[i])
 				}
 			case got.Bytes == "" || got.Guess == "":
@@ -151,7 +155,8 @@ func TestBEFStrippedValuesAreExactOrMarked(t *testing.T) {
 		}
 		stripped := parseJSON[listing](t, mustRun(t, "bef", "attrs", "--json", path)).Attributes
 		for i, a := range parseJSON[listing](t, runWith(twin, "bef", "attrs", "--json", "-").stdout).Attributes {
-			redundant := strings.HasPrefix(a.Type, "tensor") || a.Type == "aggregate" || a.Type == "unit" || a.Type == "shape" && !strings.Contains(a.Text, "*")
+			isRanked := a.Type == "shape" && !strings.Contains(a.Text, "*")
+			redundant := strings.HasPrefix(a.Type, "tensor") || a.Type == "aggregate" || a.Type == "unit" || isRanked
 			if redundant != (stripped[i] == a) {
 				t.Errorf("%s: %+v became %+v", path, a, stripped[i])
 			}
@@ -163,13 +168,14 @@ func TestBEFStrippedValuesAreExactOrMarked(t *testing.T) {
 func TestBEFListingsParse(t *testing.T) {
 	var listings []string
 	for _, path := range befCorpus(t) {
-		listings = append(listings, string(mustRun(t, "bef", "dis", path)), string(mustRun(t, "bef", "dis", "--no-locations", path)))
+		listings = append(listings, string(mustRun(t, "bef", "dis", path)))
+		listings = append(listings, string(mustRun(t, "bef", "dis", "--no-locations", path)))
 	}
 	mlirOpt(t, listings)
 }
 
 func TestBEFListingsAgreeWithTFRT(t *testing.T) {
-	paths := testenv.SharedFiles(t, "bef/corpus/*.generic.mlir")
+	paths := testenv.Samples(t, "bef/*.generic.mlir")
 	var ours, theirs []string
 	for _, path := range paths {
 		ours = append(ours, string(mustRun(t, "bef", "dis", strings.TrimSuffix(path, ".generic.mlir")+".bef")))
@@ -204,16 +210,6 @@ func withOuterModule(t *testing.T, listing string) string {
 	if len(modules) != 2 {
 		t.Fatalf("found %d modules in compiled_nested", len(modules))
 	}
-	return strings.Replace(listing, modules[0]+modules[1], modules[1]+"module @outer attributes {tfrt.compiled} {\n"+modules[0]+"}\n", 1)
-}
-
-func TestBEFGraphsDraw(t *testing.T) {
-	for _, path := range testenv.Samples(t, "bef/*.bef") {
-		var warnings bytes.Buffer
-		dot := exec.Command(testenv.Peer(t, "dot"), "-Tsvg")
-		dot.Stdin, dot.Stderr = bytes.NewReader(mustRun(t, "bef", "flow", "--format", "dot", path)), &warnings
-		if err := dot.Run(); err != nil || warnings.Len() > 0 {
-			t.Errorf("%s: dot: %v\n%s", path, err, &warnings)
-		}
-	}
+	inner, bits := modules[0], modules[1]
+	return strings.Replace(listing, inner+bits, bits+"module @outer attributes {tfrt.compiled} {\n"+inner+"}\n", 1)
 }

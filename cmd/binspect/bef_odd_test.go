@@ -60,7 +60,8 @@ func TestBEFBooleansOfHighRankDoNotSwell(t *testing.T) {
 	}
 	spelled := strings.Split(listing, `"0x`)
 	_, rest, _ := strings.Cut(spelled[1], `"`)
-	if printed := mlirOpt(t, []string{listing, spelled[0] + "[" + strings.Join(elements, ",") + "]" + rest}); strings.TrimSpace(printed[0]) != strings.TrimSpace(printed[1]) {
+	printed := mlirOpt(t, []string{listing, spelled[0] + "[" + strings.Join(elements, ",") + "]" + rest})
+	if strings.TrimSpace(printed[0]) != strings.TrimSpace(printed[1]) {
 		t.Errorf("MLIR reads the bits as\n%s\nand the booleans as\n%s", printed[0], printed[1])
 	}
 }
@@ -68,7 +69,8 @@ func TestBEFBooleansOfHighRankDoNotSwell(t *testing.T) {
 func TestBEFTruncatedFileIsNotCalledStripped(t *testing.T) {
 	tiny := testenv.Sample(t, "bef/tiny.bef")
 	for _, args := range [][]string{{"bef", "dis", "-"}, {"info", "-"}, {"info", "-", tiny}} {
-		if o := runWith(testenv.Read(t, tiny)[:150], args...); o.code != exitFailed || bytes.Contains(o.stdout, []byte("stripped")) {
+		o := runWith(testenv.Read(t, tiny)[:150], args...)
+		if o.code != exitFailed || bytes.Contains(o.stdout, []byte("stripped")) {
 			t.Errorf("%v: exit code %d\n%s", args, o.code, o.stdout)
 		}
 	}
@@ -90,7 +92,9 @@ func TestBEFDumpBreaksValuesForTheTerminalsWidth(t *testing.T) {
 }
 
 func TestBEFOnlyAnAsyncFunctionIsCalledARegion(t *testing.T) {
-	for kind, want := range map[bef.FunctionKind]string{bef.Async: "(region)", bef.Native: "(no name)", bef.Sync: "(no name)"} {
+	for kind, want := range map[bef.FunctionKind]string{
+		bef.Async: "(region)", bef.Native: "(no name)", bef.Sync: "(no name)",
+	} {
 		s := beftest.Program{Functions: []beftest.Function{{}}}.Sections().Strip()
 		s[bef.SectionFunctionIndex][1] = byte(kind)
 		if o := runWith(s.Bytes(), "bef", "functions", "-"); !bytes.Contains(o.stdout, []byte(want)) {

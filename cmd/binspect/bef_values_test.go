@@ -37,7 +37,8 @@ func TestBEFRealsComeBackFromMLIR(t *testing.T) {
 			}
 			values = append(values, beftest.Scalar(real.dtype, bits))
 			exact = append(exact, fmt.Sprintf("0x%X : %s", bits, real.dtype))
-			if data = append(data, binary.LittleEndian.AppendUint64(nil, bits)[:size]...); i%100 == 99 {
+			data = append(data, binary.LittleEndian.AppendUint64(nil, bits)[:size]...)
+			if i%100 == 99 {
 				values = append(values, beftest.Vector(real.dtype, data))
 				exact, data = append(exact, fmt.Sprintf(`dense<"0x%X"> : tensor<100x%s>`, data, real.dtype)), nil
 			}
@@ -59,7 +60,7 @@ func TestBEFRealsComeBackFromMLIR(t *testing.T) {
 func TestBEFExtractedTensorsLoadInNumPy(t *testing.T) {
 	python := testenv.Peer(t, "python3")
 	if exec.Command(python, "-c", "import numpy").Run() != nil {
-		testenv.Peer(t, "a python3 that has NumPy") // skips, or fails in CI
+		testenv.Peer(t, "a python3 that has NumPy") // skips or fails, as for any missing peer
 	}
 	out := mustRun(t, "bef", "attrs", "--json", "--extract", t.TempDir(),
 		testenv.Sample(t, "bef/attr_dense.stripped.bef"), testenv.Sample(t, "bef/attr_aggregates.bef"))
@@ -109,10 +110,12 @@ func TestBEFSharedValueIsListedOnce(t *testing.T) {
 			t.Errorf("%s: exit code %d and %d bytes for a file of %d", command, o.code, len(o.stdout), len(data))
 		}
 	}
-	if o := runWith(data, "bef", "dump", "--json", "-"); o.code != exitFailed || !bytes.Contains(o.stderr, []byte("large attributes are shared")) {
+	o := runWith(data, "bef", "dump", "--json", "-")
+	if o.code != exitFailed || !bytes.Contains(o.stderr, []byte("large attributes are shared")) {
 		t.Errorf("dump: exit code %d, %s", o.code, o.stderr)
 	}
-	mlirOpt(t, []string{string(runWith(sharing(2, beftest.String(strings.Repeat("x", 2000))), "bef", "dis", "-").stdout)})
+	sharedTwice := sharing(2, beftest.String(strings.Repeat("x", 2000)))
+	mlirOpt(t, []string{string(runWith(sharedTwice, "bef", "dis", "-").stdout)})
 }
 
 func TestBEFOddFunctionsStillParse(t *testing.T) {

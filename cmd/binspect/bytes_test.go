@@ -98,7 +98,8 @@ func listingHolds(t *testing.T, data []byte, flags ...string) {
 			continue
 		}
 		shown, err := hex.DecodeString(strings.ReplaceAll(columns[1], " ", ""))
-		if offset, _ := strconv.ParseInt(columns[0], 0, 64); int(offset) != next || err == nil && !bytes.HasPrefix(data[next:], shown) {
+		offset, _ := strconv.ParseInt(columns[0], 0, 64)
+		if int(offset) != next || err == nil && !bytes.HasPrefix(data[next:], shown) {
 			t.Fatalf("after %#x bytes comes %q", next, line)
 		}
 		n := len(shown)
@@ -145,42 +146,30 @@ func TestSizeAndHexCoverEachByteOnce(t *testing.T) {
 		}
 	}
 	t.Run("samples", func(t *testing.T) { whole(t, binaries(t, testenv.Sample(t, ""))) })
-	t.Run("corpus", func(t *testing.T) {
-		whole(t, slices.Concat(binaries(t, testenv.Shared(t, "bef")), binaries(t, testenv.Shared(t, "spirv"))))
+	t.Run("public", func(t *testing.T) { whole(t, binaries(t, testenv.Shared(t, "spirv/corpus/public"))) })
+	t.Run("beside the public corpus", func(t *testing.T) {
+		for _, dir := range []string{"spirv/faults", "spirv/reflect", "bef/tensorflow"} {
+			whole(t, binaries(t, testenv.Shared(t, dir)))
+		}
 	})
-}
-
-// damage cuts, extends or corrupts a copy of a module, and leaves its magic number.
-func damage(random *rand.Rand, data []byte) []byte {
-	data = bytes.Clone(data)
-	switch at := 4 + random.IntN(len(data)-4); random.IntN(5) {
-	case 0:
-		return data[:at]
-	case 1:
-		return append(data, data[at:]...)
-	case 2:
-		return slices.Delete(data, at, at+1)
-	}
-	for range 1 + random.IntN(4) {
-		data[4+random.IntN(len(data)-4)] ^= 1 << random.IntN(8)
-	}
-	return data
 }
 
 func TestSizeAndHexCoverDamagedFiles(t *testing.T) {
 	for _, name := range []string{
-		"bef/tiny.bef", "bef/mixed_kinds.bef", "bef/locations.bef", "bef/compiled_nested.bef", "bef/attr_aggregates.stripped.bef",
-		"spirv/glow.spv", "spirv/glow.be.spv", "spirv/switch64.spv",
+		"bef/tiny.bef", "bef/mixed_kinds.bef", "bef/locations.bef", "bef/compiled_nested.bef",
+		"bef/attr_aggregates.stripped.bef", "spirv/glow.spv", "spirv/glow.be.spv", "spirv/switch64.spv",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			random, whole := rand.New(rand.NewPCG(7, 7)), testenv.Read(t, testenv.Sample(t, name))
-			for range 40 {
-				data := damage(random, whole)
+			const opening = 4 // the bytes that tell the format
+			for range 80 {
+				data := slices.Concat(whole[:opening], damage(random, whole[opening:], fieldSizeOf(name)))
 				fields := coversOnce(t, data)
 				want := fields[random.IntN(len(fields))]
 				at := strconv.Itoa(want.Offset + random.IntN(want.Size))
-				if got := decodeOutput[struct{ Field hexField }](t, data, "hex", "--full", "--at", at).Field; got != want {
+				got := decodeOutput[struct{ Field hexField }](t, data, "hex", "--full", "--at", at).Field
+				if got != want {
 					t.Fatalf("--at %s gives %+v, not %+v", at, got, want)
 				}
 				if listing := runWith(data, "hex", "--at", at, "-").stdout; bytes.Count(listing, []byte("\n> ")) != 1 {
@@ -192,11 +181,15 @@ func TestSizeAndHexCoverDamagedFiles(t *testing.T) {
 }
 
 func FuzzSizeAndHex(f *testing.F) {
-	for _, name := range []string{"bef/tiny.bef", "bef/compiled_nested.bef", "bef/attr_dense.bef", "spirv/switch64.spv"} {
+	for _, name := range []string{
+		"bef/tiny.bef", "bef/compiled_nested.bef", "bef/attr_dense.bef", "spirv/switch64.spv",
+	} {
 		f.Add(testenv.Read(f, testenv.Sample(f, name)))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if bytes.HasPrefix(data, []byte(bef.Magic+"\x00")) || bytes.HasPrefix(data, binary.LittleEndian.AppendUint32(nil, spirv.Magic)) {
+		isBEF := bytes.HasPrefix(data, []byte(bef.Magic+"\x00"))
+		isSPIRV := bytes.HasPrefix(data, binary.LittleEndian.AppendUint32(nil, spirv.Magic))
+		if isBEF || isSPIRV {
 			if o := runWith(data, "size", "-"); len(o.stdout) > 0 { // unless it is taken for mangled text
 				coversOnce(t, data)
 			}

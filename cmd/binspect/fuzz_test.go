@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,15 +17,18 @@ import (
 
 // The command lines that read an input from "-" and write no file.
 var (
-	viewsOfEither = []string{"info", "check", "size", "size --by opcode", "hex", "hex --at 40", "scan", "diff --debug SAMPLE"}
-	viewsOfSPIRV  = []string{
+	viewsOfEither = []string{
+		"info", "check", "size", "size --by opcode", "hex", "hex --at 40", "scan", "diff --debug SAMPLE",
+	}
+	viewsOfSPIRV = []string{
 		"check --target-env vulkan1.3", "spirv cfg", "spirv functions", "spirv dom", "spirv dom --post --structural",
 		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
 		"spirv block - 22", "diff -f * SAMPLE",
 		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}
 	viewsOfBEF = []string{
-		"bef dump", "bef dump --full", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis", "diff -f * SAMPLE",
+		"bef dump", "bef dump --full", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis",
+		"diff -f * SAMPLE",
 	}
 	drawingsOfSPIRV = []string{"spirv cfg --augmented --instructions", "spirv dom --augmented", "spirv calls"}
 	drawingsOfBEF   = []string{"bef flow"}
@@ -71,11 +75,12 @@ func befCommandLines(t testing.TB) [][]string {
 func survives(t *testing.T, data []byte, args []string) outcome {
 	t.Helper()
 	o := runWith(data, args...)
-	if o.code == exitFailed && (!bytes.Contains(o.stderr, []byte("error: ")) || bytes.Contains(o.stderr, []byte("usage: "))) {
+	isExplained := bytes.Contains(o.stderr, []byte("error: ")) && !bytes.Contains(o.stderr, []byte("usage: "))
+	if o.code == exitFailed && !isExplained {
 		t.Fatalf("%v failed with the message %q", args, o.stderr)
 	}
 	isJSON := slices.Contains(args, "json") || slices.Contains(args, "sarif")
-	if isJSON && !json.Valid(o.stdout) && bytes.Count(o.stdout, []byte("\n")) <= 1 {
+	if isJSON && !isJSONLines(o.stdout) {
 		t.Fatalf("%v wrote %q, which is not JSON", args, o.stdout)
 	}
 	texts := [][]byte{o.stderr, o.stdout}
@@ -88,6 +93,16 @@ func survives(t *testing.T, data []byte, args []string) outcome {
 		}
 	}
 	return o
+}
+
+// isJSONLines reports whether text has at least one line, and each is a JSON value.
+func isJSONLines(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if !json.Valid(line) {
+			return false
+		}
+	}
+	return len(text) > 0
 }
 
 func fuzzCommands(f *testing.F, lines [][]string, samples ...string) {
@@ -109,43 +124,65 @@ func FuzzSPIRVCommands(f *testing.F) {
 
 func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef") }
 
-var damageCount = flag.Int("damage", 100, "how many damaged samples of each format every command is tried on")
+var damageCount = flag.Int("damage", 150, "how many damaged samples of each format every command is tried on")
 
-// nearMiss overwrites a few fields with values that are nearly right: zero, one
-// more or less, or that of some other field. A fuzzer is slow to find those.
-func nearMiss(r *rand.Rand, data []byte, fieldSize int) []byte {
+// fieldSizeOf returns the size of the smallest field in a sample's format.
+func fieldSizeOf(path string) int {
+	if filepath.Ext(path) == ".spv" {
+		return 4
+	}
+	return 1
+}
+
+// damage returns a copy of data that is cut short, extended, or lacks a byte.
+// More often it overwrites a few fields with values that are nearly right: zero,
+// one more or less, or that of some other field. A fuzzer is slow to find those.
+func damage(r *rand.Rand, data []byte, fieldSize int) []byte {
 	data = slices.Clone(data)
-	field := func() []byte { return data[fieldSize*r.IntN(len(data)/fieldSize):][:fieldSize] }
+	at := r.IntN(len(data))
+	switch r.IntN(10) {
+	case 0:
+		return data[:at]
+	case 1:
+		return append(data, data[at:]...)
+	case 2:
+		return slices.Delete(data, at, at+1)
+	}
+	anyField := func() []byte { return data[fieldSize*r.IntN(len(data)/fieldSize):][:fieldSize] }
 	for range 1 + r.IntN(4) {
-		switch to := field(); r.IntN(6) {
+		field := anyField()
+		switch r.IntN(7) {
 		case 0:
-			clear(to)
+			clear(field)
 		case 1:
-			to[0] += byte(2*r.IntN(2) - 1)
+			field[0] += byte(2*r.IntN(2) - 1)
 		case 2:
-			to[r.IntN(fieldSize)] = byte(r.Uint32())
+			field[r.IntN(fieldSize)] = byte(r.Uint32())
+		case 3:
+			field[r.IntN(fieldSize)] ^= 1 << r.IntN(8)
 		default:
-			copy(to, field())
+			copy(field, anyField())
 		}
 	}
 	return data
 }
 
 func TestDamagedSamplesHurtNoCommand(t *testing.T) {
+	modules := slices.Concat(testenv.Samples(t, "spirv/*.spv"), testenv.Samples(t, "quirks/*.spv"))
 	for _, c := range []struct {
-		name      string
-		samples   []string
-		lines     [][]string
-		fieldSize int
+		name    string
+		samples []string
+		lines   [][]string
 	}{
-		{"spirv", append(testenv.Samples(t, "spirv/*.spv"), testenv.Samples(t, "quirks/*.spv")...), spirvCommandLines(t), 4},
-		{"bef", testenv.Samples(t, "bef/*.bef"), befCommandLines(t), 1},
+		{"spirv", modules, spirvCommandLines(t)},
+		{"bef", testenv.Samples(t, "bef/*.bef"), befCommandLines(t)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			for seed := range uint64(*damageCount) {
 				r := rand.New(rand.NewPCG(seed, 0))
-				data := nearMiss(r, testenv.Read(t, c.samples[r.IntN(len(c.samples))]), c.fieldSize)
+				path := c.samples[r.IntN(len(c.samples))]
+				data := damage(r, testenv.Read(t, path), fieldSizeOf(path))
 				t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 					for _, args := range c.lines {
 						survives(t, data, args)
@@ -192,7 +229,8 @@ func TestEveryPrefixEndsClearly(t *testing.T) {
 				for _, args := range c.lines {
 					o := survives(t, data[:n], args)
 					told := o.code != exitDone || args[0] == "scan" || bytes.Contains(o.stderr, []byte("cut short"))
-					if whole := slices.Contains(c.whole, n); args[0] == "check" && told == whole || !told && !whole {
+					whole := slices.Contains(c.whole, n)
+					if args[0] == "check" && told == whole || !told && !whole {
 						t.Errorf("%v on the first %d bytes: exit code %d, message %q", args, n, o.code, o.stderr)
 					}
 				}

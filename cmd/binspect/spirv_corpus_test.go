@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,10 +15,28 @@ import (
 	"github.com/binspect/binspect/internal/testenv"
 )
 
+// readAnswers reads a JSON file. A bulky one is stored gzipped, with ".gz" after its name.
+func readAnswers(t *testing.T, path string) []byte {
+	t.Helper()
+	compressed, err := os.ReadFile(path + ".gz")
+	if err != nil {
+		return testenv.Read(t, path)
+	}
+	r, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := io.ReadAll(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
 // sameAsExpected compares every key of a file of SPIRV-Tools' answers.
 func sameAsExpected(t *testing.T, expected string, args ...string) {
 	t.Helper()
-	want, got := parseJSON[any](t, testenv.Read(t, expected)), parseJSON[any](t, mustRun(t, args...))
+	want, got := parseJSON[any](t, readAnswers(t, expected)), parseJSON[any](t, mustRun(t, args...))
 	eachLeaf(t, filepath.Base(expected), want, got, func(place string, want, got any) {
 		if want != got {
 			t.Errorf("%s is %v, want %v", place, got, want)
@@ -24,14 +44,13 @@ func sameAsExpected(t *testing.T, expected string, args ...string) {
 	})
 }
 
-func cfgAgreesWithSPIRVTools(t *testing.T, paths []string) {
-	for _, path := range paths {
-		sameAsExpected(t, strings.TrimSuffix(path, ".spv")+".json", "spirv", "cfg", "--json", path)
-	}
+func TestCFGAgreesWithSPIRVTools(t *testing.T) {
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		for _, path := range paths {
+			sameAsExpected(t, strings.TrimSuffix(path, ".spv")+".json", "spirv", "cfg", "--json", path)
+		}
+	})
 }
-
-func TestCFGOfTheQuirks(t *testing.T) { cfgAgreesWithSPIRVTools(t, testenv.Samples(t, "quirks/*.spv")) }
-func TestCFGOfTheCorpus(t *testing.T) { cfgAgreesWithSPIRVTools(t, corpusModules(t)) }
 
 func TestExecutionModelsUnderVulkan(t *testing.T) {
 	for _, expected := range testenv.Samples(t, "quirks/*.vulkan.json") {
@@ -47,7 +66,8 @@ func writeDrawings(t *testing.T, format string, modules []string, views ...strin
 	for _, module := range modules {
 		for i, view := range views {
 			file := filepath.Join(dir, fmt.Sprintf("%s.%d.%s", filepath.Base(module), i, format))
-			if err := os.WriteFile(file, mustRun(t, append(strings.Fields(view), "--format", format, module)...), 0o600); err != nil {
+			drawing := mustRun(t, append(strings.Fields(view), "--format", format, module)...)
+			if err := os.WriteFile(file, drawing, 0o600); err != nil {
 				t.Fatal(err)
 			}
 			files = append(files, file)
@@ -61,35 +81,39 @@ var (
 	fullDrawings  = []string{"spirv cfg --augmented --instructions", "spirv dom --post --augmented --instructions"}
 )
 
-// allDrawings covers the corpus, and with every option the awkward modules.
-func allDrawings(t *testing.T, format string) []string {
-	awkward := slices.Concat(testenv.Samples(t, "quirks/*.spv"), testenv.Samples(t, "spirv/[abdt]*.spv"))
-	return slices.Concat(
-		writeDrawings(t, format, corpusModules(t), usualDrawings...),
-		writeDrawings(t, format, awkward, slices.Concat(usualDrawings, fullDrawings)...),
-	)
+// eachSetOfDrawings covers the corpora, and with every option the awkward modules.
+func eachSetOfDrawings(t *testing.T, format string, test func(t *testing.T, files []string)) {
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		test(t, writeDrawings(t, format, paths, usualDrawings...))
+	})
+	t.Run("awkward", func(t *testing.T) {
+		paths := slices.Concat(testenv.Samples(t, "quirks/*.spv"), testenv.Samples(t, "spirv/[abdt]*.spv"))
+		test(t, writeDrawings(t, format, paths, slices.Concat(usualDrawings, fullDrawings)...))
+	})
+	t.Run("bef", func(t *testing.T) { test(t, writeDrawings(t, format, befCorpus(t), "bef flow")) })
 }
 
 func TestDotDrawsEveryGraphWithoutAWarning(t *testing.T) {
 	dot := testenv.Peer(t, "dot")
-	// One process each, as users run it: dot 2.43 may crash between two graphs.
-	for _, file := range allDrawings(t, "dot") {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			t.Parallel()
-			var warnings bytes.Buffer
-			cmd := exec.Command(dot, "-Tsvg", file)
-			cmd.Stderr = &warnings
-			if err := cmd.Run(); err != nil || warnings.Len() > 0 {
-				t.Errorf("%v\n%s", err, &warnings)
-			}
-		})
-	}
+	eachSetOfDrawings(t, "dot", func(t *testing.T, files []string) {
+		// One process each, as users run it: dot 2.43 may crash between two graphs.
+		for _, file := range files {
+			t.Run(filepath.Base(file), func(t *testing.T) {
+				t.Parallel()
+				var warnings bytes.Buffer
+				cmd := exec.Command(dot, "-Tsvg", file)
+				cmd.Stderr = &warnings
+				if err := cmd.Run(); err != nil || warnings.Len() > 0 {
+					t.Errorf("%v\n%s", err, &warnings)
+				}
+			})
+		}
+	})
 }
 
 func TestMermaidParsesEveryGraph(t *testing.T) {
 	testenv.Peer(t, "mermaid-parse")
-	files := append(allDrawings(t, "mermaid"), writeDrawings(t, "mermaid", testenv.Samples(t, "bef/*.bef"), "bef flow")...)
-	peerOutput(t, "mermaid-parse", files...)
+	eachSetOfDrawings(t, "mermaid", func(t *testing.T, files []string) { peerOutput(t, "mermaid-parse", files...) })
 }
 
 func TestCFGSourceLinesFromGlslang(t *testing.T) {

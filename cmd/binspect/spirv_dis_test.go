@@ -6,23 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/testenv"
 )
-
-// corpusModules returns the valid modules of the conformance corpus.
-func corpusModules(t testing.TB) []string {
-	t.Helper()
-	return slices.Concat(
-		testenv.SharedFiles(t, "spirv/corpus/generated/*.spv"),
-		testenv.SharedFiles(t, "spirv/corpus/quirks/*.spv"),
-		testenv.SharedFiles(t, "spirv/corpus/public/*.spv"),
-	)
-}
 
 // peerOutput runs another program, which has to succeed.
 func peerOutput(t testing.TB, name string, args ...string) []byte {
@@ -52,13 +41,19 @@ func sameAsSpirvDis(t *testing.T, path string, mode int) {
 }
 
 func TestDisMatchesSpirvDisOnTheCorpus(t *testing.T) {
-	paths := append(corpusModules(t), testenv.Sample(t, "spirv/awkward_names.spv"))
-	for i, path := range paths {
-		// Each flag alone on every module, and the combinations in turn.
-		for _, mode := range []int{0, 1, 2, 4, 8, i % 16} {
-			sameAsSpirvDis(t, path, mode)
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		for i, path := range paths {
+			// Each flag alone on every module, and the combinations in turn.
+			for _, mode := range []int{0, 1, 2, 4, 8, i % 16} {
+				sameAsSpirvDis(t, path, mode)
+			}
 		}
-	}
+	})
+	t.Run("names", func(t *testing.T) {
+		for mode := range 16 {
+			sameAsSpirvDis(t, testenv.Sample(t, "spirv/awkward_names.spv"), mode)
+		}
+	})
 }
 
 // The comments of one part of a listing are aligned by the lines of earlier parts.
@@ -97,12 +92,14 @@ func TestDisCanBeAssembledAgain(t *testing.T) {
 func TestDisSourceLines(t *testing.T) {
 	shader := testenv.Sample(t, "spirv/glow.frag")
 	lines := strings.Split(string(testenv.Read(t, shader)), "\n")
+	sourceOf := map[string]string{"OpKill": "discard", "OpFwidth": "fwidth(", "OpLoopMerge": "for ("}
 	for _, flags := range [][]string{{"-g"}, {"-gVS"}, {"-g", "--target-env", "vulkan1.1"}} {
 		path := filepath.Join(t.TempDir(), "glow.spv")
 		peerOutput(t, "glslang", append(flags, "-V", shader, "-o", path)...)
 		var comment string
 		found := 0
-		for line := range strings.Lines(string(mustRun(t, "spirv", "dis", "--source", "--no-debug", "--no-indent", "--no-header", path))) {
+		listing := mustRun(t, "spirv", "dis", "--source", "--no-debug", "--no-indent", "--no-header", path)
+		for line := range strings.Lines(string(listing)) {
 			if place, ok := strings.CutPrefix(line, "; "+shader+":"); ok {
 				number, text, _ := strings.Cut(strings.TrimSpace(place), "  ")
 				if n, _ := strconv.Atoi(number); n < 1 || text != strings.TrimSpace(lines[n-1]) {
@@ -110,7 +107,7 @@ func TestDisSourceLines(t *testing.T) {
 				}
 				comment = text
 			}
-			for op, word := range map[string]string{"OpKill": "discard", "OpFwidth": "fwidth(", "OpLoopMerge": "for ("} {
+			for op, word := range sourceOf {
 				if strings.Contains(line, op) && strings.Contains(comment, word) {
 					found++
 				}

@@ -40,25 +40,11 @@ func editSamples(t *testing.T) []string {
 	return paths
 }
 
-func validCorpus(t *testing.T) []string {
-	t.Helper()
-	var paths []string
-	for _, dir := range []string{"public", "generated", "quirks"} {
-		paths = append(paths, testenv.SharedFiles(t, "spirv/corpus/"+dir+"/*.spv")...)
-	}
-	return paths
-}
-
 // debugShaders compiles shaders with each kind of debug information, and links
 // them, so that an extraction has some to leave behind.
 func debugShaders(t *testing.T) []string {
 	t.Helper()
 	dir := t.TempDir()
-	peer := func(name string, args ...string) {
-		if out, err := exec.Command(testenv.Peer(t, name), args...).CombinedOutput(); err != nil {
-			t.Fatalf("%s %v: %v\n%s", name, args, err, out)
-		}
-	}
 	var paths []string
 	for _, options := range [][2]string{{"-g", "vulkan1.1"}, {"-gVS", "vulkan1.1"}, {"-gVS", "vulkan1.3"}} {
 		debug, env := options[0], options[1]
@@ -68,12 +54,15 @@ func debugShaders(t *testing.T) []string {
 		}
 		compile := func(source, entry, name string) string {
 			path := output(name)
-			peer("glslang", "-V", debug, "--target-env", env, "-e", entry, "--source-entrypoint", "main", source, "-o", path)
+			peerOutput(t, "glslang", "-V", debug, "--target-env", env,
+				"-e", entry, "--source-entrypoint", "main", source, "-o", path)
 			return path
 		}
 		particles := editSample(t, "particles.comp")
-		peer("spirv-link", "--target-env", env, compile(particles, "main", "first"), compile(particles, "second", "second"), "-o", output("linked"))
-		peer("spirv-opt", "-O", compile(testenv.Sample(t, "spirv/glow.frag"), "main", "glow"), "-o", output("inlined"))
+		first, second := compile(particles, "main", "first"), compile(particles, "second", "second")
+		peerOutput(t, "spirv-link", "--target-env", env, first, second, "-o", output("linked"))
+		glow := compile(testenv.Sample(t, "spirv/glow.frag"), "main", "glow")
+		peerOutput(t, "spirv-opt", "-O", glow, "-o", output("inlined"))
 	}
 	return paths
 }
@@ -97,7 +86,8 @@ func newValidator(t *testing.T, env string) *validator {
 				_, _ = fmt.Sscanf(filepath.Base(file), "%d", &i) // the pattern has matched
 				return v.origins[i]
 			}
-			t.Errorf("spirv-val: %v\n%s", err, regexp.MustCompile(regexp.QuoteMeta(v.dir)+`.\d+\.spv`).ReplaceAllStringFunc(string(out), origin))
+			fileName := regexp.MustCompile(regexp.QuoteMeta(v.dir) + `.\d+\.spv`)
+			t.Errorf("spirv-val: %v\n%s", err, fileName.ReplaceAllStringFunc(string(out), origin))
 		}
 		t.Logf("%d modules validated", len(v.origins))
 	})
@@ -127,23 +117,17 @@ func mustDecodeSPIRV(t *testing.T, data []byte) *spirv.Module {
 }
 
 func TestSPIRVEdits(t *testing.T) {
-	for _, inputs := range []struct {
-		name  string
-		paths func(*testing.T) []string
-		env   string // in which they are valid
-	}{
-		{"samples", editSamples, "spv1.6"},
-		{"corpus", validCorpus, "spv1.6"},
-		{"debug", debugShaders, "vulkan1.3"},
-	} {
-		t.Run(inputs.name, func(t *testing.T) {
-			paths := inputs.paths(t)
-			t.Run("none", func(t *testing.T) { noEditKeepsEveryByte(t, paths) })
-			t.Run("modules", func(t *testing.T) { moduleEditsStayValid(t, paths, newValidator(t, inputs.env)) })
-			t.Run("functions", func(t *testing.T) { functionEditsStayValid(t, paths, newValidator(t, "spv1.6")) })
-			t.Run("random", func(t *testing.T) { randomEditsAreRefusedOrValid(t, paths, newValidator(t, inputs.env)) })
-		})
-	}
+	t.Run("samples", func(t *testing.T) { tryEdits(t, editSamples(t), "spv1.6") })
+	t.Run("debug", func(t *testing.T) { tryEdits(t, debugShaders(t), "vulkan1.3") })
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) { tryEdits(t, paths, "spv1.6") })
+}
+
+// tryEdits tries every kind of edit on modules that are valid in the environment env.
+func tryEdits(t *testing.T, paths []string, env string) {
+	t.Run("none", func(t *testing.T) { noEditKeepsEveryByte(t, paths) })
+	t.Run("modules", func(t *testing.T) { moduleEditsStayValid(t, paths, newValidator(t, env)) })
+	t.Run("functions", func(t *testing.T) { functionEditsStayValid(t, paths, newValidator(t, "spv1.6")) })
+	t.Run("random", func(t *testing.T) { randomEditsAreRefusedOrValid(t, paths, newValidator(t, env)) })
 }
 
 func noEditKeepsEveryByte(t *testing.T, paths []string) {
@@ -158,7 +142,8 @@ func moduleEditsStayValid(t *testing.T, paths []string, v *validator) {
 	for _, path := range paths {
 		for _, option := range []string{"--reorder-blocks", "--prune"} {
 			once := edited(t, "rewrite", path, option)
-			if v.add(once, path, option); !bytes.Equal(once, edited(t, "rewrite", path, option, option)) {
+			v.add(once, path, option)
+			if !bytes.Equal(once, edited(t, "rewrite", path, option, option)) {
 				t.Errorf("%s: a second %s finds more to do", path, option)
 			}
 		}
@@ -176,7 +161,8 @@ func functionEditsStayValid(t *testing.T, paths []string, v *validator) {
 		for _, f := range functions[max(len(functions)-most, 0):] {
 			id := f.ID.String()
 			v.add(edited(t, "extract", path, "--function", id), path, "--function", id)
-			v.add(edited(t, "rewrite", path, "--clone-function", id+":twin", "--stub", id), path, "--clone-function and --stub", id)
+			v.add(edited(t, "rewrite", path, "--clone-function", id+":twin", "--stub", id),
+				path, "--clone-function and --stub", id)
 		}
 	}
 }
@@ -191,7 +177,8 @@ func TestReorderRepairsRejectedKernel(t *testing.T) {
 		t.Fatal("spirv-val accepts the input")
 	}
 	o := runWith(nil, "spirv", "rewrite", path, "--reorder-blocks", "-o", "-")
-	if newValidator(t, "spv1.6").add(o.stdout, path); !regexp.MustCompile(`fixes +block-order`).Match(o.stderr) {
+	newValidator(t, "spv1.6").add(o.stdout, path)
+	if !regexp.MustCompile(`fixes +block-order`).Match(o.stderr) {
 		t.Errorf("the summary does not name the repair:\n%s", o.stderr)
 	}
 }
@@ -207,8 +194,10 @@ func randomEditsAreRefusedOrValid(t *testing.T, paths []string, v *validator) {
 			next := randomEdit(random, mustDecodeSPIRV(t, module))
 			o := runWith(module, append([]string{"spirv", "rewrite", "-", "-o", "-"}, next...)...)
 			if o.code != exitDone {
-				if refused++; len(o.stdout) > 0 || !reason.Match(o.stderr) {
-					t.Errorf("%s %v: %v was refused with output, or without a reason:\n%s", path, sequence, next, o.stderr)
+				refused++
+				if len(o.stdout) > 0 || !reason.Match(o.stderr) {
+					t.Errorf("%s %v: %v was refused with output, or without a reason:\n%s",
+						path, sequence, next, o.stderr)
 				}
 				continue
 			}
@@ -220,7 +209,8 @@ func randomEditsAreRefusedOrValid(t *testing.T, paths []string, v *validator) {
 			t.Errorf("%s %v: one run and a run for each edit differ", path, sequence)
 		}
 	}
-	if t.Logf("%d accepted, %d refused", accepted, refused); accepted < 2*refused || refused == 0 {
+	t.Logf("%d accepted, %d refused", accepted, refused)
+	if accepted < 2*refused || refused == 0 {
 		t.Error("the edits should be mostly accepted, but not all")
 	}
 }
@@ -256,13 +246,15 @@ func TestEntryPointNamesMayHoldColons(t *testing.T) {
 		"fx:Vertex":           "fx:Vertex GLCompute",
 		"fx:Vertex:GLCompute": "fx:Vertex GLCompute",
 	} {
-		entries := mustDecodeSPIRV(t, edited(t, "extract", editSample(t, "effect.spv"), "--entry-point", argument)).EntryPoints
+		extracted := edited(t, "extract", editSample(t, "effect.spv"), "--entry-point", argument)
+		entries := mustDecodeSPIRV(t, extracted).EntryPoints
 		if len(entries) != 1 || entries[0].Name+" "+entries[0].Model.String() != want {
 			t.Errorf("%s gives %v, want %s", argument, entries, want)
 		}
 	}
 	o := runWith(nil, "spirv", "extract", editSample(t, "effect.spv"), "--entry-point", "main", "-o", "-")
-	if want := `"main" names 2 entry points; use main:Vertex or main:Fragment`; !strings.Contains(string(o.stderr), want) {
+	want := `"main" names 2 entry points; use main:Vertex or main:Fragment`
+	if !strings.Contains(string(o.stderr), want) {
 		t.Errorf("got %s, want %s", o.stderr, want)
 	}
 }

@@ -159,9 +159,13 @@ func TestSpansTileTheSections(t *testing.T) {
 				}
 			}
 		}
-		for id, spans := range map[bef.SectionID][]bef.Span{
-			bef.SectionFunctions: bodies, bef.SectionLocations: locations,
-		} {
+		// A location that the writer could not encode has no record.
+		locations = slices.DeleteFunc(locations, func(s bef.Span) bool { return s.Len() == 0 })
+		records := map[bef.SectionID][]bef.Span{bef.SectionFunctions: bodies, bef.SectionLocations: locations}
+		for id, spans := range records {
+			if f.Section(id) == nil && len(spans) == 0 {
+				continue
+			}
 			at := f.Section(id).Payload.Start
 			for _, span := range append(spans, bef.Span{Start: f.Section(id).Payload.End}) {
 				if span.Start != at {

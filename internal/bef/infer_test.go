@@ -31,8 +31,6 @@ func strip(t testing.TB, f *bef.File) *bef.File {
 
 func TestRecoveryInSamples(t *testing.T) { testRecovery(t, testenv.Samples(t, "bef/*.bef")) }
 
-func TestRecoveryInCorpus(t *testing.T) { testRecovery(t, testenv.SharedFiles(t, "bef/corpus/*.bef")) }
-
 func TestShortArrayIsNotGuessedWithItsPadding(t *testing.T) {
 	for element, data := range map[bef.DType]string{bef.I1: "\x01", bef.I8: "\x08", bef.I16: "\x08\x01"} {
 		want := bef.Value{Type: bef.TypeArray + bef.ValueType(element), Bytes: append(beftest.Words(nil, 1), data...)}

@@ -106,7 +106,8 @@ func TestExactEnds(t *testing.T) {
 	}
 	// A slot that is used again keeps the tail of what it held before.
 	lastFunction := glow[bytes.LastIndex(glow, pack(0x50036)):]
-	if got, _ := scanBothWays(t, slices.Concat(glow, lastFunction)); !slices.Equal(got, []Extent{extentOf(glow, 0)}) {
+	got, _ := scanBothWays(t, slices.Concat(glow, lastFunction))
+	if !slices.Equal(got, []Extent{extentOf(glow, 0)}) {
 		t.Errorf("before a function that it already has: got %v", got)
 	}
 }
@@ -131,7 +132,8 @@ func TestAmongNoise(t *testing.T) {
 func TestAcrossChunks(t *testing.T) {
 	for _, module := range [][]byte{sample(t, "spirv/glow.be.spv"), sample(t, "bef/tiny.bef")} {
 		for offset := chunkSize - 2*input.OpeningSize; offset <= chunkSize; offset++ {
-			if got, _ := scanBothWays(t, append(make([]byte, offset), module...)); !slices.Equal(got, []Extent{extentOf(module, offset)}) {
+			got, _ := scanBothWays(t, append(make([]byte, offset), module...))
+			if !slices.Equal(got, []Extent{extentOf(module, offset)}) {
 				t.Errorf("at %d: got %v", offset, got)
 			}
 		}
@@ -200,7 +202,8 @@ func TestHostileInputIsReadFewTimes(t *testing.T) {
 		m := &meter{ReaderAt: bytes.NewReader(data)}
 		report, err := Scan(io.NewSectionReader(m, 0, int64(len(data))), nil)
 		if err != nil || !report.Empty() || m.count > 4*len(data) {
-			t.Errorf("%s: %d modules, error %v, and %d bytes read of %d", name, len(report.Modules), err, m.count, len(data))
+			t.Errorf("%s: %d modules, error %v, and %d bytes read of %d",
+				name, len(report.Modules), err, m.count, len(data))
 		}
 	}
 }
@@ -208,7 +211,8 @@ func TestHostileInputIsReadFewTimes(t *testing.T) {
 func TestStreamIsNotHeld(t *testing.T) {
 	s := newScanner(bytes.NewReader(make([]byte, 40*chunkSize)))
 	for s.search() {
-		if s.tape.release(s.unread()); len(s.tape.chunks) > 2 {
+		s.tape.release(s.unread())
+		if len(s.tape.chunks) > 2 {
 			t.Fatalf("%d chunks are held", len(s.tape.chunks))
 		}
 	}
@@ -224,14 +228,17 @@ func TestReadError(t *testing.T) {
 }
 
 func TestCorpusFilesAreFoundWhole(t *testing.T) {
-	for _, pattern := range []string{"spirv/corpus/public/*.spv", "spirv/corpus/generated/*.spv", "bef/corpus/*.bef"} {
-		for _, path := range testenv.SharedFiles(t, pattern) {
+	foundWhole := func(t *testing.T, paths []string) {
+		for _, path := range paths {
 			data := testenv.Read(t, path)
-			if got, _ := scanBothWays(t, slices.Concat([]byte{1}, data, pack(0x10038))); !slices.Equal(got, []Extent{extentOf(data, 1)}) {
+			got, _ := scanBothWays(t, slices.Concat([]byte{1}, data, pack(0x10038)))
+			if !slices.Equal(got, []Extent{extentOf(data, 1)}) {
 				t.Errorf("%s, of %d bytes: got %v", path, len(data), got)
 			}
 		}
 	}
+	testenv.EachCorpus(t, foundWhole)
+	t.Run("bef", func(t *testing.T) { foundWhole(t, testenv.Samples(t, "bef/*.bef")) })
 }
 
 func FuzzScan(f *testing.F) {

@@ -72,12 +72,30 @@ func TestDamage(t *testing.T) {
 		want spirv.Error
 	}{
 		{glow[:7], spirv.Error{Kind: spirv.Truncated, Cause: "the file ends 7 bytes into the 20-byte header"}},
-		{glow[4:], spirv.Error{Kind: spirv.BadHeader, Cause: "the file starts with 00 00 01 00, not with the SPIR-V magic number"}},
-		{glow[:1546], spirv.Error{Kind: spirv.Truncated, Offset: 1540, Cause: "the file ends 6 bytes into the 16-byte OpBranchConditional"}},
-		{glow[:1541], spirv.Error{Kind: spirv.Truncated, Offset: 1540, Cause: "the file ends inside the first word of an instruction, after 1 of 4 bytes"}},
-		{slices.Concat(glow[:22], []byte{0, 0}, glow[24:]), spirv.Error{Kind: spirv.BadWordCount, Offset: 20, Cause: "OpCapability has a word count of 0, so the next instruction cannot be found"}},
-		{slices.Concat(glow, []byte("\n")), spirv.Error{Kind: spirv.TrailingBytes, Offset: 1584, Cause: "the module is followed by part of a word: 1 of 4 bytes"}},
-		{slices.Concat(glow, []byte("the end")), spirv.Error{Kind: spirv.TrailingBytes, Offset: 1584, Cause: "the last function is followed by 7 bytes that are not instructions"}},
+		{glow[4:], spirv.Error{
+			Kind:  spirv.BadHeader,
+			Cause: "the file starts with 00 00 01 00, not with the SPIR-V magic number",
+		}},
+		{glow[:1546], spirv.Error{
+			Kind: spirv.Truncated, Offset: 1540,
+			Cause: "the file ends 6 bytes into the 16-byte OpBranchConditional",
+		}},
+		{glow[:1541], spirv.Error{
+			Kind: spirv.Truncated, Offset: 1540,
+			Cause: "the file ends inside the first word of an instruction, after 1 of 4 bytes",
+		}},
+		{slices.Concat(glow[:22], []byte{0, 0}, glow[24:]), spirv.Error{
+			Kind: spirv.BadWordCount, Offset: 20,
+			Cause: "OpCapability has a word count of 0, so the next instruction cannot be found",
+		}},
+		{slices.Concat(glow, []byte("\n")), spirv.Error{
+			Kind: spirv.TrailingBytes, Offset: 1584,
+			Cause: "the module is followed by part of a word: 1 of 4 bytes",
+		}},
+		{slices.Concat(glow, []byte("the end")), spirv.Error{
+			Kind: spirv.TrailingBytes, Offset: 1584,
+			Cause: "the last function is followed by 7 bytes that are not instructions",
+		}},
 	} {
 		_, err := spirv.Decode(c.data)
 		var got *spirv.Error
@@ -103,14 +121,16 @@ func TestSparseIDs(t *testing.T) {
 }
 
 func TestOperandsFitValidModules(t *testing.T) {
-	for _, path := range testenv.SharedFiles(t, "spirv/corpus/[gpq]*/*.spv") {
-		m := decode(t, testenv.Read(t, path))
-		for in := range m.Instructions(m.All()) {
-			if _, fit := m.AppendOperands(nil, in); fit != spirv.FitExact {
-				t.Errorf("%s: %v at %#x has fit %d", path, in.Op(), in.Offset(), fit)
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		for _, path := range paths {
+			m := decode(t, testenv.Read(t, path))
+			for in := range m.Instructions(m.All()) {
+				if _, fit := m.AppendOperands(nil, in); fit != spirv.FitExact {
+					t.Errorf("%s: %v at %#x has fit %d", path, in.Op(), in.Offset(), fit)
+				}
 			}
 		}
-	}
+	})
 }
 
 // FuzzDecode holds the model to its promises on any bytes.

@@ -1,9 +1,9 @@
 // Package testenv finds what tests need from outside the package: the samples
-// in testdata, the conformance corpus beside the checkout, and peer programs.
+// in testdata, the public corpus beside the checkout, and peer programs.
 //
-// The corpus and the peers are optional, so that the tests need only Go. A
-// test that lacks one is skipped, except with CI=true, where it fails: a
-// broken installation must not pass for a green run.
+// The public corpus and the peers are optional, so that the tests need only Go.
+// A test that lacks one is skipped. A broken installation must not pass for a
+// green run, so .ci/run sets the variables below, which make such a test fail.
 package testenv
 
 import (
@@ -11,7 +11,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
+)
+
+const (
+	needPeers  = "BINSPECT_NEED_PEERS"
+	needShared = "BINSPECT_NEED_SHARED"
 )
 
 // Root returns the directory that holds go.mod.
@@ -45,20 +51,26 @@ func Samples(t testing.TB, pattern string) []string {
 	return glob(t, Sample(t, pattern))
 }
 
-// Shared returns the path of a file in the conformance corpus, ../shared.
+// Shared returns the path of a file in ../shared, which holds the public corpus.
+// It may skip the test, so call it in a test or subtest of its own.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
 	dir := filepath.Join(Root(t), "..", "shared")
-	if _, err := os.Stat(filepath.Join(dir, "spirv", "corpus")); err != nil {
-		lacks(t, "the conformance corpus in ../shared")
+	if _, err := os.Stat(filepath.Join(dir, "spirv", "corpus", "public")); err != nil {
+		lacks(t, "the public corpus in ../shared", needShared)
 	}
 	return filepath.Join(dir, name)
 }
 
-// SharedFiles returns the corpus files that match a pattern: at least one.
-func SharedFiles(t testing.TB, pattern string) []string {
-	t.Helper()
-	return glob(t, Shared(t, pattern))
+// EachCorpus runs a test on the paths of valid SPIR-V modules, in two subtests:
+// one for the project's own modules, and one for the public corpus.
+func EachCorpus(t *testing.T, test func(t *testing.T, paths []string)) {
+	t.Run("own", func(t *testing.T) {
+		test(t, slices.Concat(Samples(t, "generated/*.spv"), Samples(t, "quirks/*.spv")))
+	})
+	t.Run("public", func(t *testing.T) {
+		test(t, glob(t, Shared(t, "spirv/corpus/public/*.spv")))
+	})
 }
 
 // Peer returns the path of another program, such as spirv-val.
@@ -66,7 +78,7 @@ func Peer(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		lacks(t, name+" on PATH")
+		lacks(t, name+" on PATH", needPeers)
 	}
 	return path
 }
@@ -101,10 +113,10 @@ func glob(t testing.TB, pattern string) []string {
 	return paths
 }
 
-func lacks(t testing.TB, what string) {
+func lacks(t testing.TB, what, variable string) {
 	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("this test needs %s", what)
+	if os.Getenv(variable) != "" {
+		t.Fatalf("this test needs %s, and %s is set", what, variable)
 	}
 	t.Skipf("skipped: this test needs %s", what)
 }

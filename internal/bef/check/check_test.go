@@ -60,7 +60,7 @@ func swapKernels(p *patient) {
 }
 
 // Each case corrupts a sample, and returns the offset that the one finding must
-// have. docs/bef-format.md lays out tiny.bef byte by byte.
+// have. `binspect hex` lays out tiny.bef byte by byte.
 var corruptions = []struct {
 	rule, sample string
 	corrupt      func(p *patient) int
@@ -68,34 +68,26 @@ var corruptions = []struct {
 }{
 	{"truncated", "tiny", func(p *patient) int { p.data = p.data[:0x90]; return 0x90 }, "inside the Functions section"},
 	{"truncated", "tiny", func(p *patient) int { p.data = p.data[:2]; return 2 }, "header"},
-	{
-		"trailing-bytes", "tiny", func(p *patient) int {
-			p.data = append(p.data, "junk"...)
-			return len(p.Data)
-		}, "4 bytes",
-	},
-	{
-		"trailing-bytes", "tiny.stripped", func(p *patient) int {
-			p.data = append(p.data, make([]byte, 4096)...)
-			return len(p.Data)
-		}, "4096 zero bytes",
-	},
+	{"trailing-bytes", "tiny", func(p *patient) int {
+		p.data = append(p.data, "junk"...)
+		return len(p.Data)
+	}, "4 bytes"},
+	{"trailing-bytes", "tiny.stripped", func(p *patient) int {
+		p.data = append(p.data, make([]byte, 4096)...)
+		return len(p.Data)
+	}, "4096 zero bytes"},
 	{"section-header", "tiny", func(p *patient) int { return p.byte(0x19, 3) }, "not a power of two"},
 	{"section-header", "tiny", func(p *patient) int { return p.byte(0x04, 0x28) }, "Strings section claims 20 bytes"},
 	{"section-missing", "tiny", func(p *patient) int { return p.byte(0x25, 0x43) }, "id 67 instead of 3"},
 	{"section-missing", "tiny", func(p *patient) int { p.data = p.data[:0xef]; return 0xef }, "AttributeNames"},
-	{
-		"section-repeated", "tiny", func(p *patient) int {
-			p.data = append(p.data, p.Data[0x25:0x29]...)
-			return len(p.Data)
-		}, "Types",
-	},
-	{
-		"unknown-section", "tiny", func(p *patient) int {
-			p.data = append(p.data, 11, 2, 0)
-			return len(p.Data)
-		}, "section 11, of 1 byte",
-	},
+	{"section-repeated", "tiny", func(p *patient) int {
+		p.data = append(p.data, p.Data[0x25:0x29]...)
+		return len(p.Data)
+	}, "Types"},
+	{"unknown-section", "tiny", func(p *patient) int {
+		p.data = append(p.data, 11, 2, 0)
+		return len(p.Data)
+	}, "section 11, of 1 byte"},
 	{"table-size", "tiny", func(p *patient) int { return p.byte(0x22, 9) }, "count is 9"},
 	{"table-size", "tiny", func(p *patient) int { return p.byte(0x22, 1) }, "leaves 1 byte unread"},
 	{"table-size", "tiny", func(p *patient) int { return p.byte(0x2b, 0) }, "FunctionIndex"},
@@ -113,11 +105,9 @@ var corruptions = []struct {
 	{"kernel-alignment", "tiny", func(p *patient) int { return p.byte(0x41, 0x35) }, "offset 53"},
 	{"kernel-record", "tiny", func(p *patient) int { return p.byte(0x41, 0x38) }, "it should be 52"},
 	{"kernel-record", "tiny", func(p *patient) int { return p.word(0xac, 2) }, "argument count is 2, and should be 3"},
-	{
-		"kernel-record", "tiny", func(p *patient) int {
-			return p.word(0x94, 1<<30)
-		}, "used-by count is 1073741824, and should be 1",
-	},
+	{"kernel-record", "tiny", func(p *patient) int {
+		return p.word(0x94, 1<<30)
+	}, "used-by count is 1073741824, and should be 1"},
 	{"kernel-record", "tiny", func(p *patient) int { return p.word(0x90, 0) }, "result count is 0, and should be 1"},
 	{"kernel-code", "tiny", func(p *patient) int { return p.word(0x7c, 2) }, "only 2 names"},
 	{"function-index", "control_while", func(p *patient) int {
@@ -168,23 +158,17 @@ var corruptions = []struct {
 		fn := p.function(func(fn *bef.Function) bool { return len(fn.Arguments) > 0 })
 		return p.byte(fn.Spans.RegisterTypes.Start+1, byte(int(fn.Arguments[0]+1)%len(p.Types)))
 	}, "as argument 0"},
-	{
-		"attribute-offset", "tiny.stripped", func(p *patient) int {
-			return p.word(p.Functions[0].Kernels[1].Attributes().FileOffset(0), 4)
-		}, "only 4 bytes",
-	},
+	{"attribute-offset", "tiny.stripped", func(p *patient) int {
+		return p.word(p.Functions[0].Kernels[1].Attributes().FileOffset(0), 4)
+	}, "only 4 bytes"},
 	{"attribute-offset", "tiny", func(p *patient) int { return p.word(0x98, 2) }, "probably be 0"},
 	{"attribute-offset", "tiny", func(p *patient) int { return p.byte(0xed, 1) }, "lists offset 1"},
-	{
-		"attribute-value", "attr_dense", func(p *patient) int {
-			return p.byte(p.attribute(bef.TypeDense).Span.Start, 4)
-		}, "alignment 4",
-	},
-	{
-		"attribute-value", "attr_aggregates", func(p *patient) int {
-			return p.word(p.attribute(bef.TypeAggregate).Span.Start+12, 0)
-		}, "points back",
-	},
+	{"attribute-value", "attr_dense", func(p *patient) int {
+		return p.byte(p.attribute(bef.TypeDense).Span.Start, 4)
+	}, "alignment 4"},
+	{"attribute-value", "attr_aggregates", func(p *patient) int {
+		return p.word(p.attribute(bef.TypeAggregate).Span.Start+12, 0)
+	}, "points back"},
 	{"attribute-alignment", "tiny", func(p *patient) int {
 		// Long-winded sizes take the place of the padding before the value.
 		copy(p.data[0x17:], []byte{1, 0x80, 0x08, 7, 0, 0, 0, 2, 0x80, 0x80})
@@ -277,14 +261,10 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestValidFilesHaveNoFindings(t *testing.T) {
-	valid := func(t *testing.T, paths []string) {
-		for _, path := range paths {
-			f := admit(t, path).File
-			if found := check.Run(f); len(found) > 0 || check.Refusal(f) != nil {
-				t.Errorf("%s: %v %+v", filepath.Base(path), check.Refusal(f), found)
-			}
+	for _, path := range testenv.Samples(t, "bef/*.bef") {
+		f := admit(t, path).File
+		if found := check.Run(f); len(found) > 0 || check.Refusal(f) != nil {
+			t.Errorf("%s: %v %+v", filepath.Base(path), check.Refusal(f), found)
 		}
 	}
-	t.Run("samples", func(t *testing.T) { valid(t, testenv.Samples(t, "bef/*.bef")) })
-	t.Run("corpus", func(t *testing.T) { valid(t, testenv.SharedFiles(t, "bef/*/*.bef")) })
 }

@@ -23,15 +23,11 @@ func load(t testing.TB, path string) *bef.File {
 	return f
 }
 
-// eachFile runs a test on the samples that match a pattern, and then on the corpus.
+// eachFile runs a test on the samples that match a pattern.
 func eachFile(t *testing.T, pattern string, test func(t *testing.T, path string, f *bef.File)) {
-	all := func(t *testing.T, paths []string) {
-		for _, path := range paths {
-			test(t, path, load(t, path))
-		}
+	for _, path := range testenv.Samples(t, "bef/"+pattern) {
+		test(t, path, load(t, path))
 	}
-	t.Run("samples", func(t *testing.T) { all(t, testenv.Samples(t, "bef/"+pattern)) })
-	t.Run("corpus", func(t *testing.T) { all(t, testenv.SharedFiles(t, "bef/corpus/"+pattern)) })
 }
 
 // flip returns the changes that flipping the lowest bit of a byte makes.
@@ -116,8 +112,8 @@ func TestAWeightIsPlaced(t *testing.T) {
 	const want = "attribute 0 of corert.const_dense_tensor in classify: " +
 		"tensor<784x16xf32>: 1 of 12544 numbers, first at [783, 15]: -0.0029105782 → -0.00072764454"
 	if len(found) != 2 || found[1].Name+": "+found[1].Detail != want {
-		t.Errorf(
-			"got %d changes, the last of them %s: %s", len(found), found[len(found)-1].Name, found[len(found)-1].Detail)
+		last := found[len(found)-1]
+		t.Errorf("got %d changes, the last of them %s: %s", len(found), last.Name, last.Detail)
 	}
 }
 

@@ -62,7 +62,8 @@ type verdict struct {
 	found      []finding.Finding
 }
 
-func readVerdicts(t *testing.T, table string) []verdict {
+func readVerdicts(t *testing.T) []verdict {
+	table := testenv.Sample(t, "invalid/verdicts.tsv")
 	var verdicts []verdict
 	for _, row := range strings.Split(strings.TrimSpace(string(testenv.Read(t, table))), "\n")[1:] {
 		fields := strings.Split(row, "\t")
@@ -73,8 +74,8 @@ func readVerdicts(t *testing.T, table string) []verdict {
 	return verdicts
 }
 
-func checkVerdicts(t *testing.T, table string) {
-	for _, v := range readVerdicts(t, table) {
+func TestVerdicts(t *testing.T) {
+	for _, v := range readVerdicts(t) {
 		found := errorsOf(v.found)
 		if rulesOf(found) != v.rule {
 			t.Errorf("%s: got %q, want %q", v.file, rulesOf(found), v.rule)
@@ -88,22 +89,15 @@ func checkVerdicts(t *testing.T, table string) {
 	}
 }
 
-const ownVerdicts = "testdata/invalid/verdicts.tsv"
-
-func TestVerdicts(t *testing.T) { checkVerdicts(t, ownVerdicts) }
-
-func TestCorpusVerdicts(t *testing.T) {
-	checkVerdicts(t, testenv.Shared(t, "spirv/corpus/invalid/verdicts.tsv"))
-}
-
 var update = flag.Bool("update", false, "write the expected findings anew")
 
 func TestWording(t *testing.T) {
 	const path = "testdata/findings.txt"
 	var got []byte
-	for _, v := range readVerdicts(t, ownVerdicts) {
+	for _, v := range readVerdicts(t) {
 		for _, f := range v.found {
-			got = fmt.Appendf(got, "%s at %#x: %s\n", v.file, f.Offset, strings.Join(append([]string{f.Message}, f.Notes...), "\n  "))
+			lines := append([]string{f.Message}, f.Notes...)
+			got = fmt.Appendf(got, "%s at %#x: %s\n", v.file, f.Offset, strings.Join(lines, "\n  "))
 		}
 	}
 	if *update {
@@ -130,11 +124,11 @@ func TestRejectedUpstreamModules(t *testing.T) {
 }
 
 func TestValidModulesHaveNoErrors(t *testing.T) {
-	for _, dir := range []string{"generated", "quirks", "public"} {
-		for _, path := range testenv.SharedFiles(t, "spirv/corpus/"+dir+"/*.spv") {
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		for _, path := range paths {
 			if found := errorsOf(run(testenv.Read(t, path), universal)); len(found) > 0 {
 				t.Errorf("%s: %v", path, found)
 			}
 		}
-	}
+	})
 }

@@ -38,7 +38,8 @@ func TestSamples(t *testing.T) {
 func nth(m *spirv.Module, op grammar.Op, n int) int {
 	for in := range m.Instructions(m.All()) {
 		if in.Op() == op {
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				return int(in.Pos)
 			}
 		}
@@ -107,7 +108,9 @@ func checkAll(t *testing.T, data []byte) {
 	m, damage := spirv.Decode(data)
 	rules := check.Rules()
 	for _, f := range finding.List(check.Run(m, damage, parseEnv(t, "vulkan1.3"))).Slice() {
-		listed := slices.ContainsFunc(rules, func(r finding.Rule) bool { return r.Name == f.Rule && r.Severity == f.Severity })
+		listed := slices.ContainsFunc(rules, func(r finding.Rule) bool {
+			return r.Name == f.Rule && r.Severity == f.Severity
+		})
 		if !listed || f.Message == "" || f.Offset < 0 || f.Offset > len(data) {
 			t.Fatalf("malformed finding: %v", f)
 		}
@@ -116,8 +119,11 @@ func checkAll(t *testing.T, data []byte) {
 	for i := range m.Functions {
 		g := flow.NewCFG(m, &m.Functions[i])
 		for _, fault := range checker.Function(g) {
-			if int(fault.Block) >= g.Len() || fault.Target != spirv.NoBlock && !slices.Contains(g.Successors.Of(fault.Block), fault.Target) {
-				t.Fatalf("the fault is of no block or edge: %v", fault)
+			if int(fault.Block) >= g.Len() {
+				t.Fatalf("the fault is of no block: %v", fault)
+			}
+			if fault.Target != spirv.NoBlock && !slices.Contains(g.Successors.Of(fault.Block), fault.Target) {
+				t.Fatalf("the fault is of no edge: %v", fault)
 			}
 		}
 	}
@@ -140,20 +146,22 @@ func TestCorruptModules(t *testing.T) {
 // Most corruption breaks rules that are left to spirv-val, so only one
 // direction can be compared.
 func TestNoErrorThatValidatorLacks(t *testing.T) {
-	validator := testenv.Peer(t, "spirv-val")
-	r, seeds := rand.New(rand.NewPCG(*mutantSeed, 2)), seedModules(t)
-	var faulted [][]byte
-	for len(faulted) < *mutantCount/4 {
-		if data := corrupt(r, seeds[r.IntN(len(seeds))]); len(errorsOf(run(data, universal))) > 0 {
-			faulted = append(faulted, data)
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		validator := testenv.Peer(t, "spirv-val")
+		r, seeds := rand.New(rand.NewPCG(*mutantSeed, 2)), seedModules(t, paths)
+		var faulted [][]byte
+		for len(faulted) < *mutantCount/4 {
+			if data := corrupt(r, seeds[r.IntN(len(seeds))]); len(errorsOf(run(data, universal))) > 0 {
+				faulted = append(faulted, data)
+			}
 		}
-	}
-	for i, complaint := range validate(t, validator, faulted) {
-		if complaint == "" {
-			t.Errorf("spirv-val accepts module %d, but we find %v", i, run(faulted[i], universal))
-			keep(t, i, faulted[i])
+		for i, complaint := range validate(t, validator, faulted) {
+			if complaint == "" {
+				t.Errorf("spirv-val accepts module %d, but we find %v", i, run(faulted[i], universal))
+				keep(t, i, faulted[i])
+			}
 		}
-	}
+	})
 }
 
 func FuzzRun(f *testing.F) {

@@ -28,11 +28,13 @@ var (
 // to the odd graphs that no compiler writes. For a long run:
 //
 //	go test ./internal/spirv/check -run AgreesWithValidator -v -mutants 100000
-func TestAgreesWithValidator(t *testing.T) {
+func TestAgreesWithValidator(t *testing.T) { testenv.EachCorpus(t, agreesWithValidator) }
+
+func agreesWithValidator(t *testing.T, paths []string) {
 	const batchSize = 500
 	validator := testenv.Peer(t, "spirv-val")
 	r := rand.New(rand.NewPCG(*mutantSeed, 0))
-	seeds := seedModules(t)
+	seeds := seedModules(t, paths)
 	survivors := seeds
 	valid := 0
 	for done := 0; done < *mutantCount; done += batchSize {
@@ -61,14 +63,12 @@ func TestAgreesWithValidator(t *testing.T) {
 	}
 }
 
-// seedModules returns the small valid modules that have control flow to change.
-func seedModules(t *testing.T) [][]byte {
+// seedModules returns those modules that are small and have control flow to change.
+func seedModules(t *testing.T, paths []string) [][]byte {
 	var seeds [][]byte
-	for _, dir := range []string{"generated", "quirks", "public"} {
-		for _, path := range testenv.SharedFiles(t, "spirv/corpus/"+dir+"/*.spv") {
-			if data := testenv.Read(t, path); len(data) < 8<<10 && blockCount(data) >= 3 {
-				seeds = append(seeds, data, withoutPhis(data))
-			}
+	for _, path := range paths {
+		if data := testenv.Read(t, path); len(data) < 8<<10 && blockCount(data) >= 3 {
+			seeds = append(seeds, data, withoutPhis(data))
 		}
 	}
 	return seeds
@@ -120,7 +120,8 @@ func TestAgreesOnArbitraryGraphs(t *testing.T) {
 	for len(modules) < *mutantCount/4 {
 		sketch := arbitrarySketch(r)
 		data := shader(sketch)
-		if n := len(errorsOf(run(data, universal))); strings.Contains(sketch, "loop") && (n == 0 || n == 1 && r.IntN(30) == 0) {
+		n := len(errorsOf(run(data, universal)))
+		if strings.Contains(sketch, "loop") && (n == 0 || n == 1 && r.IntN(30) == 0) {
 			modules, sketches = append(modules, data), append(sketches, sketch)
 		}
 	}
@@ -141,7 +142,9 @@ func arbitrarySketch(r *rand.Rand) string {
 			return 11 + r.IntN(len(blocks)-1)
 		}
 		// T stands for a target, and N for any block at all.
-		endings := [...]string{"", "", "> T", "> T", "> T T", "if T > T T", "if N switch T T T", "loop T N > T", "loop T N > T T"}
+		endings := [...]string{
+			"", "", "> T", "> T", "> T T", "if T > T T", "if N switch T T T", "loop T N > T", "loop T N > T T",
+		}
 		fields := strings.Fields(endings[r.IntN(len(endings))])
 		for i, field := range fields {
 			switch field {

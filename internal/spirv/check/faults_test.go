@@ -16,6 +16,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/testenv"
 )
 
 // The ids that shader defines. Blocks and values take theirs from 10 up.
@@ -42,7 +43,8 @@ func shader(sketch string) []byte {
 		assemble(grammar.OpCapability, uint32(grammar.CapabilityShader)),
 		assemble(grammar.OpMemoryModel, uint32(grammar.AddressingModelLogical), uint32(grammar.MemoryModelGLSL450)),
 		assemble(grammar.OpEntryPoint, uint32(grammar.ExecutionModelGLCompute), mainID, 'm'),
-		assemble(grammar.OpTypeVoid, voidID), assemble(grammar.OpTypeBool, boolID), assemble(grammar.OpTypeInt, uintID, 32, 0),
+		assemble(grammar.OpTypeVoid, voidID), assemble(grammar.OpTypeBool, boolID),
+		assemble(grammar.OpTypeInt, uintID, 32, 0),
 		assemble(grammar.OpTypeFunction, mainTypeID, voidID),
 		assemble(grammar.OpConstantTrue, boolID, trueID), assemble(grammar.OpConstant, uintID, zeroID, 0),
 		assemble(grammar.OpFunction, voidID, mainID, 0, mainTypeID))
@@ -58,7 +60,8 @@ func shader(sketch string) []byte {
 				}
 				n = append(n, uint32(number))
 			}
-			if fresh--; verb == ">" || verb == "switch" {
+			fresh--
+			if verb == ">" || verb == "switch" {
 				last = sketchedBranch(verb, n)
 			} else {
 				words = append(words, sketched(verb, n, fresh)...)
@@ -108,25 +111,35 @@ func TestOneFindingForEachCause(t *testing.T) {
 		{"a break that also upsets a phi and a use",
 			nest + "13 > 16 19; 16 > 12 17; 17 def 30 > 18; 18 > 11 19; 19 phi 31 6 18 use 30", "construct-bad-exit"},
 		{"two bad breaks",
-			nest + "13 > 14 19; 14 > 16 19; 16 > 12 17; 17 > 18; 18 > 11 19; 19", "construct-bad-exit construct-bad-exit"},
+			nest + "13 > 14 19; 14 > 16 19; 16 > 12 17; 17 > 18; 18 > 11 19; 19",
+			"construct-bad-exit construct-bad-exit"},
 		{"a bad break, a bad phi and a bad use",
-			nest + "13 > 16 19; 16 > 12 17; 17 > 18; 18 > 11 19; 19 if 21 > 20 21; 20 def 30 > 21; 21 phi 31 5 19 6 20 use 30",
+			nest + "13 > 16 19; 16 > 12 17; 17 > 18; 18 > 11 19; " +
+				"19 if 21 > 20 21; 20 def 30 > 21; 21 phi 31 5 19 6 20 use 30",
 			"construct-bad-exit phi-value-type use-not-dominated"},
 		{"a bad break, and blocks out of order after it",
-			nest + "13 > 16 19; 16 > 12 17; 17 > 18; 18 > 11 19; 19 > 21; 20; 21 > 20", "construct-bad-exit block-order"},
+			nest + "13 > 16 19; 16 > 12 17; 17 > 18; 18 > 11 19; 19 > 21; 20; 21 > 20",
+			"construct-bad-exit block-order"},
 		{"a back edge to the outer header", nest + "13 > 16 17; 16 > 11; 17 > 18; 18 > 11 19; 19", "back-edge-count"},
 		{"a jump into two loops",
-			"10 if 20 > 11 13; 11 loop 19 18 > 12; 12 loop 17 16 > 13; 13 > 16 17; 16 > 12; 17 > 18; 18 > 11 19; 19 > 20; 20", "merge-not-dominated"},
-		{"a loop without its merge instruction", "10 > 11; 11 > 12; 12 if 14 > 13 14; 13 > 15; 14 > 11 15; 15", "back-edge-target"},
-		{"a block that defines a value, moved after its uses", "10 > 11; 12 use 30 > 13; 13 use 30; 11 def 30 > 12", "block-order"},
+			"10 if 20 > 11 13; 11 loop 19 18 > 12; 12 loop 17 16 > 13; " +
+				"13 > 16 17; 16 > 12; 17 > 18; 18 > 11 19; 19 > 20; 20", "merge-not-dominated"},
+		{"a loop without its merge instruction",
+			"10 > 11; 11 > 12; 12 if 14 > 13 14; 13 > 15; 14 > 11 15; 15", "back-edge-target"},
+		{"a block that defines a value, moved after its uses",
+			"10 > 11; 12 use 30 > 13; 13 use 30; 11 def 30 > 12", "block-order"},
 		{"an id that is never defined, used twice", "10 use 30 use 30 use 31", "id-undefined id-undefined"},
 		{"an edge that two phis lack", "10 if 12 > 11 12; 11 > 12; 12 phi 30 6 10 phi 31 6 10", "phi-parent-count"},
 		{"an unknown instruction that defines an id", "10 op 31420 30 op 31420 31 use 30", "unknown-opcode"},
 		{"a stretch of dead blocks", "10; 11 > 12; 12; 13", "dead-block dead-block"},
 		// A header that names the entry block lets dead code steer the search for back edges.
-		{"unsound loops that each lie in the other", "10 > 13; 11; 12 loop 15 10 > 11; 13 > 15; 14 > 15 15; 15 loop 12 11 > 13 13", "back-edge-count"},
-		{"a back edge to its own merge block", "10 if 13 > 13 15; 11 if 12 switch 14 12 14; 12 > 13 14; 13 loop 14 10 > 14; 14; 15", "construct-bad-exit"},
-		{"a way back into a continue construct", "10 > 11; 11 > 14; 12 if 14 switch 13 14 15; 13 > 16; 14 loop 15 10 > 16; 15; 16 > 11", "construct-bad-entry"},
+		{"unsound loops that each lie in the other",
+			"10 > 13; 11; 12 loop 15 10 > 11; 13 > 15; 14 > 15 15; 15 loop 12 11 > 13 13", "back-edge-count"},
+		{"a back edge to its own merge block",
+			"10 if 13 > 13 15; 11 if 12 switch 14 12 14; 12 > 13 14; 13 loop 14 10 > 14; 14; 15", "construct-bad-exit"},
+		{"a way back into a continue construct",
+			"10 > 11; 11 > 14; 12 if 14 switch 13 14 15; 13 > 16; 14 loop 15 10 > 16; 15; 16 > 11",
+			"construct-bad-entry"},
 		{"a finite loop before an endless one",
 			"10 > 11; 11 loop 12 11 > 11 12; 12 loop 14 13 > 13; 13 > 12; 14", "infinite-loop"},
 	} {
@@ -138,16 +151,20 @@ func TestOneFindingForEachCause(t *testing.T) {
 
 // Where the mutant differs in one label, nearly always one error should say so.
 func TestOneWrongEdgeSeldomCascades(t *testing.T) {
-	r, seeds := rand.New(rand.NewPCG(1, 3)), seedModules(t)
-	faulty, several := 0, 0
-	for range 3000 {
-		mutant := mutate(r, seeds[r.IntN(len(seeds))], (*mutator).retarget, (*mutator).addEdge, (*mutator).changeMerge, (*mutator).changeContinue)
-		n := len(errorsOf(run(mutant, universal)))
-		faulty, several = faulty+min(n, 1), several+min(n/2, 1)
-	}
-	if t.Logf("%d of %d faulty mutants have several errors", several, faulty); several > faulty/20 {
-		t.Error("that is over 5%")
-	}
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		r, seeds := rand.New(rand.NewPCG(1, 3)), seedModules(t, paths)
+		faulty, several := 0, 0
+		for range 3000 {
+			mutant := mutate(r, seeds[r.IntN(len(seeds))],
+				(*mutator).retarget, (*mutator).addEdge, (*mutator).changeMerge, (*mutator).changeContinue)
+			n := len(errorsOf(run(mutant, universal)))
+			faulty, several = faulty+min(n, 1), several+min(n/2, 1)
+		}
+		t.Logf("%d of %d faulty mutants have several errors", several, faulty)
+		if several > faulty/20 {
+			t.Error("that is over 5%")
+		}
+	})
 }
 
 func TestFunctionNamesTheEdge(t *testing.T) {
@@ -194,7 +211,8 @@ func TestFindingsStaySmallInDeepNests(t *testing.T) {
 	if len(found) != depth-1 {
 		t.Fatalf("got %d findings, want one for each inner loop", len(found))
 	}
-	if last := found[len(found)-1]; !strings.HasSuffix(last.Message, "leaves 1000 loops at once") || len(strings.Join(last.Notes, "")) > 300 {
+	last := found[len(found)-1]
+	if !strings.HasSuffix(last.Message, "leaves 1000 loops at once") || len(strings.Join(last.Notes, "")) > 300 {
 		t.Errorf("the last finding is %v", last)
 	}
 }
@@ -218,7 +236,7 @@ func TestRules(t *testing.T) {
 		}
 		names[rule.Name] = true
 	}
-	for _, v := range readVerdicts(t, ownVerdicts) {
+	for _, v := range readVerdicts(t) {
 		if !names[v.rule] {
 			t.Errorf("rule %q is not listed", v.rule)
 		}

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/diff"
@@ -55,12 +54,15 @@ func eachModule(t *testing.T, test func(t *testing.T, path string, m *spirv.Modu
 	}
 	t.Run("samples", func(t *testing.T) {
 		paths := []string{"testdata/twins.spv"}
-		for _, name := range strings.Fields("glow awkward_names declarations line_placement nonsemantic_outside sparse_ids switch64 terminators") {
+		for _, name := range []string{
+			"glow", "awkward_names", "declarations", "line_placement",
+			"nonsemantic_outside", "sparse_ids", "switch64", "terminators",
+		} {
 			paths = append(paths, testenv.Sample(t, "spirv/"+name+".spv"))
 		}
 		all(t, paths)
 	})
-	t.Run("corpus", func(t *testing.T) { all(t, testenv.SharedFiles(t, "spirv/corpus/[gpq]*/*.spv")) })
+	testenv.EachCorpus(t, all)
 }
 
 // disguise renumbers a module at random and drops its names and lines. If asked,
@@ -86,12 +88,18 @@ func disguise(t testing.TB, m *spirv.Module, random *rand.Rand, shuffle bool) *s
 		}
 		movable[op], pieces = append(movable[op], len(pieces)), append(pieces, words)
 	}
-	for _, op := range []grammar.Op{grammar.OpFunction, grammar.OpDecorate, grammar.OpMemberDecorate, grammar.OpVariable, grammar.OpCapability} {
-		if places := movable[op]; shuffle {
-			random.Shuffle(len(places), func(i, j int) { pieces[places[i]], pieces[places[j]] = pieces[places[j]], pieces[places[i]] })
+	for _, op := range []grammar.Op{
+		grammar.OpFunction, grammar.OpDecorate, grammar.OpMemberDecorate, grammar.OpVariable, grammar.OpCapability,
+	} {
+		places := movable[op]
+		if shuffle {
+			random.Shuffle(len(places), func(i, j int) {
+				pieces[places[i]], pieces[places[j]] = pieces[places[j]], pieces[places[i]]
+			})
 		}
 	}
-	return fromWords(t, append([]uint32{spirv.Magic, uint32(m.Version), 0xffff0001, uint32(len(numbers) + 1), 0}, slices.Concat(pieces...)...))
+	header := []uint32{spirv.Magic, uint32(m.Version), 0xffff0001, uint32(len(numbers) + 1), 0}
+	return fromWords(t, append(header, slices.Concat(pieces...)...))
 }
 
 func TestDisguiseIsNoChange(t *testing.T) {
@@ -156,8 +164,13 @@ func mutate(m *spirv.Module, words []uint32, in spirv.Instruction, random *rand.
 	def := m.Def(spirv.ID(*word))
 	for other := range m.Instructions(m.All()) {
 		local := m.FunctionAt(def.Pos) != nil && def.Op() != grammar.OpFunction
-		if other.Op() == def.Op() && other.Type() == def.Type() && other.Pos != def.Pos && random.IntN(2) == 0 &&
-			(local && m.FunctionAt(other.Pos) == m.FunctionAt(def.Pos) || def.Op() == grammar.OpConstant && !slices.Equal(other.From(3), def.From(3))) {
+		isAlike := other.Op() == def.Op() && other.Type() == def.Type() && other.Pos != def.Pos
+		isNeighbor := local && m.FunctionAt(other.Pos) == m.FunctionAt(def.Pos)
+		if !isAlike || random.IntN(2) != 0 {
+			continue
+		}
+		isOtherConstant := def.Op() == grammar.OpConstant && !slices.Equal(other.From(3), def.From(3))
+		if isNeighbor || isOtherConstant {
 			*word = uint32(other.Result())
 			return o.Kind != grammar.KindIDResult
 		}
@@ -185,7 +198,8 @@ func TestOneOperand(t *testing.T) {
 			}
 			for _, copied := range []*spirv.Module{mutant, disguise(t, mutant, random, false)} {
 				found := slices.DeleteFunc(changes(m, copied), func(c diff.Change) bool { return c.What != "function" })
-				if len(found) != 1 || found[0].Old.Value.ID.Value != uint32(f.ID) || found[0].Removed != 1 || found[0].Added != 1 {
+				isOfFunction := len(found) == 1 && found[0].Old.Value.ID.Value == uint32(f.ID)
+				if !isOfFunction || found[0].Removed != 1 || found[0].Added != 1 {
 					t.Fatalf("%s: the %v at %#x in %v changed, but got %+v", path, in.Op(), in.Offset(), f.ID, found)
 				}
 			}
@@ -215,7 +229,8 @@ func TestAConstantChangesItsUsersOnly(t *testing.T) {
 func TestTheCauseIsNamedNotTheTypesAroundIt(t *testing.T) {
 	build := func(length string) *spirv.Module {
 		path := filepath.Join(t.TempDir(), "a.comp")
-		if err := os.WriteFile(path, []byte("#version 450\nshared float a["+length+"][2]; void main() { a[0][1] = 1.0; }"), 0o600); err != nil {
+		source := "#version 450\nshared float a[" + length + "][2]; void main() { a[0][1] = 1.0; }"
+		if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		return made(t, "glslang", "-V", path)
@@ -248,10 +263,13 @@ func TestTwins(t *testing.T) {
 		{grammar.OpGroupDecorate, 0, 2, 33, "changed variable %32"},
 	} {
 		words := slices.Clone(m.Words)
-		of := slices.DeleteFunc(slices.Collect(m.Instructions(m.All())), func(in spirv.Instruction) bool { return in.Op() != c.op })
+		of := slices.DeleteFunc(slices.Collect(m.Instructions(m.All())), func(in spirv.Instruction) bool {
+			return in.Op() != c.op
+		})
 		words[int(of[c.nth].Pos)+c.word] = c.value
 		got := named(changes(m, fromWords(t, words)))
-		if got = slices.DeleteFunc(got, func(name string) bool { return name == "changed variable %33" }); !slices.Equal(got, []string{c.want}) {
+		got = slices.DeleteFunc(got, func(name string) bool { return name == "changed variable %33" })
+		if !slices.Equal(got, []string{c.want}) {
 			t.Errorf("%v %d: got %q, want %q", c.op, c.nth, got, c.want)
 		}
 	}
