@@ -1,7 +1,7 @@
 // Command binspect shows the structure of BEF and SPIR-V files.
 //
-// This package holds the commands and their flags. A command picks a report
-// for each input and hands it on; see docs/architecture.md.
+// This package holds the commands, with their flags and help, and the exit codes.
+// A command hands a job to package run; see docs/architecture.md.
 package main
 
 import (
@@ -11,11 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/binspect/binspect/internal/render"
+	"github.com/binspect/binspect/internal/job"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 )
 
-// exitCode is the program's answer to a script. The highest one wins.
+// exitCode is the program's answer to a script.
 type exitCode int
 
 const (
@@ -24,6 +25,17 @@ const (
 	exitFailed exitCode = 2 // the job could not be finished
 )
 
+func exitCodeOf(status run.Status) exitCode {
+	switch status {
+	case run.Done:
+		return exitDone
+	case run.No:
+		return exitNo
+	default:
+		return exitFailed
+	}
+}
+
 // app is one run of the program: its streams, its shared flags and its status.
 type app struct {
 	stdin          io.Reader
@@ -31,8 +43,8 @@ type app struct {
 
 	flags   sharedFlags
 	command *cobra.Command // the one that runs
-	format  format         // chosen from the flags before it runs
-	status  exitCode
+	format  run.Format     // chosen from the flags before it runs
+	status  run.Status
 
 	// reports holds a value of each type that a command prints as JSON.
 	reports map[*cobra.Command][]doc.Report
@@ -48,23 +60,44 @@ func (a *app) run(args []string) (exitCode, error) {
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	if err == nil {
-		return a.status, nil
+		return exitCodeOf(a.status), nil
 	}
+	color := a.flags.color.on(a.stderr)
 	if !errors.Is(err, syscall.EPIPE) {
-		a.say(a.stderr, doc.Error, "error", err.Error())
+		run.Say(a.stderr, color, doc.Error, "error", err.Error())
 	}
 	if _, isUsage := errors.AsType[usageError](err); isUsage {
-		a.say(a.stderr, doc.Dim, "usage", cmd.UseLine()+"  (see "+cmd.CommandPath()+" --help)")
+		run.Say(a.stderr, color, doc.Dim, "usage", cmd.UseLine()+"  (see "+cmd.CommandPath()+" --help)")
 	}
 	return exitFailed, err
 }
 
-// say writes a labeled line that is meant for standard error.
-func (a *app) say(w io.Writer, style doc.Style, label, message string) {
-	// There is nowhere left to report that this write failed.
-	_ = render.View(w, render.Options{Color: a.flags.color.on(a.stderr)}, func(p doc.Page) {
-		p.Line().Add(style, label+":").Plain(" ").Plain(message)
-	})
+// runner returns what runs the command's job, as the shared flags ask.
+func (a *app) runner() *run.Runner {
+	return &run.Runner{
+		Stdin:         a.stdin,
+		Stdout:        a.stdout,
+		Stderr:        a.stderr,
+		Format:        a.format,
+		Output:        a.flags.output,
+		Medium:        a.medium(),
+		ColorMessages: a.flags.color.on(a.stderr),
+		ShowProgress:  isTerminal(a.stderr),
+		WrongFormat:   a.wrongFormat,
+		Version:       buildInfo().version,
+		Rules:         job.Rules,
+	}
+}
+
+// inspect runs a job on every module in the inputs.
+func (a *app) inspect(inputs []string, j run.Job) error {
+	return a.finish(a.runner().Inspect(inputs, j))
+}
+
+// finish keeps the status of a run for the exit code, and passes on its error.
+func (a *app) finish(status run.Status, err error) error {
+	a.status = status
+	return err
 }
 
 // usageError is a mistake in the command line.

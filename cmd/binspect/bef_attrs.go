@@ -11,11 +11,14 @@ import (
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 )
+
+func init() { befMenu.add(40, (*app).befAttrsCommand) }
 
 func (a *app) befAttrsCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		rows      rowFlags[report.AttributeRow]
 		full      bool
 		directory string
@@ -37,23 +40,25 @@ but --top does not.`,
   binspect bef attrs model.bef --json | jq '.attributes[] | select(.tensor.nan_count > 0)'`,
 		reports: []doc.Report{&report.Attributes{}},
 		run: func(args []string) error {
-			return rows.inspect(a, args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				r := report.NewAttributes(s.bef, s.befFunctions(), full)
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				r := report.NewAttributes(s.BEF, s.BEFFunctions(), full)
 				if directory == "" {
 					return r, nil
 				}
-				err := r.Extract(s.bef, saverInto(directory, s.file))
+				err := r.Extract(s.BEF, saverInto(directory, s.File))
 				if err == nil && len(r.Extracted) == 0 {
-					s.notes = append(s.notes, "there is no tensor or compiled unit to extract")
+					s.Notes = append(s.Notes, "there is no tensor or compiled unit to extract")
 				}
 				return r, err
-			}})
+			}
+			return rows.inspect(a, args, run.Job{BEF: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	rows.add(cmd)
 	cmd.Flags().BoolVar(&full, "full", false, "show every value whole")
-	cmd.Flags().StringVar(&directory, "extract", "", "write tensors as .npy and compiled units as .mlir files into `DIR`")
+	cmd.Flags().StringVar(&directory, "extract", "",
+		"write tensors as .npy and compiled units as .mlir files into `DIR`")
 	return cmd
 }
 

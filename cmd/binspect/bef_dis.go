@@ -5,11 +5,14 @@ import (
 
 	"github.com/binspect/binspect/internal/bef/report"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 )
+
+func init() { befMenu.add(60, (*app).befDisCommand) }
 
 func (a *app) befDisCommand() *cobra.Command {
 	var (
-		functions   functionFlag
+		functions   run.Selection
 		noLocations bool
 	)
 	cmd := a.build(command{
@@ -27,12 +30,13 @@ In a stripped file attributes are attr0, attr1..., a type that was left out is
   binspect bef dis model.bef -f serving_default --no-locations`,
 		reports: []doc.Report{&report.Disassembly{}},
 		run: func(args []string) error {
-			return a.inspect(args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				return report.NewDisassembly(s.bef, s.befFunctions(), !noLocations)
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewDisassembly(s.BEF, s.BEFFunctions(), !noLocations)
+			}
+			return a.inspect(args, run.Job{BEF: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	cmd.Flags().BoolVar(&noLocations, "no-locations", false, "leave out the source locations")
 	return cmd
 }

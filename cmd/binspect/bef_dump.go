@@ -5,11 +5,14 @@ import (
 
 	"github.com/binspect/binspect/internal/bef/report"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 )
+
+func init() { befMenu.add(10, (*app).befDumpCommand) }
 
 func (a *app) befDumpCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		full      bool
 	)
 	cmd := a.build(command{
@@ -30,15 +33,16 @@ be recovered exactly is shown as guess(...).`,
 		reports: []doc.Report{&report.Dump{}},
 		run: func(args []string) error {
 			options := report.DumpOptions{Full: full}
-			if a.format == formatTable {
+			if a.format == run.Table {
 				options.Width = a.width()
 			}
-			return a.inspect(args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				return report.NewDump(s.bef, s.befFunctions(), options)
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewDump(s.BEF, s.BEFFunctions(), options)
+			}
+			return a.inspect(args, run.Job{BEF: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	cmd.Flags().BoolVar(&full, "full", false, "show every value and location whole")
 	return cmd
 }

@@ -5,11 +5,14 @@ import (
 
 	"github.com/binspect/binspect/internal/bef/report"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 )
+
+func init() { befMenu.add(50, (*app).befFlowCommand) }
 
 func (a *app) befFlowCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		callsOnly bool
 	)
 	cmd := a.build(command{
@@ -30,12 +33,13 @@ dashed, and what the function returns is dotted.`,
 		formats: graphFormats,
 		reports: []doc.Report{&report.Flow{}},
 		run: func(args []string) error {
-			return a.inspect(args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				return report.NewFlow(s.bef, s.befFunctions(), callsOnly), nil
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewFlow(s.BEF, s.BEFFunctions(), callsOnly), nil
+			}
+			return a.inspect(args, run.Job{BEF: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	cmd.Flags().BoolVar(&callsOnly, "calls", false, "show only the call graph")
 	return cmd
 }

@@ -5,11 +5,14 @@ import (
 
 	"github.com/binspect/binspect/internal/bef/report"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 )
+
+func init() { befMenu.add(20, (*app).befFunctionsCommand) }
 
 func (a *app) befFunctionsCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		rows      rowFlags[report.FunctionRow]
 	)
 	cmd := a.build(command{
@@ -26,12 +29,13 @@ stream is.`,
   binspect bef functions model.bef --max critical_path_length=200`,
 		reports: []doc.Report{&report.Functions{}},
 		run: func(args []string) error {
-			return rows.inspect(a, args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				return report.NewFunctions(s.befFunctions()), nil
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewFunctions(s.BEFFunctions()), nil
+			}
+			return rows.inspect(a, args, run.Job{BEF: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	rows.add(cmd)
 	rows.addMax(cmd, (*report.FunctionRow).Label)
 	return cmd

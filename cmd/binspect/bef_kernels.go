@@ -5,11 +5,14 @@ import (
 
 	"github.com/binspect/binspect/internal/bef/report"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 )
+
+func init() { befMenu.add(30, (*app).befKernelsCommand) }
 
 func (a *app) befKernelsCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		rows      rowFlags[report.KernelRow]
 	)
 	cmd := a.build(command{
@@ -23,12 +26,13 @@ kernels are also counted by the TensorFlow op that they run.`,
   binspect bef kernels model.bef --json | jq -r '.kernels[].ops[].name'`,
 		reports: []doc.Report{&report.Kernels{}},
 		run: func(args []string) error {
-			return rows.inspect(a, args, job{functions: &functions, bef: func(s *subject) (doc.Report, error) {
-				return report.NewKernels(s.bef, s.befFunctions()), nil
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewKernels(s.BEF, s.BEFFunctions()), nil
+			}
+			return rows.inspect(a, args, run.Job{BEF: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	rows.add(cmd)
 	return cmd
 }

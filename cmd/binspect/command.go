@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/escape"
+	"github.com/binspect/binspect/internal/run"
 )
 
 // command describes a command that prints reports.
@@ -23,7 +25,7 @@ type command struct {
 	short, long string
 	example     string
 	// formats are those that it has besides table, plain and json.
-	formats []format
+	formats []run.Format
 	// reports holds a zero value of each type that it prints, for the schema.
 	reports []doc.Report
 	run     func(args []string) error
@@ -57,12 +59,14 @@ func argumentsOf(use string) cobra.PositionalArgs {
 			if !isArgumentName(name) {
 				break
 			}
-			switch repeats := strings.Contains(name, "..."); {
-			case len(args) == 0 && name[0] != '[':
+			optional, repeats := name[0] == '[', strings.Contains(name, "...")
+			isOnlyFile := i == 0 && name == "FILE"
+			switch {
+			case len(args) == 0 && !optional:
 				return usageError{fmt.Errorf("missing %s", strings.TrimSuffix(name, "..."))}
 			case repeats || len(args) == 0:
 				return nil
-			case i == 0 && name == "FILE" && isDirectory(args[0]):
+			case isOnlyFile && input.IsDirectory(args[0]):
 				return errors.New(args[0] + " is a directory, and this command reads one file")
 			}
 			args = args[1:]
@@ -91,9 +95,23 @@ func complete(cmd *cobra.Command, flag string, values func(args []string, typed 
 	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
 		return
 	}
-	// Registering fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	offer := func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		unsafe := func(value string) bool { return escape.String(value) != value }
 		return slices.DeleteFunc(slices.Clone(values(args, typed)), unsafe), cobra.ShellCompDirectiveNoFileComp
-	})
+	}
+	_ = cmd.RegisterFlagCompletionFunc(flag, offer) // It fails only for a flag that does not exist.
+}
+
+// wrongFormat says what a file is, and names the command to use for it: the
+// one of the same name if there is one, or else that format's main view.
+func (a *app) wrongFormat(actual input.Format) error {
+	wanted, instead := input.BEF, "cfg"
+	if actual == input.BEF {
+		wanted, instead = input.SPIRV, "dump"
+	}
+	group, _, _ := a.command.Root().Find([]string{string(actual)})
+	if slices.Contains(commandNames(group), a.command.Name()) {
+		instead = a.command.Name()
+	}
+	return fmt.Errorf("this file is %s, not %s; use `binspect %s %s`", actual.Name(), wanted.Name(), actual, instead)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/input"
+	"github.com/binspect/binspect/internal/job"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -83,10 +84,10 @@ For SPIR-V this is the part of validation that concerns functions and control fl
 decorations and memory layout are left to spirv-val.
 `)
 	format := ""
-	for _, rule := range allRules() {
+	for _, rule := range job.Rules() {
 		if rule.AppliesTo != format {
 			format = rule.AppliesTo
-			fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Broken when |\n| --- | --- | --- |\n", formatName(input.Format(format)))
+			fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Broken when |\n| --- | --- | --- |\n", input.Format(format).Name())
 		}
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", rule.Name, rule.Severity, rule.Summary)
 	}

@@ -16,28 +16,14 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render"
-)
-
-// format is a value of --format.
-type format string
-
-const (
-	formatTable   format = "table"
-	formatPlain   format = "plain"
-	formatJSON    format = "json"
-	formatDOT     format = "dot"
-	formatMermaid format = "mermaid"
-	formatSVG     format = "svg"
-	formatSARIF   format = "sarif"
+	"github.com/binspect/binspect/internal/run"
 )
 
 // graphFormats are the further formats of a report that is a doc.Drawing.
-var graphFormats = []format{formatDOT, formatMermaid, formatSVG}
+var graphFormats = []run.Format{run.DOT, run.Mermaid, run.SVG}
 
-func (f format) forPeople() bool { return f == formatTable || f == formatPlain }
-
-func formatNames(further []format) []string {
-	names := []string{string(formatTable), string(formatPlain), string(formatJSON)}
+func formatNames(further []run.Format) []string {
+	names := []string{string(run.Table), string(run.Plain), string(run.JSON)}
 	for _, f := range further {
 		names = append(names, string(f))
 	}
@@ -45,16 +31,16 @@ func formatNames(further []format) []string {
 }
 
 // formatOfFile returns the format that a file's extension asks for, or "".
-func formatOfFile(path string) format {
+func formatOfFile(path string) run.Format {
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".json", ".jsonl", ".ndjson":
-		return formatJSON
+		return run.JSON
 	case ".gv":
-		return formatDOT
+		return run.DOT
 	case ".mmd":
-		return formatMermaid
+		return run.Mermaid
 	case ".dot", ".mermaid", ".svg", ".sarif", ".png", ".jpg", ".pdf", ".html":
-		return format(extension[1:])
+		return run.Format(extension[1:])
 	default:
 		return ""
 	}
@@ -75,25 +61,28 @@ func (c colorMode) on(w io.Writer) bool {
 	if c != colorAuto {
 		return c == colorAlways
 	}
-	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(w)
+	unwanted := os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
+	return !unwanted && isTerminal(w)
 }
 
 // sharedFlags are the flags of every command that prints reports.
 type sharedFlags struct {
 	json   bool
-	format format
+	format run.Format
 	color  colorMode
 	output string
 	jobs   int
 }
 
-func (f *sharedFlags) add(cmd *cobra.Command, further []format) {
+func (f *sharedFlags) add(cmd *cobra.Command, further []run.Format) {
 	formats := formatNames(further)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.json, "json", false, "short for --format json")
 	flags.StringVar((*string)(&f.format), "format", "", "the `FORMAT` of the output: "+pick.Alternatives(formats))
-	flags.StringVar((*string)(&f.color), "color", string(colorAuto), "`WHEN` to use color: "+pick.Alternatives(colorModes))
-	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, whole or not at all; its extension picks the format")
+	flags.StringVar((*string)(&f.color), "color", string(colorAuto),
+		"`WHEN` to use color: "+pick.Alternatives(colorModes))
+	flags.StringVarP(&f.output, "output", "o", "",
+		"write to `FILE`, whole or not at all; its extension picks the format")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "use `N` processors (default all)")
 	completeWith(cmd, "format", func() []string { return formats })
 	completeWith(cmd, "color", func() []string { return colorModes })
@@ -113,28 +102,30 @@ func (p *pathValue) Type() string       { return "string" }
 func (p *pathValue) Set(s string) error { *p = pathValue(s); return nil }
 
 // applyFlags checks the shared flags, and chooses the format.
-func (a *app) applyFlags(further []format) error {
+func (a *app) applyFlags(further []run.Format) error {
 	f := &a.flags
 	if f.output == "-" {
 		f.output = ""
 	}
+	namesOtherFormat := f.format != "" && f.format != run.JSON
+	toTerminal := f.output == "" && isTerminal(a.stdout)
 	switch {
 	case !slices.Contains(colorModes, string(f.color)):
 		return fmt.Errorf("--color is %s, not %q", pick.Alternatives(colorModes), f.color)
 	case f.jobs < 0:
 		return errors.New("--jobs cannot be negative")
-	case f.json && f.format != "" && f.format != formatJSON:
+	case f.json && namesOtherFormat:
 		return fmt.Errorf("--json contradicts --format %s", f.format)
 	case f.json:
-		a.format = formatJSON
+		a.format = run.JSON
 	case f.format != "":
 		a.format = f.format
 	case formatOfFile(f.output) != "":
 		a.format = formatOfFile(f.output)
-	case f.color == colorAlways, f.output == "" && isTerminal(a.stdout):
-		a.format = formatTable
+	case f.color == colorAlways, toTerminal:
+		a.format = run.Table
 	default:
-		a.format = formatPlain
+		a.format = run.Plain
 	}
 	if formats := formatNames(further); !slices.Contains(formats, string(a.format)) {
 		return fmt.Errorf("this command writes %s, not %q", pick.Alternatives(formats), a.format)
@@ -152,11 +143,11 @@ const (
 // medium describes the destination of the reports, for the renderer.
 func (a *app) medium() render.Options {
 	destination := a.stdout
-	if a.flags.output != "" || a.format == formatSVG { // what is printed for SVG goes to Graphviz
+	if a.flags.output != "" || a.format == run.SVG { // what is printed for SVG goes to Graphviz
 		destination = nil
 	}
 	options := render.Options{
-		Boxed:    a.format == formatTable,
+		Boxed:    a.format == run.Table,
 		Color:    a.flags.color.on(destination),
 		Terminal: isTerminal(destination),
 	}
@@ -184,9 +175,4 @@ func (a *app) width() int {
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-func isDirectory(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -4,6 +4,8 @@ import (
 	"io"
 	"os"
 	"testing"
+
+	"github.com/binspect/binspect/internal/run"
 )
 
 // What goes to a terminal must be escaped, and pass above the progress bar.
@@ -20,8 +22,8 @@ func TestWhetherReportsGoToTheTerminal(t *testing.T) {
 		{sharedFlags{}, true},
 		{sharedFlags{output: "-"}, true},
 		{sharedFlags{output: "out.txt"}, false},
-		{sharedFlags{format: formatDOT}, true},
-		{sharedFlags{format: formatSVG}, false},
+		{sharedFlags{format: run.DOT}, true},
+		{sharedFlags{format: run.SVG}, false},
 	} {
 		a := newApp(nil, terminal, io.Discard)
 		a.flags = c.flags

@@ -10,8 +10,11 @@ import (
 	befanatomy "github.com/binspect/binspect/internal/bef/anatomy"
 	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	spirvanatomy "github.com/binspect/binspect/internal/spirv/anatomy"
 )
+
+func init() { rootMenu.add(40, (*app).hexCommand) }
 
 func (a *app) hexCommand() *cobra.Command {
 	var (
@@ -44,9 +47,13 @@ an error message can be looked up. In BEF, @N is an offset into another section.
 				}
 				return bytemap.NewAt(l, offset, full)
 			}
-			return a.inspect(args, job{
-				spirv: func(s *subject) (doc.Report, error) { return report(spirvanatomy.Records(s.spirv, s.data)) },
-				bef:   func(s *subject) (doc.Report, error) { return report(befanatomy.Records(s.bef)) },
+			return a.inspect(args, run.Job{
+				SPIRV: func(s *run.Subject) (doc.Report, error) {
+					return report(spirvanatomy.Records(s.SPIRV, s.Data))
+				},
+				BEF: func(s *run.Subject) (doc.Report, error) {
+					return report(befanatomy.Records(s.BEF))
+				},
 			})
 		},
 	})

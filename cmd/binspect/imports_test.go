@@ -21,8 +21,8 @@ const internalPrefix = "github.com/binspect/binspect/internal/"
 var stages = [][]string{
 	{"parallel", "prose", "heap", "testenv", "spirv/grammar", "render/escape"},
 	{"render/doc", "graph", "output"},
-	{"finding", "diff", "bytemap", "pick", "bef", "spirv", "render/jsonl"},
-	{"input", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/types"},
+	{"finding", "diff", "bytemap", "bef", "spirv", "render/jsonl"},
+	{"input", "pick", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/types"},
 	{"spirv/flow"},
 	{"scan", "spirv/stage", "spirv/asm"},
 	{"spirv/analysis"},
@@ -31,8 +31,9 @@ var stages = [][]string{
 	{"bef/check", "spirv/check"},
 	{"bef/anatomy", "bef/outline", "spirv/anatomy", "spirv/outline", "spirv/edit"},
 	{"bef/report", "spirv/report"},
-	{"render", "render/draw", "render/sarif"},
+	{"spirv/rewrite", "render", "render/draw", "render/sarif"},
 	{"run"},
+	{"job"},
 }
 
 // stageOf returns a package's place in stages, or -1.
@@ -54,7 +55,7 @@ func formatOf(pkg string) string {
 }
 
 // knowsBoth lists the packages that may import either format.
-var knowsBoth = []string{"input", "scan", "run"}
+var knowsBoth = []string{"input", "pick", "scan", "run", "job"}
 
 // onlyIn says which directory alone may import a library.
 var onlyIn = map[string]string{

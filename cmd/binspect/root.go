@@ -41,17 +41,7 @@ found, a change, a limit passed), and 2 when it could not be finished.`
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
 	cobra.EnableCommandSorting = false
-	root.AddCommand(
-		a.build(a.info()),
-		a.checkCommand(),
-		a.sizeCommand(),
-		a.hexCommand(),
-		a.diffCommand(),
-		a.scanCommand(),
-		a.befCommand(),
-		a.spirvCommand(),
-		a.schemaCommand(),
-	)
+	root.AddCommand(rootMenu.commands(a)...)
 	return root
 }
 
@@ -71,7 +61,8 @@ func group(name, short, example string, commands ...*cobra.Command) *cobra.Comma
 			if err := suggestCommand(cmd, args[0]); err != nil {
 				return err
 			}
-			return usageError{fmt.Errorf("%q is not a command; use %s", args[0], pick.Alternatives(commandNames(cmd)))}
+			names := pick.Alternatives(commandNames(cmd))
+			return usageError{fmt.Errorf("%q is not a command; use %s", args[0], names)}
 		},
 	}
 	cmd.AddCommand(commands...)
@@ -84,7 +75,9 @@ func commandOrFiles(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return pflag.ErrHelp
 	}
-	if _, err := os.Lstat(args[0]); errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(args[0], `./\`) {
+	_, err := os.Lstat(args[0])
+	looksLikePath := strings.ContainsAny(args[0], `./\`)
+	if errors.Is(err, os.ErrNotExist) && !looksLikePath {
 		return suggestCommand(root, args[0])
 	}
 	return nil

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +11,10 @@ import (
 	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/jsonl"
+	"github.com/binspect/binspect/internal/run"
 )
+
+func init() { rootMenu.add(90, (*app).schemaCommand) }
 
 func (a *app) schemaCommand() *cobra.Command {
 	var path string
@@ -60,8 +61,11 @@ func (a *app) schema(root *cobra.Command, name string) (*jsonl.Schema, error) {
 	)
 	for _, cmd := range a.reporting(root) {
 		own := strings.TrimPrefix(cmd.CommandPath(), "binspect ")
-		if names = append(names, own); name == "" || strings.HasPrefix(own+" ", name+" ") {
-			all.AnyOf = append(all.AnyOf, a.schemaOf(cmd, &describer))
+		names = append(names, own)
+		if name == "" || strings.HasPrefix(own+" ", name+" ") {
+			schema := run.Schema(&describer, a.reports[cmd])
+			schema.Title, schema.Description = cmd.CommandPath(), cmd.Short
+			all.AnyOf = append(all.AnyOf, schema)
 		}
 	}
 	switch len(all.AnyOf) {
@@ -87,22 +91,4 @@ func (a *app) reporting(parent *cobra.Command) []*cobra.Command {
 		commands = append(commands, a.reporting(cmd)...)
 	}
 	return commands
-}
-
-// schemaOf says that a line has the keys of one of the command's reports, or
-// else an error.
-func (a *app) schemaOf(cmd *cobra.Command, describer *jsonl.Describer) *jsonl.Schema {
-	first, last := reflect.TypeFor[opening](), reflect.TypeFor[closing]()
-	schema := describer.Object(first, last)
-	schema.Title, schema.Description = cmd.CommandPath(), cmd.Short
-	for _, report := range a.reports[cmd] {
-		own := describer.Object(reflect.TypeOf(report))
-		if len(a.reports[cmd]) == 1 {
-			maps.Copy(schema.Properties, own.Properties)
-			own = &jsonl.Schema{Required: own.Required}
-		}
-		schema.AnyOf = append(schema.AnyOf, own)
-	}
-	schema.AnyOf = append(schema.AnyOf, &jsonl.Schema{Required: []string{"error"}})
-	return schema
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/binspect/binspect/internal/job"
 	"github.com/binspect/binspect/internal/render/jsonl"
 	"github.com/binspect/binspect/internal/testenv"
 )
@@ -103,7 +104,7 @@ func TestInterfaceOnlyGrows(t *testing.T) {
 			}
 		})
 	})
-	for _, rule := range allRules() {
+	for _, rule := range job.Rules() {
 		current = append(current, fmt.Sprintf("rule %s %s %s", rule.AppliesTo, rule.Name, rule.Severity))
 	}
 	slices.Sort(current)

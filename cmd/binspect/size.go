@@ -11,10 +11,13 @@ import (
 	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	spirvanatomy "github.com/binspect/binspect/internal/spirv/anatomy"
 )
 
 func sizeGroupings() []string { return []string{"part", "opcode", "kernel"} }
+
+func init() { rootMenu.add(30, (*app).sizeCommand) }
 
 func (a *app) sizeCommand() *cobra.Command {
 	var (
@@ -47,7 +50,8 @@ instructions, kernels or values.`,
 			case options.Top <= 0 && a.command.Flags().Changed("top"):
 				return usageError{errors.New("--top needs a number above 0")}
 			}
-			return a.inspect(args, sizeJob(by == "part", options, several(args) && a.format.forPeople()))
+			summed := run.Several(args) && a.format.ForPeople()
+			return a.inspect(args, sizeJob(by == "part", options, summed))
 		},
 	})
 	cmd.Flags().StringVar(&by, "by", "part", "`GROUP` the bytes by part, opcode or kernel")
@@ -57,22 +61,18 @@ instructions, kernels or values.`,
 	return cmd
 }
 
-func sizeJob(byPart bool, options bytemap.Options, summed bool) job {
+func sizeJob(byPart bool, options bytemap.Options, summed bool) run.Job {
 	ofSPIRV, ofBEF := spirvanatomy.ByOpcode, befanatomy.ByKernel
 	if byPart {
 		ofSPIRV, ofBEF = spirvanatomy.ByPart, befanatomy.ByPart
 	}
-	var sum bytemap.Sum
-	report := func(s *subject, tree *bytemap.Item) doc.Report {
-		size := bytemap.NewSize(tree, options)
-		if summed {
-			s.then(func() { sum.Add(size) })
-		}
-		return size
+	j := run.Job{
+		SPIRV: func(s *run.Subject) (doc.Report, error) { return bytemap.NewSize(ofSPIRV(s.SPIRV), options), nil },
+		BEF:   func(s *run.Subject) (doc.Report, error) { return bytemap.NewSize(ofBEF(s.BEF), options), nil },
 	}
-	return job{
-		spirv:  func(s *subject) (doc.Report, error) { return report(s, ofSPIRV(s.spirv)), nil },
-		bef:    func(s *subject) (doc.Report, error) { return report(s, ofBEF(s.bef)), nil },
-		finish: func(s *stream) { s.view(func(p doc.Page) { sum.View(p, options) }) },
+	if summed {
+		var sum bytemap.Sum
+		j.Summary = run.Total[*bytemap.Size]{Add: sum.Add, View: func(p doc.Page) { sum.View(p, options) }}
 	}
+	return j
 }

@@ -4,8 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
+
+func init() { spirvMenu.add(30, (*app).spirvBlockCommand) }
 
 func (a *app) spirvBlockCommand() *cobra.Command {
 	return a.build(command{
@@ -21,8 +24,8 @@ parameter, about the entry block.`,
   binspect spirv block shader.spv 53 --json | jq .exits`,
 		reports: []doc.Report{&report.Block{}},
 		run: func(args []string) error {
-			return a.inspect(args[:1], job{spirv: func(s *subject) (doc.Report, error) {
-				block, err := report.NewBlock(s.spirv, s.damage, args[1])
+			return a.inspect(args[:1], run.Job{SPIRV: func(s *run.Subject) (doc.Report, error) {
+				block, err := report.NewBlock(s.SPIRV, s.Damage, args[1])
 				if err != nil {
 					return nil, err
 				}

@@ -4,14 +4,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/report"
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
+func init() { spirvMenu.add(50, (*app).spirvCallsCommand) }
+
 func (a *app) spirvCallsCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		env       target.Env
 	)
 	cmd := a.build(command{
@@ -30,16 +33,17 @@ line. --target-env vulkan1.x adds Vulkan's limits.`,
 		formats: graphFormats,
 		reports: []doc.Report{&report.Calls{}},
 		run: func(args []string) error {
-			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
+			reporter := func(s *run.Subject) (doc.Report, error) {
 				var picked []*spirv.Function
-				if s.picked != nil {
-					picked = s.spirvFunctions()
+				if s.Picked != nil {
+					picked = s.SPIRVFunctions()
 				}
-				return report.NewCalls(s.spirv, picked, env), nil
-			}})
+				return report.NewCalls(s.SPIRV, picked, env), nil
+			}
+			return a.inspect(args, run.Job{SPIRV: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	addTargetEnvFlag(cmd, &env)
 	return cmd
 }

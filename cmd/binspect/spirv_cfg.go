@@ -7,13 +7,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
+func init() { spirvMenu.add(10, (*app).spirvCFGCommand) }
+
 func (a *app) spirvCFGCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		env       target.Env
 		options   report.GraphOptions
 	)
@@ -39,12 +42,13 @@ edge to a continue target is dotted.`,
 			if err := a.checkGraphFlags(options); err != nil {
 				return err
 			}
-			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
-				return report.NewCFG(s.spirv, s.damage, s.spirvFunctions(), env, options), nil
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewCFG(s.SPIRV, s.Damage, s.SPIRVFunctions(), env, options), nil
+			}
+			return a.inspect(args, run.Job{SPIRV: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	addGraphFlags(cmd, &options)
 	addTargetEnvFlag(cmd, &env)
 	return cmd

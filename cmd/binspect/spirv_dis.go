@@ -4,12 +4,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
+func init() { spirvMenu.add(60, (*app).spirvDisCommand) }
+
 func (a *app) spirvDisCommand() *cobra.Command {
 	var options report.DisOptions
-	var functions functionFlag
+	var functions run.Selection
 	cmd := a.build(command{
 		use:   "dis FILE",
 		short: "Print the assembly text, as spirv-dis does",
@@ -26,12 +29,13 @@ as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
   binspect spirv dis shader.spv --json | jq '.instructions[] | select(.name == "OpKill")'`,
 		reports: []doc.Report{&report.Disassembly{}},
 		run: func(args []string) error {
-			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
+			reporter := func(s *run.Subject) (doc.Report, error) {
 				return disassemble(s, options), nil
-			}})
+			}
+			return a.inspect(args, run.Job{SPIRV: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	flags := cmd.Flags()
 	flags.BoolVar(&options.RawID, "raw-id", false, "write ids as numbers, not as names")
 	flags.BoolVar(&options.Offsets, "offsets", false, "add the byte offset of each instruction")
@@ -39,16 +43,17 @@ as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
 	flags.BoolVar(&options.NoIndent, "no-indent", false, "do not align the opcodes")
 	flags.BoolVar(&options.Nested, "nested", false, "indent each block by the constructs around it")
 	flags.BoolVar(&options.Source, "source", false, "put each source line, as a comment, above its instructions")
-	flags.BoolVar(&options.NoDebug, "no-debug", false, "leave out names, lines, source text and other debug instructions")
+	flags.BoolVar(&options.NoDebug, "no-debug", false,
+		"leave out names, lines, source text and other debug instructions")
 	return cmd
 }
 
-func disassemble(s *subject, options report.DisOptions) doc.Report {
-	if s.picked != nil {
-		options.Functions = s.spirvFunctions()
+func disassemble(s *run.Subject, options report.DisOptions) doc.Report {
+	if s.Picked != nil {
+		options.Functions = s.SPIRVFunctions()
 	}
-	if options.Source && !s.spirv.HasLines() {
-		s.notes = append(s.notes, "the module records no source lines; compile it with -g")
+	if options.Source && !s.SPIRV.HasLines() {
+		s.Notes = append(s.Notes, "the module records no source lines; compile it with -g")
 	}
-	return report.NewDisassembly(s.spirv, options)
+	return report.NewDisassembly(s.SPIRV, options)
 }

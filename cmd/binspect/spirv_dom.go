@@ -4,12 +4,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
+func init() { spirvMenu.add(40, (*app).spirvDomCommand) }
+
 func (a *app) spirvDomCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		options   report.DomOptions
 	)
 	cmd := a.build(command{
@@ -30,12 +33,13 @@ leads to its merge block and its continue target.`,
 			if err := a.checkGraphFlags(options.GraphOptions); err != nil {
 				return err
 			}
-			return a.inspect(args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
-				return report.NewDom(s.spirv, s.damage, s.spirvFunctions(), options)
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewDom(s.SPIRV, s.Damage, s.SPIRVFunctions(), options)
+			}
+			return a.inspect(args, run.Job{SPIRV: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	cmd.Flags().BoolVar(&options.Post, "post", false, "show post-dominators")
 	cmd.Flags().BoolVar(&options.Structural, "structural", false, "follow merge and continue edges too")
 	addGraphFlags(cmd, &options.GraphOptions)

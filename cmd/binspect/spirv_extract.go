@@ -2,21 +2,19 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/edit"
 	"github.com/binspect/binspect/internal/spirv/report"
+	"github.com/binspect/binspect/internal/spirv/rewrite"
 )
 
+func init() { spirvMenu.add(70, (*app).spirvExtractCommand) }
+
 func (a *app) spirvExtractCommand() *cobra.Command {
-	var e editor
+	var e editFlags
 	cmd := a.build(command{
 		use:   "extract FILE --entry-point NAME[:MODEL] -o OUT",
 		short: "Cut out one entry point or function, with only what it needs",
@@ -34,75 +32,18 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
   binspect spirv extract libclc.spv --function _Z3cosf -o - | spirv-dis`,
 		reports: []doc.Report{&report.Edited{}},
 		run: func(args []string) error {
-			if len(e.steps) != 1 {
+			if len(e.Steps) != 1 {
 				return usageError{errors.New("give one --entry-point or one --function")}
 			}
 			return e.run(a, args)
 		},
 	})
-	e.addEdit(cmd, "entry-point", "", "the entry point, as `NAME[:MODEL]`; the model tells equal names apart", extractEntryPoint)
-	e.addEdit(cmd, "function", "f", "the function `F`: a name, a glob, or a number", extractFunction)
-	e.addFlags(cmd)
+	e.addEdit(cmd, "entry-point", "", rewrite.ExtractEntryPoint,
+		"the entry point, as `NAME[:MODEL]`; the model tells equal names apart")
+	e.addEdit(cmd, "function", "f", rewrite.OnFunction((*edit.Module).ExtractFunction),
+		"the function `F`: a name, a glob, or a number")
+	e.add(cmd)
 	completeFunctions(cmd, "entry-point")
 	completeFunctions(cmd, "function")
 	return cmd
-}
-
-func extractFunction(m editing, pattern string) (edit.Change, error) {
-	id, err := m.function(pattern)
-	if err != nil {
-		return edit.Change{}, err
-	}
-	return m.ExtractFunction(id)
-}
-
-func extractEntryPoint(m editing, argument string) (edit.Change, error) {
-	all := m.Decoded().EntryPoints
-	matches := matchEntryPoints(all, argument)
-	switch {
-	case len(matches) == 1:
-		return m.ExtractEntryPoint(matches[0])
-	case len(matches) > 1:
-		return edit.Change{}, fmt.Errorf("%q names %d entry points; use %s", argument, len(matches), listEntryPoints(matches))
-	case len(all) == 0:
-		return edit.Change{}, errors.New("the module has no entry point; use --function")
-	}
-	names := make([]string, len(all))
-	for i := range all {
-		names[i] = all[i].Name
-	}
-	if near := slices.Compact(pick.Near(argument, names)); len(near) > 0 {
-		return edit.Change{}, fmt.Errorf("no entry point is %q; did you mean %s?", argument, pick.Alternatives(near))
-	}
-	return edit.Change{}, fmt.Errorf("no entry point is %q; use %s", argument, listEntryPoints(all))
-}
-
-// matchEntryPoints reads NAME[:MODEL]. Names may hold colons, so only a known
-// model is split off, and only if that finds something.
-func matchEntryPoints(all []spirv.EntryPoint, argument string) []spirv.EntryPoint {
-	var withModel, byName []spirv.EntryPoint
-	for _, entry := range all {
-		switch rest, ok := strings.CutPrefix(argument, entry.Name); {
-		case ok && rest == "":
-			byName = append(byName, entry)
-		case ok && strings.EqualFold(rest, ":"+entry.Model.String()):
-			withModel = append(withModel, entry)
-		}
-	}
-	if withModel != nil {
-		return withModel
-	}
-	return byName
-}
-
-func listEntryPoints(entries []spirv.EntryPoint) string {
-	const most = 10
-	var names []string
-	for _, entry := range entries[:min(len(entries), most)] {
-		names = append(names, entry.Name+":"+entry.Model.String())
-	}
-	if len(entries) > most {
-		names = append(names, fmt.Sprintf("one of %d more", len(entries)-most))
-	}
-	return pick.Alternatives(names)
 }

@@ -4,12 +4,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
+func init() { spirvMenu.add(20, (*app).spirvFunctionsCommand) }
+
 func (a *app) spirvFunctionsCommand() *cobra.Command {
 	var (
-		functions functionFlag
+		functions run.Selection
 		rows      rowFlags[report.FunctionRow]
 	)
 	cmd := a.build(command{
@@ -32,12 +35,13 @@ for --sort and --max, are:
   binspect spirv functions shaders/ --max max_depth=6 --max complexity=50`,
 		reports: []doc.Report{&report.Functions{}},
 		run: func(args []string) error {
-			return rows.inspect(a, args, job{functions: &functions, spirv: func(s *subject) (doc.Report, error) {
-				return report.NewFunctions(s.spirv, s.spirvFunctions()), nil
-			}})
+			reporter := func(s *run.Subject) (doc.Report, error) {
+				return report.NewFunctions(s.SPIRV, s.SPIRVFunctions()), nil
+			}
+			return rows.inspect(a, args, run.Job{SPIRV: reporter, Functions: &functions})
 		},
 	})
-	functions.add(cmd)
+	addFunctionFlag(cmd, &functions)
 	rows.add(cmd)
 	rows.addMax(cmd, func(row *report.FunctionRow) string { return row.Label() })
 	return cmd

@@ -1,21 +1,18 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"strconv"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/edit"
 	"github.com/binspect/binspect/internal/spirv/report"
+	"github.com/binspect/binspect/internal/spirv/rewrite"
 )
 
+func init() { spirvMenu.add(80, (*app).spirvRewriteCommand) }
+
 func (a *app) spirvRewriteCommand() *cobra.Command {
-	var e editor
+	var e editFlags
 	cmd := a.build(command{
 		use:   "rewrite FILE [--EDIT...] -o OUT",
 		short: "Reorder, move, split, clone, stub or prune, and stay valid",
@@ -34,58 +31,20 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
 		reports: []doc.Report{&report.Edited{}},
 		run:     func(args []string) error { return e.run(a, args) },
 	})
-	e.addSwitch(cmd, "reorder-blocks", "put blocks in structured order, or in a kernel in dominance order", (*edit.Module).ReorderBlocks)
-	e.addEdit(cmd, "move-block", "", "for `B:AFTER`, put the block B right after the block AFTER", onBlocks((*edit.Module).MoveBlock))
-	e.addEdit(cmd, "split-edge", "", "put a new block on the edge `A:B`, and update the phis", onBlocks((*edit.Module).SplitEdge))
-	e.addEdit(cmd, "clone-function", "", "for `F:NAME`, add a copy of the function F that has fresh ids", cloneFunction)
-	e.addEdit(cmd, "stub", "", "replace the body of the function `F` with a return, of zero if it has a result", stubFunction)
-	e.addSwitch(cmd, "prune", "remove dead blocks, and functions that no entry point or export reaches", (*edit.Module).Prune)
-	e.addFlags(cmd)
+	e.addSwitch(cmd, "reorder-blocks", rewrite.OnModule((*edit.Module).ReorderBlocks),
+		"put blocks in structured order, or in a kernel in dominance order")
+	e.addEdit(cmd, "move-block", "", rewrite.OnBlocks((*edit.Module).MoveBlock),
+		"for `B:AFTER`, put the block B right after the block AFTER")
+	e.addEdit(cmd, "split-edge", "", rewrite.OnBlocks((*edit.Module).SplitEdge),
+		"put a new block on the edge `A:B`, and update the phis")
+	e.addEdit(cmd, "clone-function", "", rewrite.CloneFunction,
+		"for `F:NAME`, add a copy of the function F that has fresh ids")
+	e.addEdit(cmd, "stub", "", rewrite.OnFunction((*edit.Module).Stub),
+		"replace the body of the function `F` with a return, of zero if it has a result")
+	e.addSwitch(cmd, "prune", rewrite.OnModule((*edit.Module).Prune),
+		"remove dead blocks, and functions that no entry point or export reaches")
+	e.add(cmd)
 	completeFunctions(cmd, "clone-function")
 	completeFunctions(cmd, "stub")
 	return cmd
-}
-
-// addSwitch is addEdit for an edit that takes no argument.
-func (e *editor) addSwitch(cmd *cobra.Command, name, usage string, apply func(*edit.Module) (edit.Change, error)) {
-	cmd.Flags().BoolFunc(name, usage, func(value string) error {
-		on, err := strconv.ParseBool(value)
-		if on {
-			e.steps = append(e.steps, editStep{flag: name, apply: func(m editing, _ string) (edit.Change, error) { return apply(m.Module) }})
-		}
-		return err
-	})
-}
-
-func onBlocks(apply func(m *edit.Module, a, b spirv.ID) (edit.Change, error)) editFunc {
-	return func(m editing, argument string) (edit.Change, error) {
-		first, second, _ := strings.Cut(argument, ":")
-		a, errA := strconv.ParseUint(strings.TrimPrefix(first, "%"), 10, 32)
-		b, errB := strconv.ParseUint(strings.TrimPrefix(second, "%"), 10, 32)
-		if errA != nil || errB != nil {
-			return edit.Change{}, fmt.Errorf("%q is not two block ids, as in 12:15", argument)
-		}
-		return apply(m.Module, spirv.ID(a), spirv.ID(b))
-	}
-}
-
-// cloneFunction reads F:NAME. Both may hold colons, so F is the longest part
-// before a colon that names one function.
-func cloneFunction(m editing, argument string) (edit.Change, error) {
-	err := errors.New("the copy needs a name, as in " + argument + ":copy")
-	for i := strings.LastIndex(argument, ":"); i >= 0; i = strings.LastIndex(argument[:i], ":") {
-		var id spirv.ID
-		if id, err = m.function(argument[:i]); err == nil {
-			return m.CloneFunction(id, argument[i+1:])
-		}
-	}
-	return edit.Change{}, err
-}
-
-func stubFunction(m editing, pattern string) (edit.Change, error) {
-	id, err := m.function(pattern)
-	if err != nil {
-		return edit.Change{}, err
-	}
-	return m.Stub(id)
 }

@@ -28,7 +28,8 @@ func buildInfo() build {
 }
 
 func (b build) String() string {
-	return fmt.Sprintf("binspect %s\ncommit %s\nSPIR-V grammar %s", b.version, cmp.Or(b.commit, b.commitOfVersion()), grammar.Revision)
+	commit := cmp.Or(b.commit, b.commitOfVersion())
+	return fmt.Sprintf("binspect %s\ncommit %s\nSPIR-V grammar %s", b.version, commit, grammar.Revision)
 }
 
 // commitOfVersion is for `go install`, which records no commit but the module's

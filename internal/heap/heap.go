@@ -7,6 +7,7 @@
 package heap
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -38,8 +39,12 @@ var (
 	expected atomic.Int64
 )
 
-// Pace sets when garbage is collected, for the rest of the process.
+// Pace sets when garbage is collected, for the rest of the process. It does
+// nothing if the user has said when, by GOGC or GOMEMLIMIT.
 func Pace() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
 	paced.Store(true)
 	aim(0, 0)
 	afterCollection()

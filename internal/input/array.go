@@ -53,7 +53,9 @@ func (p *arrayParser) identifier() {
 	if p.take("::") {
 		return
 	}
-	if c := p.peek(); c == '=' || !p.assigned && (c == '[' || c == '{' || c == ':') {
+	c := p.peek()
+	declares := !p.assigned && strings.IndexByte("[{:", c) >= 0
+	if c == '=' || declares {
 		p.name = word
 	}
 }
@@ -125,11 +127,12 @@ func elementWidth(first int64) int {
 
 // elements reads the numbers that fit a width, signed or not.
 func (p *arrayParser) elements(width int) []byte {
-	data, limit := allocate(8), int64(1)<<(8*width)
+	data, span := allocate(8), int64(1)<<(8*width)
 	for {
 		start := p.pos
 		value, ok := p.integer()
-		if !ok || value >= limit || value < -limit/2 {
+		fits := -span/2 <= value && value < span
+		if !ok || !fits {
 			p.pos = start
 			return data
 		}
@@ -181,17 +184,20 @@ func (p *arrayParser) integer() (int64, bool) {
 func parseInteger(literal []byte) (value int64, ok bool) {
 	base := byte(10)
 	if len(literal) > 1 && literal[0] == '0' {
-		if base = 8; literal[1]|0x20 == 'x' {
+		base = 8
+		if literal[1]|0x20 == 'x' {
 			base, literal = 16, literal[2:]
 		}
 	}
 	count := 0
 	for ; count < len(literal) && digitValue(literal[count]) < base; count++ {
-		if value = value*int64(base) + int64(digitValue(literal[count])); value > math.MaxUint32 {
+		value = value*int64(base) + int64(digitValue(literal[count]))
+		if value > math.MaxUint32 {
 			return 0, false
 		}
 	}
-	return value, count > 0 && (count == len(literal) || isSuffix(literal[count:]))
+	endsWell := count == len(literal) || isSuffix(literal[count:])
+	return value, count > 0 && endsWell
 }
 
 func isSuffix(s []byte) bool {

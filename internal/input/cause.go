@@ -16,17 +16,22 @@ func explainText(text []byte) *Error {
 	case len(bytes.TrimSpace(text)) == 0:
 		return newError(Empty, "", -1, "the file is empty; check the step that should have written it")
 	case hasPrefix(text, "version https://git-lfs."):
-		return newError(LFSPointer, "", -1, "this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`")
+		return newError(LFSPointer, "", -1,
+			"this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`")
 	case hasLine(`; SPIR-V|(%\S+\s*=\s*)?Op(Capability|MemoryModel|EntryPoint|Function|Label)\b`):
 		return newError(AssemblyText, "", -1, "this is SPIR-V assembly text, not a binary; assemble it with `spirv-as`")
 	case hasLine(`"?spirv\.module\b`):
-		return newError(MLIRText, "", -1, "this is MLIR text, not a binary; translate it with `mlir-translate --serialize-spirv`")
+		return newError(MLIRText, "", -1,
+			"this is MLIR text, not a binary; translate it with `mlir-translate --serialize-spirv`")
 	case hasLine(`"?(builtin\.module|func\.func)\b|(module|func)( \w+)? [@{]|%\S+ = "?\w+\.\w`):
-		return newError(MLIRText, "", -1, "this is MLIR text, not a binary; translate it with `tfrt_translate -mlir-to-bef`")
+		return newError(MLIRText, "", -1,
+			"this is MLIR text, not a binary; translate it with `tfrt_translate -mlir-to-bef`")
 	case hasLine(`#\s*version\s+\d{3}\b`):
-		return newError(ShaderSource, "", -1, "this is GLSL source, not a binary; compile it with `glslang -V` or `glslc`")
+		return newError(ShaderSource, "", -1,
+			"this is GLSL source, not a binary; compile it with `glslang -V` or `glslc`")
 	}
-	return newError(Unknown, "", -1, "not SPIR-V or BEF: this is text, and no array or hex dump in it starts with a module's header")
+	return newError(Unknown, "", -1,
+		"not SPIR-V or BEF: this is text, and no array or hex dump in it starts with a module's header")
 }
 
 // explainBinary names what a file is that does not start with a magic number.
@@ -43,7 +48,8 @@ func explainBinary(data []byte) *Error {
 		return newError(Container, "", -1, "this is %s with modules inside; %s", what, extract)
 	}
 	if what != "" {
-		return newError(Container, "", -1, "this is %s, not a module; look for modules inside with `binspect scan`", what)
+		return newError(Container, "", -1,
+			"this is %s, not a module; look for modules inside with `binspect scan`", what)
 	}
 	return newError(Unknown, "", -1, "not SPIR-V or BEF: it starts with % x, not % x or % x; "+
 		"`binspect scan` looks for modules inside", data[:min(len(data), 4)], MagicSPIRV, MagicBEF)
@@ -83,7 +89,8 @@ func holdsModule(data []byte) bool {
 			if i < 0 {
 				break
 			}
-			if rest = rest[i:]; Convincing(rest) {
+			rest = rest[i:]
+			if Convincing(rest) {
 				return true
 			}
 		}

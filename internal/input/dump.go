@@ -47,13 +47,15 @@ func (d *dump) readColumns() *Error {
 		}
 		offset, err := strconv.ParseUint(string(d.word()), 16, 64)
 		if err != nil || !d.take(":") {
-			return d.fault(start, "%q is not the offset that starts a line of xxd; remove what is not part of the dump", d.excerpt(start))
+			return d.fault(start, "%q is not the offset that starts a line of xxd; "+
+				"remove what is not part of the dump", d.excerpt(start))
 		}
 		if len(d.data) == 0 {
 			first = offset
 		}
 		if want := first + uint64(len(d.data)); offset != want {
-			return d.fault(start, "the dump goes on at %#x, but the lines before end at %#x; copy it again, whole", offset, want)
+			return d.fault(start, "the dump goes on at %#x, but the lines before end at %#x; "+
+				"copy it again, whole", offset, want)
 		}
 		if err := d.readLine(); err != nil {
 			return err

@@ -3,6 +3,8 @@ package input
 import (
 	"bytes"
 	"encoding/binary"
+
+	"github.com/binspect/binspect/internal/bef"
 )
 
 // A Format is a kind of module. The empty Format is unknown.
@@ -13,6 +15,14 @@ const (
 	BEF   Format = "bef"
 	SPIRV Format = "spirv"
 )
+
+// Name returns the format as it is spelled for people.
+func (f Format) Name() string {
+	if f == BEF {
+		return "BEF"
+	}
+	return "SPIR-V"
+}
 
 // The bytes that files start with.
 const (
@@ -28,7 +38,6 @@ const (
 
 const (
 	spirvHeaderSize = 20
-	befHeaderSize   = 3
 
 	// OpeningSize is how much of a SPIR-V module Convincing looks at.
 	OpeningSize = spirvHeaderSize + 8
@@ -63,7 +72,7 @@ func plausible(data []byte) bool {
 	if formatOf(data) == SPIRV {
 		return len(data) >= spirvHeaderSize && word(data, 4)&0xfff000ff == 0
 	}
-	return hasPrefix(data, MagicBEF+"\x00") && len(data) > befHeaderSize
+	return hasPrefix(data, MagicBEF+"\x00") && len(data) > bef.HeaderSize
 }
 
 // Convincing reports whether data starts as a compiler's output does, which
@@ -71,16 +80,18 @@ func plausible(data []byte) bool {
 func Convincing(data []byte) bool {
 	if formatOf(data) == SPIRV {
 		const opCapability = 2<<16 | 17
-		return len(data) >= OpeningSize && plausible(data) && word(data, spirvHeaderSize) == opCapability
+		hasHeader := len(data) >= OpeningSize && plausible(data)
+		return hasHeader && word(data, spirvHeaderSize) == opCapability
 	}
 	if !hasPrefix(data, OpeningBEF) {
 		return false
 	}
 	// Strings is followed by Attributes, and that by Kernels.
-	offset := int64(befHeaderSize)
+	offset := int64(bef.HeaderSize)
 	for id := range byte(2) {
 		section, ok := ParseSection(data[offset:], offset)
-		if !ok || section.End >= int64(len(data)) || data[section.End] != id+1 {
+		hasNext := ok && section.End < int64(len(data))
+		if !hasNext || data[section.End] != id+1 {
 			return false
 		}
 		offset = section.End
@@ -99,6 +110,10 @@ const MaxSectionHeader = 7
 
 // ParseSection reads the section header that lies at an offset of a BEF file.
 // It needs no payload, so a file can be measured without being read.
+//
+// Unlike [bef.ReadSection] it takes any alignment but 0, so that a scan still
+// finds a file that is damaged there. It also words no error, which would make a
+// scan of false starts nine times as slow.
 func ParseSection(header []byte, offset int64) (Section, bool) {
 	var length int64
 	for i := 1; i < min(len(header), MaxSectionHeader-1); i++ {
@@ -124,7 +139,7 @@ func ParseSection(header []byte, offset int64) (Section, bool) {
 func framed(data []byte) bool {
 	end := int64(len(data))
 	if formatOf(data) == BEF {
-		offset := int64(befHeaderSize)
+		offset := int64(bef.HeaderSize)
 		for offset < end {
 			section, ok := ParseSection(data[offset:], offset)
 			if !ok {

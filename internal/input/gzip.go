@@ -53,5 +53,6 @@ func (z *inflater) Read(buf []byte) (int, error) {
 }
 
 func errGzip(err error) error {
-	return newError(Malformed, "", -1, "the gzip data is damaged or cut short (%v); fetch the file again", withoutPath(err))
+	return newError(Malformed, "", -1,
+		"the gzip data is damaged or cut short (%v); fetch the file again", withoutPath(err))
 }

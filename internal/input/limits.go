@@ -1,12 +1,15 @@
 package input
 
+import "github.com/binspect/binspect/internal/spirv"
+
 const (
 	// MaxBEF is the most bytes a BEF file may have: twice what the largest models
 	// take, and all that the format's offsets reach.
 	MaxBEF = 4<<30 - 1
 
-	// MaxSPIRV is the most bytes a SPIR-V module may have.
-	MaxSPIRV = 2<<30 - 1
+	// MaxSPIRV is the most bytes a SPIR-V module may have. It is the decoder's own
+	// limit, so the decoder never refuses a module that was loaded.
+	MaxSPIRV = spirv.MaxSize
 
 	// maxText is the most bytes a hex dump or a source file may have.
 	maxText = 1<<30 - 1

@@ -39,7 +39,8 @@ func Load(p Path, stdin io.Reader) ([]Module, error) {
 // see one, and its absence is no error.
 func load(s *source, expected bool) ([]Module, error) {
 	format := formatOf(s.data)
-	if format == SPIRV || hasPrefix(s.data, OpeningBEF) || format == BEF && expected {
+	isBEF := hasPrefix(s.data, OpeningBEF) || format == BEF && expected
+	if format == SPIRV || isBEF {
 		return loadBinary(s, format)
 	}
 	head := decodeText(s.data)
@@ -88,15 +89,17 @@ func loadText(s *source, expected bool) ([]Module, error) {
 	}
 	text := decodeText(s.data)
 	modules, err := parseText(text, expected)
-	if !s.done && (modules != nil || err != nil) {
+	startsModule := modules != nil || err != nil
+	if startsModule && !s.done {
 		if err := s.fillAll(maxText); err != nil {
 			return nil, err
 		}
 		text = decodeText(s.data)
 		modules, err = parseText(text, expected)
 	}
-	if err == nil || modules == nil && !expected {
-		// Prose that quotes the start of a dump is not a damaged dump.
+	// Prose that quotes the start of a dump is not a damaged dump.
+	mayBeProse := modules == nil && !expected
+	if err == nil || mayBeProse {
 		return modules, nil
 	}
 	if len(text) != len(s.data) || s.packed {

@@ -175,7 +175,8 @@ func TestSeveralArrays(t *testing.T) {
 func recode(data string, high func(byte) rune) string {
 	var text []rune
 	for _, b := range []byte(data) {
-		if text = append(text, rune(b)); b >= 0x80 {
+		text = append(text, rune(b))
+		if b >= 0x80 {
 			text[len(text)-1] = high(b)
 		}
 	}
@@ -223,7 +224,8 @@ func TestCauses(t *testing.T) {
 
 		{gzipped(glow)[:300], Malformed, -1, "cut short"},
 		{header[:len(header)-3], Malformed, len(header) - 3, "ends inside an array"},
-		{strings.Replace(header, "0x4c534c47", "0x4c5g4c47", 1), Malformed, strings.Index(header, "0x4c534c47"), `line 5: "0x4c5g4c47"`},
+		{strings.Replace(header, "0x4c534c47", "0x4c5g4c47", 1), Malformed, strings.Index(header, "0x4c534c47"),
+			`line 5: "0x4c5g4c47"`},
 		{"{0x07230203, 0x100000000}", Malformed, 13, "not a number of 32 bits"},
 		{"{3, 2, 35, 7, 0, 256}", Malformed, 17, "not a number of 8 bits"},
 		{"0x07230203,0x10000,0,9,0;1", Malformed, 24, `";1" is not a number`},
@@ -233,7 +235,8 @@ func TestCauses(t *testing.T) {
 	} {
 		_, err := fromStdin(c.data)
 		cause, ok := errors.AsType[*Error](err)
-		if !ok || cause.Kind != c.kind || cause.FileOffset() != c.offset || !strings.Contains(cause.Message, c.message) {
+		placed := ok && cause.Kind == c.kind && cause.FileOffset() == c.offset
+		if !placed || !strings.Contains(cause.Message, c.message) {
 			t.Errorf("%.24q: got %#v, want kind %d at %d with %q", c.data, err, c.kind, c.offset, c.message)
 		}
 	}
@@ -301,7 +304,8 @@ func TestLimits(t *testing.T) {
 	wantKind(err, Unknown)
 
 	const mebibyte = 1 << 20
-	_, err = fromStdin(gzipped(MagicSPIRV) + strings.Repeat(gzipped(string(make([]byte, mebibyte))), freeInflation/mebibyte+1))
+	zeros := gzipped(string(make([]byte, mebibyte)))
+	_, err = fromStdin(gzipped(MagicSPIRV) + strings.Repeat(zeros, freeInflation/mebibyte+1))
 	wantKind(err, TooLarge)
 
 	wantKind((&source{r: endless(0)}).fillAll(mebibyte), TooLarge)

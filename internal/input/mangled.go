@@ -64,8 +64,11 @@ func lineEndsConverted(data []byte, format Format) *Error {
 		return nil
 	}
 	count := bytes.Count(data, []byte("\r\n"))
-	if count != bytes.Count(data, []byte("\n")) || framed(data) ||
-		!framed(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) {
+	hasBareNewline := count != bytes.Count(data, []byte("\n"))
+	if hasBareNewline || framed(data) {
+		return nil
+	}
+	if !framed(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) {
 		return nil
 	}
 	return errMangled(format, first-1, "each byte 0A has become the line end 0D 0A, %d times", count)
@@ -81,7 +84,9 @@ func savedAsText(text []byte) *Error {
 			return nil
 		}
 		r, size := utf8.DecodeRune(text[1:])
-		if r < utf8.RuneSelf && r != '?' || r == utf8.RuneError && size == 1 || !hasPrefix(text[1+size:], "\x00\x00") {
+		isPlainASCII := r < utf8.RuneSelf && r != '?'
+		isNotUTF8 := r == utf8.RuneError && size == 1
+		if isPlainASCII || isNotUTF8 || !hasPrefix(text[1+size:], "\x00\x00") {
 			return nil
 		}
 		format = BEF

@@ -35,7 +35,8 @@ func open(p Path, stdin io.Reader) (*source, error) {
 	}
 	err := s.fill(headSize)
 	if err == nil && hasPrefix(s.data, magicGzip) {
-		if err = s.inflate(); err != nil && !p.expected() {
+		err = s.inflate()
+		if err != nil && !p.expected() {
 			err = ErrSkipped
 		}
 	}
@@ -91,8 +92,10 @@ func (s *source) fillAll(limit int64) error {
 			return nil
 		}
 	}
-	return newError(TooLarge, formatOf(s.data), -1, "too large: the limit is %d GiB for SPIR-V, %d GiB for BEF and %d GiB for text; "+
-		"if this is a binary with modules inside, use `binspect scan`", (MaxSPIRV+1)>>30, (MaxBEF+1)>>30, (maxText+1)>>30)
+	return newError(TooLarge, formatOf(s.data), -1,
+		"too large: the limit is %d GiB for SPIR-V, %d GiB for BEF and %d GiB for text; "+
+			"if this is a binary with modules inside, use `binspect scan`",
+		(MaxSPIRV+1)>>30, (MaxBEF+1)>>30, (maxText+1)>>30)
 }
 
 // gather returns the first n bytes of the input or more. A file is read into
@@ -100,7 +103,8 @@ func (s *source) fillAll(limit int64) error {
 // buffer that doubled would hold three times a large input.
 func (s *source) gather(n int64) ([][]byte, error) {
 	total := int64(len(s.data))
-	if s.size > 0 && total < n && !s.done {
+	needsMore := total < n && !s.done
+	if s.size > 0 && needsMore {
 		n = min(n, s.size)
 		data := append(allocate(n), s.data...)
 		count, err := s.read(data[total:n])

@@ -95,3 +95,19 @@ func withoutPath(err error) error {
 	}
 	return err
 }
+
+// IsDirectory reports whether a path leads to a directory.
+func IsDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// SameFile reports whether two paths lead to one regular file.
+func SameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	if errX != nil || errY != nil {
+		return false
+	}
+	return x.Mode().IsRegular() && os.SameFile(x, y)
+}

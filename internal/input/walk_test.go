@@ -74,7 +74,8 @@ func TestReadStartsWhereStdinStands(t *testing.T) {
 	t.Cleanup(func() { _ = f.Close() })
 	_, _ = f.Seek(4, io.SeekStart)
 	var got []byte
-	if err := Read(Path{Name: Stdin}, f, func(s Stream) { got, _ = io.ReadAll(s.Reader) }); err != nil || string(got) != rest {
+	err = Read(Path{Name: Stdin}, f, func(s Stream) { got, _ = io.ReadAll(s.Reader) })
+	if err != nil || string(got) != rest {
 		t.Errorf("got %d bytes and error %v, want the last %d", len(got), err, len(rest))
 	}
 }

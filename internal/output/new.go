@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/binspect/binspect/internal/prose"
 )
 
 // maxStem and maxExtension leave room for a number within the 255 bytes that
@@ -35,10 +37,12 @@ func WriteNew(dir, name string, write func(io.Writer) error) (path string, err e
 	}
 	stem, extension := safeName(name)
 	err = writeTemporary(dir, dir+stem+extension, nil, write, func(temporary string) error {
-		if path, err = reserve(dir+stem, extension); err != nil {
+		path, err = reserve(dir+stem, extension)
+		if err != nil {
 			return err
 		}
-		if err = os.Rename(temporary, path); err != nil {
+		err = os.Rename(temporary, path)
+		if err != nil {
 			_ = os.Remove(path) // The rename's error is the one to report.
 		}
 		return err
@@ -72,18 +76,20 @@ func reserve(stem, extension string) (string, error) {
 // system, is not hidden, and needs no quotes in a shell.
 func safeName(name string) (stem, extension string) {
 	name = strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
+		isSafe := unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-'
+		if isSafe {
 			return r
 		}
 		return '_'
 	}, name)
 	name = strings.TrimRight(name, ".")
-	if extension = filepath.Ext(name); len(extension) > maxExtension {
+	extension = filepath.Ext(name)
+	if len(extension) > maxExtension {
 		extension = ""
 	}
 	stem = strings.TrimLeft(strings.TrimSuffix(name, extension), ".-")
-	stem = strings.ToValidUTF8(stem[:min(len(stem), maxStem)], "")
-	if stem = strings.TrimRight(stem, "."); stem == "" || isReserved(stem) {
+	stem = strings.TrimRight(prose.Prefix(stem, maxStem), ".")
+	if stem == "" || isReserved(stem) {
 		stem = "_" + stem
 	}
 	return stem, extension
@@ -97,5 +103,6 @@ func isReserved(stem string) bool {
 	case "CON", "PRN", "AUX", "NUL":
 		return true
 	}
-	return len(device) == 4 && (device[:3] == "COM" || device[:3] == "LPT") && unicode.IsDigit(rune(device[3]))
+	isPort := strings.HasPrefix(device, "COM") || strings.HasPrefix(device, "LPT")
+	return isPort && len(device) == 4 && unicode.IsDigit(rune(device[3]))
 }

@@ -61,6 +61,9 @@ var items = sync.Pool{New: func() any { return new(item) }}
 
 func (it *item) hasTurn() bool { return it.queue.turn.Load() == int64(it.index) }
 
+// mustWait reports whether the item's turn is yet to come.
+func (it *item) mustWait() bool { return !it.hasTurn() && !it.queue.failed.Load() }
+
 func (it *item) Write(p []byte) (int, error) {
 	q := it.queue
 	if !it.hasTurn() {
@@ -69,7 +72,7 @@ func (it *item) Write(p []byte) (int, error) {
 			return len(p), nil
 		}
 		q.mu.Lock()
-		for !it.hasTurn() && !q.failed.Load() {
+		for it.mustWait() {
 			q.moved.Wait()
 		}
 		q.mu.Unlock()
@@ -94,7 +97,8 @@ func (q *queue) send(p []byte) {
 	if len(p) == 0 || q.err != nil {
 		return
 	}
-	if _, q.err = q.w.Write(p); q.err != nil {
+	_, q.err = q.w.Write(p)
+	if q.err != nil {
 		q.mu.Lock()
 		q.failed.Store(true)
 		q.moved.Broadcast()
@@ -107,7 +111,7 @@ func (q *queue) send(p []byte) {
 func (q *queue) finish(it *item) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for !it.hasTurn() && q.held > maxHeld && !q.failed.Load() {
+	for q.held > maxHeld && it.mustWait() {
 		q.moved.Wait()
 	}
 	q.finished[it.index] = it
@@ -118,7 +122,8 @@ func (q *queue) finish(it *item) {
 		q.held -= len(it.held)
 
 		q.mu.Unlock()
-		if it.release(); q.err == nil {
+		it.release()
+		if q.err == nil {
 			q.then(index)
 		}
 		it.queue = nil

@@ -1,5 +1,5 @@
 // Package pick chooses what the user asked for: functions by name or number,
-// and rows by rank or by limit. It serves both formats.
+// and rows by rank or by threshold. It serves both formats.
 package pick
 
 import (
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/binspect/binspect/internal/prose"
 )
 
 // Function is what a function can be called by.
@@ -21,10 +23,7 @@ type Function struct {
 const maxName = 200
 
 func (f *Function) String() string {
-	name := f.Names[0]
-	if len(name) > maxName {
-		name = strings.ToValidUTF8(name[:maxName], "") + "…"
-	}
+	name := prose.Clip(f.Names[0], maxName)
 	return strings.TrimSpace(fmt.Sprintf("%s %s%d", name, f.Sigil, f.Number))
 }
 
@@ -68,7 +67,8 @@ func One(functions []Function, pattern string) (int, error) {
 	if len(picked) == 1 {
 		return picked[0], nil
 	}
-	return 0, fmt.Errorf("%q matches %d functions; pick one by its number: %s", pattern, len(picked), list(functions, picked))
+	return 0, fmt.Errorf("%q matches %d functions; pick one by its number: %s",
+		pattern, len(picked), list(functions, picked))
 }
 
 // list names the first few of the functions at some positions.

@@ -24,11 +24,14 @@ func Keys[T any]() []Key[T] {
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		key, t := Key[T]{Name: name, index: field.Index}, field.Type
-		if key.mayLack = t.Implements(reflect.TypeFor[doc.Optional]()); key.mayLack {
+		key.mayLack = t.Implements(reflect.TypeFor[doc.Optional]())
+		if key.mayLack {
 			t = t.Field(0).Type
 		}
 		key.kind = t.Kind()
-		if name != "" && name != "-" && (key.Numeric() || key.kind == reflect.Bool || key.kind == reflect.String) {
+		inJSON := name != "" && name != "-"
+		ordered := key.Numeric() || key.kind == reflect.Bool || key.kind == reflect.String
+		if inJSON && ordered {
 			keys = append(keys, key)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/binspect/binspect/internal/prose"
 )
 
 // Near returns up to three words that a mistyped one may have meant, the
@@ -16,18 +18,18 @@ func Near(typed string, words []string) []string {
 		distance int
 	}
 	typed = strings.ToLower(typed)
-	limit := min(len(typed)/4+1, 3)
+	reach := min(len(typed)/4+1, 3)
 	var guesses []guess
 	for _, word := range words {
-		lower, distance := strings.ToLower(word), limit+2
-		if max(len(lower)-len(typed), len(typed)-len(lower)) <= limit {
+		lower, distance := strings.ToLower(word), reach+2
+		if max(len(lower)-len(typed), len(typed)-len(lower)) <= reach {
 			distance = levenshtein.ComputeDistance(typed, lower)
 		}
 		switch {
-		case distance <= limit, distance == 2 && sameLetters(typed, lower):
+		case distance <= reach, distance == 2 && sameLetters(typed, lower):
 			guesses = append(guesses, guess{word, distance})
 		case len(typed) > 2 && strings.Contains(lower, typed):
-			guesses = append(guesses, guess{word, limit + len(lower)})
+			guesses = append(guesses, guess{word, reach + len(lower)})
 		}
 	}
 	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(a.distance, b.distance) })
@@ -45,9 +47,4 @@ func sameLetters(a, b string) bool {
 }
 
 // Alternatives joins words as in "a, b or c".
-func Alternatives(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
-}
+func Alternatives(words []string) string { return prose.Series(words, "or") }

@@ -36,7 +36,8 @@ func TestOneExplainsItself(t *testing.T) {
 		"mian":  `no function matches "mian"; did you mean main?`,
 		"dense": `no function matches "dense"; did you mean model/dense[0]?`,
 		"edge":  `"edge" matches 2 functions; pick one by its number: edge(f1; %10, edge(vf2; %11`,
-		"%777":  `no function matches "%777"; the file has main %4, edge(f1; %10, edge(vf2; %11, 10 %70, 99 %71, _Z3cosf %80, model/dense[0] %90, %91`,
+		"%777": `no function matches "%777"; the file has main %4, edge(f1; %10, edge(vf2; %11, ` +
+			`10 %70, 99 %71, _Z3cosf %80, model/dense[0] %90, %91`,
 	} {
 		if _, err := One(functions, pattern); err == nil || err.Error() != want {
 			t.Errorf("%q: got %v, want %s", pattern, err, want)
@@ -58,7 +59,8 @@ func TestKeysRankLargestFirstAndNullLast(t *testing.T) {
 	rows := []row{{Size: 1}, {Name: doc.Some("b"), Size: 3}, {Name: doc.Some("a"), Size: 2, Entry: true}}
 	for i, want := range [][]uint32{{2, 3, 1}, {3, 2, 1}, {2, 1, 3}} {
 		var got []uint32
-		for _, r := range slices.SortedStableFunc(slices.Values(rows), func(a, b row) int { return keys[i].Compare(&a, &b) }) {
+		compare := func(a, b row) int { return keys[i].Compare(&a, &b) }
+		for _, r := range slices.SortedStableFunc(slices.Values(rows), compare) {
 			got = append(got, r.Size)
 		}
 		if !slices.Equal(got, want) {

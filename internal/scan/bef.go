@@ -46,7 +46,8 @@ func (s *scanner) measureBEF(start int64) (opening, bool) {
 
 // takeGroup takes all of some sections or none.
 func (f *sections) takeGroup(first, last bef.SectionID) {
-	if end := f.end; !f.takeAll(first, last) {
+	end := f.end
+	if !f.takeAll(first, last) {
 		f.end = end
 	}
 }
@@ -54,7 +55,8 @@ func (f *sections) takeGroup(first, last bef.SectionID) {
 func (f *sections) takeAll(first, last bef.SectionID) bool {
 	for id := first; id <= last; id++ {
 		s, ok := input.ParseSection(f.in.peek(f.start+f.end, input.MaxSectionHeader), f.end)
-		if !ok || s.ID != byte(id) || s.End > input.MaxBEF || !f.fits(id, s) {
+		isWanted := ok && s.ID == byte(id) && s.End <= input.MaxBEF
+		if !isWanted || !f.fits(id, s) {
 			return false
 		}
 		f.taken[id], f.end = s, s.End
@@ -66,13 +68,17 @@ func (f *sections) takeAll(first, last bef.SectionID) bool {
 // its kind does.
 func (f *sections) fits(id bef.SectionID, s input.Section) bool {
 	size := s.End - s.Start
-	if size > maxTable && (id == bef.SectionStrings || id == bef.SectionFunctionIndex) {
+	isReadWhole := id == bef.SectionStrings || id == bef.SectionFunctionIndex
+	if isReadWhole && size > maxTable {
 		return false
 	}
 	// Strings are distinct, so no two NULs meet. This turns most false starts
 	// away before anything is read from afar.
-	if id == bef.SectionStrings && bytes.Contains(f.in.peek(f.start+s.Start, int(min(size, stringsSample))), []byte{0, 0}) {
-		return false
+	if id == bef.SectionStrings {
+		sample := f.in.peek(f.start+s.Start, int(min(size, stringsSample)))
+		if bytes.Contains(sample, []byte{0, 0}) {
+			return false
+		}
 	}
 	last := f.byteAt(s.End - 1)
 	if last < 0 {
@@ -118,7 +124,8 @@ func (f *sections) entryPoints() []EntryPoint {
 		name, _, _ := bytes.Cut(names[min(int64(index.next()), int64(len(names))):], []byte{0})
 		index.skipList() // the types of the arguments
 		index.skipList() // and of the results
-		if budget -= len(name); budget < 0 {
+		budget -= len(name)
+		if budget < 0 {
 			break
 		}
 		if len(name) > 0 && kind != bef.Native {

@@ -33,7 +33,8 @@ func (s *symbols) at(offset int64) string {
 	}
 	at := uint64(offset)
 	first := func(offset uint64) int {
-		i, _ := slices.BinarySearchFunc(s.list, offset, func(sym symbol, offset uint64) int { return cmp.Compare(sym.offset, offset) })
+		compare := func(sym symbol, offset uint64) int { return cmp.Compare(sym.offset, offset) }
+		i, _ := slices.BinarySearchFunc(s.list, offset, compare)
 		return i
 	}
 	i := first(at)
@@ -41,7 +42,8 @@ func (s *symbols) at(offset int64) string {
 		// Labels have no size. `ld -b binary` puts one at the end of the blob
 		// before, and Arm's tools mark the start of all data with $d.
 		name := s.name(sym)
-		if sym.size > 0 || !strings.HasPrefix(name, "$") && !strings.HasSuffix(name, "_end") {
+		isMarker := strings.HasPrefix(name, "$") || strings.HasSuffix(name, "_end")
+		if sym.size > 0 || !isMarker {
 			return name
 		}
 	}
@@ -121,10 +123,14 @@ func (e *elfFile) records(offset, size uint64, each int) [][]byte {
 
 func readSymbols(file *io.SectionReader) []symbol {
 	header := readRange(file, 0, elfHeaderSize)
-	if len(header) < elfHeaderSize || string(header[:4]) != "\x7fELF" || header[4] != 1 && header[4] != 2 {
+	if len(header) < elfHeaderSize || string(header[:4]) != "\x7fELF" {
 		return nil
 	}
-	e := elfFile{file: file, class: int(header[4]) - 1, order: binary.LittleEndian}
+	class := header[4]
+	if class != 1 && class != 2 {
+		return nil
+	}
+	e := elfFile{file: file, class: int(class) - 1, order: binary.LittleEndian}
 	if header[5] == 2 {
 		e.order = binary.BigEndian
 	}
@@ -149,7 +155,9 @@ func (e *elfFile) symbols(table []byte) []symbol {
 	var list []symbol
 	for _, record := range e.records(e.get(table, shOffset), e.get(table, shSize), symbolSize[e.class]) {
 		index, name := e.get(record, stShndx), e.get(record, stName)
-		if name == 0 || index == 0 || index >= count || e.get(e.sections[index], shType) == shtNobits {
+		hasSection := index != 0 && index < count
+		inFile := hasSection && e.get(e.sections[index], shType) != shtNobits
+		if name == 0 || !inFile {
 			continue
 		}
 		section := e.sections[index]

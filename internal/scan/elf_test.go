@@ -37,7 +37,9 @@ func ident(class elf.Class, order binary.ByteOrder) [elf.EI_NIDENT]byte {
 func object64(order binary.ByteOrder, data []byte, labels []label) []byte {
 	names, table := []byte{0}, []elf.Sym64{{}}
 	for _, l := range labels {
-		table = append(table, elf.Sym64{Name: uint32(len(names)), Shndx: 1, Value: uint64(dataAddress + l.offset), Size: uint64(l.size)})
+		table = append(table, elf.Sym64{
+			Name: uint32(len(names)), Shndx: 1, Value: uint64(dataAddress + l.offset), Size: uint64(l.size),
+		})
 		names = append(names, l.name+"\x00"...)
 	}
 	start, size, tableSize := uint64(64+4*64), uint64(len(data)), uint64(binary.Size(table))
@@ -52,7 +54,9 @@ func object64(order binary.ByteOrder, data []byte, labels []label) []byte {
 func object32(order binary.ByteOrder, data []byte, labels []label) []byte {
 	names, table := []byte{0}, []elf.Sym32{{}}
 	for _, l := range labels {
-		table = append(table, elf.Sym32{Name: uint32(len(names)), Shndx: 1, Value: uint32(dataAddress + l.offset), Size: uint32(l.size)})
+		table = append(table, elf.Sym32{
+			Name: uint32(len(names)), Shndx: 1, Value: uint32(dataAddress + l.offset), Size: uint32(l.size),
+		})
 		names = append(names, l.name+"\x00"...)
 	}
 	start, size, tableSize := uint32(52+4*40), uint32(len(data)), uint32(binary.Size(table))

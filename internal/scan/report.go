@@ -25,7 +25,7 @@ func (r *Report) View(p doc.Page) {
 	p.Table(doc.Columns[Module]{
 		doc.Offset("offset", func(m *Module) int { return int(m.Offset) }),
 		doc.Int("size", func(m *Module) int { return int(m.Size) }),
-		doc.Words("format", doc.Type, func(m *Module) string { return formatName(m.Format) }),
+		doc.Words("format", doc.Type, func(m *Module) string { return m.Format.Name() }),
 		doc.Words("symbol", doc.Name, func(m *Module) string { return m.Symbol.Value }),
 		doc.Cell("entry points", writeEntryPoints),
 		doc.Words("written to", doc.Plain, func(m *Module) string { return m.Path }),
@@ -38,7 +38,7 @@ func (r *Report) View(p doc.Page) {
 	p.Table(doc.Columns[Extent]{
 		doc.Offset("offset", func(e *Extent) int { return int(e.Offset) }),
 		doc.Offset("breaks off at", func(e *Extent) int { return int(e.end()) }),
-		doc.Words("format", doc.Type, func(e *Extent) string { return formatName(e.Format) }),
+		doc.Words("format", doc.Type, func(e *Extent) string { return e.Format.Name() }),
 	}.Table(doc.ListOf(r.Fragments)))
 }
 
@@ -68,11 +68,4 @@ func writeEntryPoints(t *doc.Text, m *Module) {
 			t.Plain(" ").Add(doc.Dim, "("+e.Model+")")
 		}
 	}
-}
-
-func formatName(f input.Format) string {
-	if f == input.BEF {
-		return "BEF"
-	}
-	return "SPIR-V"
 }

@@ -68,7 +68,8 @@ func Scan(r io.Reader, each func(m *Module, data io.Reader) error) (*Report, err
 		if each != nil {
 			err = each(&m, io.NewSectionReader(s.ahead.r, m.Offset, m.Size))
 		}
-		if s.report.Modules = append(s.report.Modules, m); err != nil {
+		s.report.Modules = append(s.report.Modules, m)
+		if err != nil {
 			return s.report, err
 		}
 	}
@@ -138,8 +139,10 @@ func (s *scanner) next() (Module, bool) {
 // clearTo returns an offset before which no further module starts: at least
 // want, unless one does start before that or the input ends.
 func (s *scanner) clearTo(want int64) int64 {
-	for len(s.queue) == 0 && s.searched < want && s.search() {
-		continue
+	for len(s.queue) == 0 && s.searched < want {
+		if !s.search() {
+			break
+		}
 	}
 	return s.unread()
 }
@@ -154,7 +157,8 @@ func (s *scanner) search() bool {
 	known := len(s.queue)
 	spirv := func(i int) {
 		if input.Convincing(data[i:]) {
-			s.queue = append(s.queue, opening{Module: Module{Extent: Extent{Format: input.SPIRV, Offset: s.searched + int64(i)}}})
+			extent := Extent{Format: input.SPIRV, Offset: s.searched + int64(i)}
+			s.queue = append(s.queue, opening{Module: Module{Extent: extent}})
 		}
 	}
 	find(data, starts, input.MagicSPIRV, '#', spirv)

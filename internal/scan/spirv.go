@@ -52,26 +52,27 @@ func (w words) text(i int) string {
 func (s *scanner) measureSPIRV(start int64) (Module, bool) {
 	header := s.behind.from(start, spirvHeaderSize)
 	swapped := bytes.HasPrefix(header, []byte(input.MagicSPIRVBigEndian))
-	l := layout{bound: words{header, swapped}.at(boundWord), size: spirvHeaderSize}
+	f := follower{bound: words{header, swapped}.at(boundWord), size: spirvHeaderSize}
 	for need := 4; need > 0; {
-		offset := start + l.size
-		limit := min(s.clearTo(offset+int64(need)), start+input.MaxSPIRV) - offset
+		offset := start + f.size
+		room := min(s.clearTo(offset+int64(need)), start+input.MaxSPIRV) - offset
 		data := s.behind.from(offset, need)
-		if data = data[:max(0, min(int64(len(data)), limit))]; len(data) < need {
+		data = data[:max(0, min(int64(len(data)), room))]
+		if len(data) < need {
 			break
 		}
-		need = l.walk(words{data, swapped})
+		need = f.walk(words{data, swapped})
 	}
-	whole, cut := l.result()
+	whole, cut := f.result()
 	if cut > whole {
 		s.report.Fragments = append(s.report.Fragments, Extent{input.SPIRV, start + whole, cut - whole})
 	}
-	return Module{Extent: Extent{input.SPIRV, start, whole}, EntryPoints: l.entryPoints}, whole > 0
+	return Module{Extent: Extent{input.SPIRV, start, whole}, EntryPoints: f.entryPoints}, whole > 0
 }
 
 // walk takes the instructions in a stretch. It returns how many bytes the next
 // one needs, or 0 if the module is over.
-func (l *layout) walk(w words) int {
+func (f *follower) walk(w words) int {
 	for len(w.data) >= 4 {
 		first := w.at(0)
 		op, size := grammar.Op(first), 4*int(first>>16)
@@ -80,9 +81,9 @@ func (l *layout) walk(w words) int {
 			return 0
 		case size > len(w.data):
 			return size
-		case l.inFunction && !shapesFunctions(op):
-			l.size += int64(size)
-		case !l.take(op, words{w.data[:size], w.swapped}):
+		case f.inFunction && !shapesFunctions(op):
+			f.size += int64(size)
+		case !f.take(op, words{w.data[:size], w.swapped}):
 			return 0
 		}
 		w.data = w.data[size:]

@@ -39,7 +39,8 @@ func (w *window) peek(offset int64, n int) []byte {
 }
 
 func (w *window) holds(offset int64, n int) bool {
-	return offset >= w.start && (w.atEnd || offset+int64(n) <= w.start+int64(len(w.data)))
+	reaches := w.atEnd || offset+int64(n) <= w.start+int64(len(w.data))
+	return offset >= w.start && reaches
 }
 
 func (w *window) read(buf []byte, offset int64) []byte {

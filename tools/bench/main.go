@@ -62,7 +62,8 @@ func (b *bench) speed() {
 			for i, e := range race.entrants {
 				ours, theirs := costs[i+1], costs[0]
 				ratio := float64(theirs.time) / float64(ours.time)
-				row("`"+e.command+"`", strings.Fields(race.peer)[0], input, milliseconds(ours.time), milliseconds(theirs.time),
+				row("`"+e.command+"`", strings.Fields(race.peer)[0], input,
+					milliseconds(ours.time), milliseconds(theirs.time),
 					fmt.Sprintf("%.1f×", ratio), b.target(fmt.Sprintf("%g×", e.target), ratio >= e.target),
 					megabytes(ours.peak), megabytes(theirs.peak))
 			}
@@ -75,7 +76,8 @@ func (b *bench) startup() {
 	for _, input := range smallInputs {
 		var views []string
 		for _, view := range viewsOf(input) {
-			if views = append(views, view); !strings.Contains(view, "--") {
+			views = append(views, view)
+			if !strings.Contains(view, "--") {
 				views = append(views, view+" --format table")
 			}
 		}
@@ -123,13 +125,17 @@ func (b *bench) memory() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		hungriest, worst, limit := "", int64(0), maxPeak(info.Size())
-		for _, view := range slices.DeleteFunc(viewsOf(input), func(view string) bool { return !hasMemoryTarget(view) }) {
+		hungriest, worst, allowed := "", int64(0), maxPeak(info.Size())
+		for _, view := range viewsOf(input) {
+			if !hasMemoryTarget(view) {
+				continue
+			}
 			if peak := measure(binspect(view, input))[0].peak; peak > worst {
 				hungriest, worst = view, peak
 			}
 		}
-		row(input, megabytes(info.Size()), "`"+hungriest+"`", megabytes(worst), b.target(megabytes(limit), worst < limit))
+		row(input, megabytes(info.Size()), "`"+hungriest+"`", megabytes(worst),
+			b.target(megabytes(allowed), worst < allowed))
 	}
 }
 

@@ -26,7 +26,9 @@ var races = []race{
 		{"spirv cfg", 5}, {"spirv cfg --format dot", 5}, {"spirv cfg --json", 3},
 	}},
 	{"spirv-val", []string{"libclc.spv", "llama"}, []entrant{{"check", 20}}},
-	{"spirv-val", []string{"chain-10000.spv", "loops-3000.spv", "ladder-10000.spv", "nest-300.spv", "functions-8000.spv"}, []entrant{{"check", 100}}},
+	{"spirv-val", []string{
+		"chain-10000.spv", "loops-3000.spv", "ladder-10000.spv", "nest-300.spv", "functions-8000.spv",
+	}, []entrant{{"check", 100}}},
 	{"mlir-opt-19 --allow-unregistered-dialect --mlir-print-debuginfo", []string{"kernels_100k.bef"}, []entrant{
 		{"bef dis", 20}, {"bef dump", 20},
 	}},

@@ -57,7 +57,8 @@ func drawLine(w io.Writer, line string, row int) (column int) {
 		width := displaywidth.String(match[0])
 		if match[2] == "" {
 			_, _ = fmt.Fprintf(w, `<text x="%.1f" y="%.1f" textLength="%.1f"%s>%s</text>`+"\n",
-				margin+float64(column)*cellWidth, margin+float64(row)*cellHeight-4, float64(width)*cellWidth, style, html.EscapeString(match[0]))
+				margin+float64(column)*cellWidth, margin+float64(row)*cellHeight-4, float64(width)*cellWidth,
+				style, html.EscapeString(match[0]))
 		}
 		column += width
 	}

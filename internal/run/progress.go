@@ -1,4 +1,4 @@
-package main
+package run
 
 import (
 	"bytes"
@@ -59,7 +59,8 @@ func (p *progress) advance() {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.done++; p.bar != nil {
+	p.done++
+	if p.bar != nil {
 		p.bar.Increment()
 	}
 }
@@ -72,7 +73,8 @@ func (p *progress) stop() time.Duration {
 	p.timer.Stop()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stopped = true; p.bar == nil {
+	p.stopped = true
+	if p.bar == nil {
 		return 0
 	}
 	p.bar.Abort(true)
@@ -107,8 +109,11 @@ func (a *aboveBar) Write(text []byte) (int, error) {
 	return len(text), err
 }
 
-// summary is the line that ends a directory search or other long work.
-func (t tally) summary(took time.Duration) string {
+// tally counts what became of the files.
+type tally struct{ files, skipped, failed int }
+
+// describe returns the line that ends a directory search or other long work.
+func (t tally) describe(took time.Duration) string {
 	var line doc.Text
 	line.Count(t.files, "file")
 	if took > 0 {

@@ -1,0 +1,119 @@
+// Package job holds the work of the commands that need more than one report's
+// constructor: those that judge, compare, sum or write files. Each takes its
+// options as plain values, and leaves order and printing to package run.
+package job
+
+import (
+	"errors"
+
+	befcheck "github.com/binspect/binspect/internal/bef/check"
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/input"
+	"github.com/binspect/binspect/internal/pick"
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/run"
+	spirvcheck "github.com/binspect/binspect/internal/spirv/check"
+	"github.com/binspect/binspect/internal/spirv/target"
+)
+
+// Check finds the faults of modules. The answer is no if any is an error.
+type Check struct {
+	Strict bool     // a warning makes the answer no too
+	Full   bool     // every repeat of a rule is shown
+	Ignore []string // the names of rules to leave out
+	Env    target.Env
+}
+
+// Run checks the inputs.
+func (c Check) Run(r *run.Runner, inputs []string) (run.Status, error) {
+	checker := checker{c, run.Several(inputs)}
+	job := run.Job{
+		SPIRV:         checker.spirv,
+		BEF:           checker.bef,
+		Unreadable:    checker.unreadable,
+		ReportsDamage: true,
+		Untitled:      true,
+	}
+	if checker.several {
+		job.Summary = new(findingTotal)
+	}
+	return r.Inspect(inputs, job)
+}
+
+type checker struct {
+	Check
+	several bool
+}
+
+func (c checker) spirv(s *run.Subject) (doc.Report, error) {
+	return c.judge(s.Result, spirvcheck.Run(s.SPIRV, s.Damage, c.Env)), nil
+}
+
+func (c checker) bef(s *run.Subject) (doc.Report, error) {
+	if err := befcheck.Refusal(s.BEF); err != nil {
+		return nil, err
+	}
+	return c.judge(s.Result, befcheck.Run(s.BEF)), nil
+}
+
+// textMangled is found before a decoder sees the file, in either format.
+var textMangled = finding.Rule{
+	Name:     "text-mangled",
+	Severity: finding.Error,
+	Summary:  "The file was converted as if it were text.",
+	Explanation: `Something read the binary as text and wrote it back: an editor, a shell's
+redirection, or version control set to convert line ends. Bytes were replaced or
+inserted, and cannot be recovered. Build the file again, and mark it as binary,
+for example with "*.spv binary" in .gitattributes.`,
+}
+
+func (c checker) unreadable(r *run.Result) {
+	cause, ok := errors.AsType[*input.Error](r.Err)
+	if !ok || cause.Kind != input.TextMangled {
+		return
+	}
+	fault := finding.Fault{Rule: &textMangled, Offset: max(cause.Offset, 0), Wording: finding.Message(cause.Message)}
+	r.Report, r.Err = c.judge(r, []finding.Fault{fault}), nil
+}
+
+// judge gives the verdict on a module's faults, and returns their report.
+func (c checker) judge(r *run.Result, faults []finding.Fault) *finding.Report {
+	sigil := pick.SigilSPIRV
+	if r.Format == input.BEF {
+		sigil = pick.SigilBEF
+	}
+	report := finding.NewReport(faults, finding.Options{
+		Origin: r.Origin(), Sigil: sigil, Ignore: c.Ignore, Full: c.Full, Quiet: c.several,
+	})
+	failsOnWarnings := c.Strict && report.WarningCount > 0
+	r.No = report.ErrorCount > 0 || failsOnWarnings
+	r.Notes = nil // the findings say the same
+	return report
+}
+
+// findingTotal counts the findings of all modules. Unlike a run.Total it holds no
+// report while that waits for its turn, for a report may hold its whole module.
+type findingTotal struct{ modules, errors, warnings int }
+
+func (t *findingTotal) Take(r *run.Result) run.Share {
+	report, ok := r.Report.(*finding.Report)
+	if !ok {
+		return run.Share{}
+	}
+	errorCount, warningCount := report.ErrorCount, report.WarningCount
+	return run.Share{Add: func() {
+		t.modules++
+		t.errors += errorCount
+		t.warnings += warningCount
+	}}
+}
+
+func (t *findingTotal) Finish(s *run.Stream) {
+	if t.modules == 0 {
+		return
+	}
+	s.View(func(p doc.Page) {
+		p.Gap()
+		finding.Total(p.Line().Count(t.modules, "module").Plain(" checked: "), t.errors, t.warnings)
+	})
+}

@@ -1,0 +1,64 @@
+package rewrite
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/binspect/binspect/internal/pick"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/edit"
+)
+
+// OnModule makes a Func of an edit that takes no argument.
+func OnModule(apply func(m *edit.Module) (edit.Change, error)) Func {
+	return func(m *edit.Module, _ string) (edit.Change, error) { return apply(m) }
+}
+
+// OnFunction makes a Func of an edit to the one function that a pattern matches.
+func OnFunction(apply func(m *edit.Module, function spirv.ID) (edit.Change, error)) Func {
+	return func(m *edit.Module, pattern string) (edit.Change, error) {
+		id, err := findFunction(m.Decoded(), pattern)
+		if err != nil {
+			return edit.Change{}, err
+		}
+		return apply(m, id)
+	}
+}
+
+// OnBlocks makes a Func of an edit to two blocks, which are given as A:B.
+func OnBlocks(apply func(m *edit.Module, a, b spirv.ID) (edit.Change, error)) Func {
+	return func(m *edit.Module, argument string) (edit.Change, error) {
+		first, second, _ := strings.Cut(argument, ":")
+		a, errA := strconv.ParseUint(strings.TrimPrefix(first, "%"), 10, 32)
+		b, errB := strconv.ParseUint(strings.TrimPrefix(second, "%"), 10, 32)
+		if errA != nil || errB != nil {
+			return edit.Change{}, fmt.Errorf("%q is not two block ids, as in 12:15", argument)
+		}
+		return apply(m, spirv.ID(a), spirv.ID(b))
+	}
+}
+
+// CloneFunction is the Func for F:NAME. Both may hold colons, so F is the longest
+// part before a colon that names one function.
+func CloneFunction(m *edit.Module, argument string) (edit.Change, error) {
+	err := errors.New("the copy needs a name, as in " + argument + ":copy")
+	for i := strings.LastIndex(argument, ":"); i >= 0; i = strings.LastIndex(argument[:i], ":") {
+		var id spirv.ID
+		id, err = findFunction(m.Decoded(), argument[:i])
+		if err == nil {
+			return m.CloneFunction(id, argument[i+1:])
+		}
+	}
+	return edit.Change{}, err
+}
+
+// findFunction returns the id of the only function that matches a pattern.
+func findFunction(m *spirv.Module, pattern string) (spirv.ID, error) {
+	i, err := pick.One(pick.InSPIRV(m), pattern)
+	if err != nil {
+		return 0, err
+	}
+	return m.Functions[i].ID, nil
+}
