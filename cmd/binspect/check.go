@@ -40,7 +40,7 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
   binspect check --explain construct-bad-exit`,
 		formats: []run.Format{run.SARIF},
 		reports: []doc.Report{&finding.Report{}, &finding.Listing{}},
-		run:     func(args []string) error { return c.run(a, args) },
+		run:     func(args []string) error { return c.checkOrList(a, args) },
 	})
 	flags := cmd.Flags()
 	flags.BoolVar(&c.Strict, "strict", false, "exit 1 for warnings too")
@@ -54,7 +54,7 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
 	return cmd
 }
 
-func (c *checkFlags) run(a *app, args []string) error {
+func (c *checkFlags) checkOrList(a *app, args []string) error {
 	for _, name := range c.Ignore {
 		if _, err := job.RulesNamed(name); err != nil {
 			return err
@@ -69,7 +69,7 @@ func (c *checkFlags) run(a *app, args []string) error {
 	case len(args) == 0:
 		return usageError{errors.New("missing FILE")}
 	}
-	return a.finish(c.Check.Run(a.runner(), args))
+	return a.finish(c.Run(a.runner(), args))
 }
 
 func (c *checkFlags) listRules(a *app) error {
