@@ -49,7 +49,7 @@ an error message can be looked up. In BEF, @N is an offset into another section.
 			}
 			return a.inspect(args, run.Job{
 				SPIRV: func(s *run.Subject) (doc.Report, error) {
-					return report(spirvanatomy.Records(s.SPIRV, s.Data))
+					return report(spirvanatomy.Records(s.SPIRV.Module, s.Data))
 				},
 				BEF: func(s *run.Subject) (doc.Report, error) {
 					return report(befanatomy.Records(s.BEF))

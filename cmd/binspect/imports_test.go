@@ -19,7 +19,7 @@ const internalPrefix = "github.com/binspect/binspect/internal/"
 // stages orders the packages under internal as data flows through them. A
 // package may import only those of earlier stages.
 var stages = [][]string{
-	{"parallel", "prose", "heap", "testenv", "spirv/grammar", "render/escape"},
+	{"lazy", "parallel", "prose", "heap", "testenv", "spirv/grammar", "render/escape"},
 	{"render/doc", "graph", "output"},
 	{"finding", "diff", "bytemap", "bef", "spirv", "render/jsonl"},
 	{"input", "pick", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/types"},

@@ -30,7 +30,7 @@ sections, and its functions. Several files get one row each.`,
 				return a.inspect(args, job.Inventory())
 			}
 			return a.inspect(args, run.Job{
-				SPIRV: func(s *run.Subject) (doc.Report, error) { return spirvreport.NewInfo(s.SPIRV), nil },
+				SPIRV: func(s *run.Subject) (doc.Report, error) { return spirvreport.NewInfo(s.SPIRV.Module), nil },
 				BEF:   func(s *run.Subject) (doc.Report, error) { return befreport.NewInfo(s.BEF), nil },
 			})
 		},

@@ -67,8 +67,10 @@ func sizeJob(byPart bool, options bytemap.Options, summed bool) run.Job {
 		ofSPIRV, ofBEF = spirvanatomy.ByPart, befanatomy.ByPart
 	}
 	j := run.Job{
-		SPIRV: func(s *run.Subject) (doc.Report, error) { return bytemap.NewSize(ofSPIRV(s.SPIRV), options), nil },
-		BEF:   func(s *run.Subject) (doc.Report, error) { return bytemap.NewSize(ofBEF(s.BEF), options), nil },
+		SPIRV: func(s *run.Subject) (doc.Report, error) {
+			return bytemap.NewSize(ofSPIRV(s.SPIRV.Module), options), nil
+		},
+		BEF: func(s *run.Subject) (doc.Report, error) { return bytemap.NewSize(ofBEF(s.BEF), options), nil },
 	}
 	if summed {
 		var sum bytemap.Sum

@@ -25,7 +25,7 @@ parameter, about the entry block.`,
 		reports: []doc.Report{&report.Block{}},
 		run: func(args []string) error {
 			return a.inspect(args[:1], run.Job{SPIRV: func(s *run.Subject) (doc.Report, error) {
-				block, err := report.NewBlock(s.SPIRV, s.Damage, args[1])
+				block, err := report.NewBlock(s.SPIRV, args[1])
 				if err != nil {
 					return nil, err
 				}

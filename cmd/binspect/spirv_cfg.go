@@ -43,7 +43,7 @@ edge to a continue target is dotted.`,
 				return err
 			}
 			reporter := func(s *run.Subject) (doc.Report, error) {
-				return report.NewCFG(s.SPIRV, s.Damage, s.SPIRVFunctions(), env, options), nil
+				return report.NewCFG(s.SPIRV, s.SPIRVFunctions(), env, options), nil
 			}
 			return a.inspect(args, run.Job{SPIRV: reporter, Functions: &functions})
 		},

@@ -34,7 +34,7 @@ leads to its merge block and its continue target.`,
 				return err
 			}
 			reporter := func(s *run.Subject) (doc.Report, error) {
-				return report.NewDom(s.SPIRV, s.Damage, s.SPIRVFunctions(), options)
+				return report.NewDom(s.SPIRV, s.SPIRVFunctions(), options)
 			}
 			return a.inspect(args, run.Job{SPIRV: reporter, Functions: &functions})
 		},

@@ -46,7 +46,7 @@ type checker struct {
 }
 
 func (c checker) spirv(s *run.Subject) (doc.Report, error) {
-	return c.judge(s.Result, spirvcheck.Run(s.SPIRV, s.Damage, c.Env)), nil
+	return c.judge(s.Result, spirvcheck.Run(s.SPIRV, c.Env)), nil
 }
 
 func (c checker) bef(s *run.Subject) (doc.Report, error) {

@@ -175,7 +175,7 @@ func (c *comparer) outlines(older, newer *run.Subject) diff.Input {
 	if newer.Format == input.BEF {
 		in = befoutline.Pair(older.BEF, newer.BEF, c.Debug)
 	} else {
-		in = spirvoutline.Pair(older.SPIRV, newer.SPIRV, c.Debug)
+		in = spirvoutline.Pair(older.SPIRV.Module, newer.SPIRV.Module, c.Debug)
 	}
 	in.Focused, in.OldFocus, in.NewFocus = newer.Picked != nil, older.Picked, newer.Picked
 	return in

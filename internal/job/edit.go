@@ -26,7 +26,7 @@ func (e *Edit) Report(s *run.Subject) (doc.Report, error) {
 	if err := e.admit(s); err != nil {
 		return nil, err
 	}
-	data, summary, err := rewrite.Apply(s.SPIRV, e.Steps)
+	data, summary, err := rewrite.Apply(s.SPIRV.Module, e.Steps)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
@@ -14,7 +15,7 @@ import (
 type Subject struct {
 	*Result
 	Data  []byte
-	SPIRV *spirv.Module // one of these two is set
+	SPIRV *analysis.Module // one of these two is set
 	BEF   *bef.File
 	// Damage is what stopped the decoder. The model holds what came before it.
 	Damage error
@@ -33,9 +34,10 @@ func Decode(path input.Path, module input.Module) *Subject {
 		s.BEF, s.Damage = bef.Decode(module.Data)
 		return s
 	}
-	s.SPIRV, s.Damage = spirv.Decode(module.Data)
+	decoded, damage := spirv.Decode(module.Data)
+	s.SPIRV, s.Damage = analysis.Of(decoded), damage
 	if s.Damage == nil {
-		s.Notes = report.Notes(s.SPIRV)
+		s.Notes = report.Notes(decoded)
 	}
 	return s
 }
@@ -45,7 +47,7 @@ func (s *Subject) Candidates() []pick.Function {
 	if s.BEF != nil {
 		return pick.InBEF(s.BEF)
 	}
-	return pick.InSPIRV(s.SPIRV)
+	return pick.InSPIRV(s.SPIRV.Module)
 }
 
 // SPIRVFunctions returns the functions that were picked, or all.

@@ -9,18 +9,26 @@ import (
 )
 
 // Decode reads a module in either byte order. The module is never nil: beside
-// an error, which is an *Error, it holds all that came before the damage.
+// an error, which is its Damage, it holds all that came before the damage.
 //
 // Where it can, the module shares the memory of data, which must then not be
 // changed. Strings are always copies.
 func Decode(data []byte) (*Module, error) {
 	m := &Module{Size: len(data)}
-	order, err := byteOrder(data)
-	if err != nil {
-		return m, err
+	m.Damage = m.decode(data)
+	if m.Damage != nil {
+		return m, m.Damage
+	}
+	return m, nil
+}
+
+func (m *Module) decode(data []byte) *Error {
+	order, damage := byteOrder(data)
+	if damage != nil {
+		return damage
 	}
 	words := asWords(data, order)
-	m.Header = Header{order == binary.BigEndian, Version(words[1]), Generator(words[2]), words[3], words[4]}
+	m.Header = Header{order == binary.BigEndian, grammar.Version(words[1]), Generator(words[2]), words[3], words[4]}
 
 	c := takeCensus(words)
 	m.Words = words[:c.end:c.end]
@@ -29,12 +37,12 @@ func Decode(data []byte) (*Module, error) {
 	rest := data[c.end.Offset():]
 	if len(bytes.TrimLeft(rest, "\x00")) == 0 {
 		m.Padding = len(rest)
-		return m, nil
+		return nil
 	}
-	return m, m.explain(words[c.end:], c.last)
+	return m.explain(words[c.end:], c.last)
 }
 
-func byteOrder(data []byte) (binary.ByteOrder, error) {
+func byteOrder(data []byte) (binary.ByteOrder, *Error) {
 	var order binary.ByteOrder
 	switch {
 	case len(data) > MaxSize:
@@ -45,7 +53,8 @@ func byteOrder(data []byte) (binary.ByteOrder, error) {
 	case binary.BigEndian.Uint32(data) == Magic:
 		order = binary.BigEndian
 	default:
-		return nil, damaged(BadHeader, 0, "the file starts with % x, not with the SPIR-V magic number", data[:4])
+		return nil, damaged(BadHeader, 0,
+			"the file starts with % x, not with the SPIR-V magic number", data[:4])
 	}
 	if len(data) < 4*HeaderWords {
 		return nil, damaged(Truncated, 0, "the file ends %d bytes into the 20-byte header", len(data))
@@ -101,7 +110,7 @@ func takeCensus(words []uint32) census {
 }
 
 // explain says why the words after the last whole instruction are not one.
-func (m *Module) explain(rest []uint32, last grammar.Op) error {
+func (m *Module) explain(rest []uint32, last grammar.Op) *Error {
 	offset := 4 * len(m.Words)
 	left := m.Size - offset
 	complete := last == grammar.OpFunctionEnd
@@ -109,16 +118,20 @@ func (m *Module) explain(rest []uint32, last grammar.Op) error {
 		if complete {
 			return damaged(TrailingBytes, offset, "the module is followed by part of a word: %d of 4 bytes", left)
 		}
-		return damaged(Truncated, offset, "the file ends inside the first word of an instruction, after %d of 4 bytes", left)
+		return damaged(Truncated, offset,
+			"the file ends inside the first word of an instruction, after %d of 4 bytes", left)
 	}
 	op, count := grammar.Op(rest[0]), int(rest[0]>>16)
 	switch {
 	case rest[0] == Magic:
-		return damaged(TrailingBytes, offset, "another module starts here; `binspect scan --extract` takes the file apart")
+		return damaged(TrailingBytes, offset,
+			"another module starts here; `binspect scan --extract` takes the file apart")
 	case complete && !mayFollowFunction(op):
-		return damaged(TrailingBytes, offset, "the last function is followed by %d bytes that are not instructions", left)
+		return damaged(TrailingBytes, offset,
+			"the last function is followed by %d bytes that are not instructions", left)
 	case count == 0:
-		return damaged(BadWordCount, offset, "%v has a word count of 0, so the next instruction cannot be found", op)
+		return damaged(BadWordCount, offset,
+			"%v has a word count of 0, so the next instruction cannot be found", op)
 	}
 	return damaged(Truncated, offset, "the file ends %d bytes into the %d-byte %v", left, 4*count, op)
 }

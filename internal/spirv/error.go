@@ -27,6 +27,6 @@ func (e *Error) Error() string { return e.Cause }
 // FileOffset returns the first byte that could not be decoded.
 func (e *Error) FileOffset() int { return e.Offset }
 
-func damaged(kind Damage, offset int, format string, args ...any) error {
+func damaged(kind Damage, offset int, format string, args ...any) *Error {
 	return &Error{kind, offset, fmt.Sprintf(format, args...)}
 }

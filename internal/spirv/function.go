@@ -1,9 +1,11 @@
 package spirv
 
 import (
+	"iter"
 	"slices"
 	"sort"
 
+	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -73,7 +75,7 @@ func (f *Function) BlockAt(p Pos) BlockIndex {
 func (m *Module) Variables(f *Function) []ID {
 	var ids []ID
 	for in := range m.Instructions(f.Span) {
-		if op := in.Op(); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
+		if in.Op().IsVariable() {
 			ids = append(ids, in.Result())
 		}
 	}
@@ -103,11 +105,41 @@ func (m *Module) AppendTargets(dst []Target, in Instruction) []Target {
 		dst = append(dst, Target{Label: in.ID(i), Word: i})
 	}
 	if in.Op() == grammar.OpSwitch {
-		width := m.Number(m.TypeOf(in.ID(1))).Words()
+		width := m.TypeOf(in.Selector()).LiteralWords()
 		dst = slices.Grow(dst, len(in.Words)/(width+1))
 		for i := 3 + width; i < len(in.Words); i += width + 1 {
 			dst = append(dst, Target{in.ID(i), i, in.Words[i-width : i]})
 		}
 	}
 	return dst
+}
+
+// EachFunction calls do for all functions, several at a time. Each goroutine
+// has one S, zero at first, that it passes to all its calls.
+func EachFunction[S any](m *Module, do func(scratch *S, f *Function)) {
+	const batch = 64 // functions that a goroutine takes at once
+	parallel.ForWith((len(m.Functions)+batch-1)/batch, func(scratch *S, b int) {
+		for i := b * batch; i < min(len(m.Functions), (b+1)*batch); i++ {
+			do(scratch, &m.Functions[i])
+		}
+	})
+}
+
+// FirstDefinition returns the first function that has a body, or nil.
+func (m *Module) FirstDefinition() *Function {
+	if len(m.blocks) == 0 {
+		return nil
+	}
+	return &m.Functions[m.blocks[0].function]
+}
+
+// PhiPairs yields each value of an OpPhi with the parent from which it comes.
+func (in Instruction) PhiPairs() iter.Seq2[ID, ID] {
+	return func(yield func(value, parent ID) bool) {
+		for rest := in.Incoming(); len(rest) >= 2; rest = rest[2:] {
+			if !yield(rest[0], rest[1]) {
+				return
+			}
+		}
+	}
 }

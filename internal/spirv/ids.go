@@ -1,7 +1,5 @@
 package spirv
 
-import "github.com/binspect/binspect/internal/spirv/grammar"
-
 // idTable maps ids to their definitions. Small ids index a slice, whose length
 // the module's real size limits; the rest go through a map to its tail.
 type idTable struct {
@@ -86,9 +84,6 @@ func (m *Module) DefPos(id ID) Pos { return m.ids.find(id).pos }
 // Def returns the instruction that defines an id, or the zero Instruction.
 func (m *Module) Def(id ID) Instruction { return m.At(m.ids.find(id).pos) }
 
-// TypeOf returns the type of a value, or 0.
-func (m *Module) TypeOf(id ID) ID { return m.Def(id).Type() }
-
 // Owner returns the function and the block in which an id is defined. The block
 // is NoBlock for a function's own id and its parameters; the function is nil
 // for ids that are global or undefined.
@@ -118,35 +113,4 @@ func (m *Module) Block(f *Function, label ID) BlockIndex {
 		return NoBlock
 	}
 	return BlockIndex(b)
-}
-
-// Number describes a scalar type. Its Width is 0 for any other type.
-type Number struct {
-	Width         uint32 // in bits
-	Float, Signed bool
-}
-
-// Number describes the scalar type with this id.
-func (m *Module) Number(typ ID) Number {
-	switch def := m.Def(typ); def.Op() {
-	case grammar.OpTypeInt:
-		return Number{Width: def.Word(2), Signed: def.Word(3) != 0}
-	case grammar.OpTypeFloat:
-		return Number{Width: def.Word(2), Float: true}
-	}
-	return Number{}
-}
-
-// Words returns how many words a literal of the type takes: one if it is not
-// known, and never more than an instruction can hold.
-func (n Number) Words() int { return int(min(max((uint64(n.Width)+31)/32, 1), 1<<16)) }
-
-// Constant returns the bits of an integer constant that no specialization can
-// change.
-func (m *Module) Constant(id ID) (value uint64, ok bool) {
-	def := m.Def(id)
-	if op := def.Op(); op != grammar.OpConstant && op != grammar.OpConstantNull {
-		return 0, false
-	}
-	return uint64(def.Word(4))<<32 | uint64(def.Word(3)), m.Def(def.Type()).Op() == grammar.OpTypeInt
 }

@@ -9,7 +9,7 @@ type indexer struct {
 	block      *Block    // the open one, or nil
 	owner      owner     // of an id defined now
 	parameters []ID      // of all functions
-	linkages   []Pos
+	linked     bool      // something has a LinkageAttributes decoration
 }
 
 func (m *Module) index(c census) {
@@ -27,15 +27,18 @@ func (m *Module) index(c census) {
 			x.controlFlow(in)
 		case grammar.ClassFunction:
 			x.functionPart(in)
-		case grammar.ClassModeSetting, grammar.ClassExtension, grammar.ClassDebug, grammar.ClassAnnotation:
+		case grammar.ClassModeSetting, grammar.ClassExtension, grammar.ClassDebug:
 			x.declaration(in)
+		case grammar.ClassAnnotation:
+			x.annotations = append(x.annotations, in.Pos)
+			x.linked = x.linked || in.Decoration() == grammar.DecorationLinkageAttributes
 		}
 		if i := op.ResultWord(); i != 0 && !m.ids.define(in.ID(i), definition{in.Pos, x.owner}) {
 			m.Redefinitions = append(m.Redefinitions, in.Pos)
 		}
 	}
 	x.closeFunction(c.end)
-	m.nameFunctions(x.linkages)
+	m.nameFunctions(x.linked)
 }
 
 func (x *indexer) controlFlow(in Instruction) {
@@ -59,7 +62,7 @@ func (x *indexer) functionPart(in Instruction) {
 		x.openFunction(in)
 	case x.function == nil:
 	case op == grammar.OpFunctionParameter:
-		x.parameters = append(x.parameters, in.ID(2))
+		x.parameters = append(x.parameters, in.Result())
 		x.function.Parameters = extend(x.function.Parameters, x.parameters)
 	case op == grammar.OpFunctionEnd:
 		x.function.Terminated = true
@@ -76,10 +79,10 @@ func (x *indexer) openFunction(in Instruction) {
 	x.Functions = append(x.Functions, Function{
 		Span:       Span{Start: in.Pos},
 		Index:      index,
-		ID:         in.ID(2),
-		ResultType: in.ID(1),
-		Control:    grammar.FunctionControl(in.Word(3)),
-		Type:       in.ID(4),
+		ID:         in.Result(),
+		ResultType: in.Type(),
+		Control:    in.FunctionControl(),
+		Type:       in.FunctionType(),
 		firstBlock: int32(len(x.blocks)),
 	})
 	x.function, x.owner = &x.Functions[index], functionOwner(index)
@@ -95,7 +98,7 @@ func (x *indexer) closeFunction(end Pos) {
 
 func (x *indexer) openBlock(in Instruction) {
 	index := len(x.blocks)
-	x.blocks = append(x.blocks, Block{Span: Span{Start: in.Pos}, Label: in.ID(1), function: x.function.Index})
+	x.blocks = append(x.blocks, Block{Span: Span{Start: in.Pos}, Label: in.Result(), function: x.function.Index})
 	x.function.Blocks = extend(x.function.Blocks, x.blocks)
 	x.block, x.owner = &x.blocks[index], blockOwner(index)
 }
@@ -113,31 +116,26 @@ func (x *indexer) declaration(in Instruction) {
 	switch in.Op() {
 	case grammar.OpCapability:
 		if len(in.Words) > 1 {
-			x.Capabilities = append(x.Capabilities, grammar.Capability(in.Word(1)))
-			x.enable(grammar.Capability(in.Word(1)))
+			x.Capabilities = append(x.Capabilities, in.Capability())
+			x.enable(in.Capability())
 		}
 	case grammar.OpExtension:
-		x.Extensions = append(x.Extensions, in.Text(1))
+		x.Extensions = append(x.Extensions, in.Name())
 	case grammar.OpExtInstImport:
-		set := grammar.LookupExtSet(in.Text(2))
-		x.imports[in.ID(1)] = set
+		set := grammar.LookupExtSet(in.Name())
+		x.imports[in.Result()] = set
 		x.hasLines = x.hasLines || set == grammar.ExtShaderDebugInfo
 	case grammar.OpMemoryModel:
-		x.Addressing, x.Memory, x.MemoryPos = grammar.AddressingModel(in.Word(1)), grammar.MemoryModel(in.Word(2)), in.Pos
+		x.Addressing, x.Memory, x.MemoryPos = in.AddressingModel(), in.MemoryModel(), in.Pos
 	case grammar.OpEntryPoint:
-		n, _ := textWords(in.From(3))
-		x.EntryPoints = append(x.EntryPoints, EntryPoint{in.Pos, grammar.ExecutionModel(in.Word(1)), in.ID(2), in.Text(3), in.From(3 + n)})
+		entry := EntryPoint{in.Pos, in.ExecutionModel(), in.EntryPoint(), in.Name(), asIDs(afterText(in.NameWords()))}
+		x.EntryPoints = append(x.EntryPoints, entry)
 	case grammar.OpExecutionMode, grammar.OpExecutionModeId:
-		x.modes[in.ID(1)] = append(x.modes[in.ID(1)], ExecutionMode{in.Pos, grammar.ExecutionMode(in.Word(2)), in.From(3)})
+		mode := ExecutionMode{in.Pos, in.Mode(), in.ModeParameters()}
+		x.modes[in.EntryPoint()] = append(x.modes[in.EntryPoint()], mode)
 	case grammar.OpName:
 		x.namePos = append(x.namePos, in.Pos)
 	case grammar.OpLine:
 		x.hasLines = true
-	case grammar.OpDecorate:
-		if grammar.Decoration(in.Word(2)) == grammar.DecorationLinkageAttributes {
-			x.linkages = append(x.linkages, in.Pos)
-		}
-	case grammar.OpGroupDecorate:
-		x.linkages = append(x.linkages, in.Pos)
 	}
 }

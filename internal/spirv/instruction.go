@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -33,6 +34,11 @@ func (s Span) Contains(p Pos) bool { return s.Start <= p && p < s.End }
 
 // Instruction is a view of one instruction's words. The zero Instruction
 // stands for none, and reads as an OpNop at Pos 0.
+//
+// Each operand of the grammar has a method of its name, such as Pointer or
+// StorageClass, which serves every opcode that has such an operand and returns
+// zero for the others. Word, ID, From and Text are for code that walks operands
+// whatever they mean.
 type Instruction struct {
 	Words []uint32 // Words[0] holds the opcode and the word count
 	Pos   Pos
@@ -53,13 +59,15 @@ func (in Instruction) Word(i int) uint32 {
 func (in Instruction) ID(i int) ID { return ID(in.Word(i)) }
 
 // From returns the words from i on, which may be none.
-func (in Instruction) From(i int) []uint32 { return in.Words[min(i, len(in.Words)):] }
+func (in Instruction) From(i int) []uint32 { return in.Words[min(uint(i), uint(len(in.Words))):] }
 
 // Text returns the string that starts at word i.
-func (in Instruction) Text(i int) string {
-	var short [128]byte
-	return string(AppendText(short[:0], in.From(i)))
-}
+func (in Instruction) Text(i int) string { return text(in.From(i)) }
+
+// noWord is the place of an operand that an opcode does not have.
+const noWord = -1
+
+func asIDs(words []uint32) []ID { return unsafe.Slice((*ID)(unsafe.SliceData(words)), len(words)) }
 
 // Result returns the id that the instruction defines, or 0.
 func (in Instruction) Result() ID {
@@ -122,6 +130,18 @@ func AppendText(dst []byte, words []uint32) []byte {
 		dst = append(dst, byte(w))
 	}
 	return dst
+}
+
+// text returns the literal string at the start of words.
+func text(words []uint32) string {
+	var short [128]byte
+	return string(AppendText(short[:0], words))
+}
+
+// afterText returns the words that follow the literal string at their start.
+func afterText(words []uint32) []uint32 {
+	n, _ := textWords(words)
+	return words[n:]
 }
 
 // textWords counts the words of the literal string at the start of words.

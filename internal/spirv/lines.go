@@ -78,12 +78,13 @@ func (m *Module) readLines() {
 		set, number, _ := m.ExtInst(in)
 		switch op := in.Op(); {
 		case op == grammar.OpLine:
-			core = fileLine{file(in.ID(1)), in.Word(2)}
+			core = fileLine{file(in.File()), in.Line()}
 		case op == grammar.OpNoLine:
 			core = fileLine{}
 		case set == grammar.ExtShaderDebugInfo && number == grammar.DebugLine:
-			line, _ := m.Constant(in.ID(6))
-			debug = fileLine{file(m.Def(in.ID(5)).ID(5)), uint32(line)}
+			line, _ := m.IntConstant(m.ExtOperand(in, "Line Start"))
+			source := m.Def(m.ExtOperand(in, "Source"))
+			debug = fileLine{file(m.ExtOperand(source, "File")), uint32(line)}
 		case set == grammar.ExtShaderDebugInfo && number == grammar.DebugNoLine:
 			debug = fileLine{}
 		default:
@@ -105,12 +106,12 @@ func (m *Module) readLines() {
 // stringOf returns the words of an OpString's text, or none for any other id.
 func (m *Module) stringOf(id ID) []uint32 {
 	if def := m.Def(id); def.Op() == grammar.OpString {
-		return def.From(2)
+		return def.ContentsWords()
 	}
 	return nil
 }
 
 func (m *Module) fileName(id ID) string {
 	words := m.stringOf(id)
-	return string(AppendText(nil, words[:min(len(words), maxFileName/4)]))
+	return text(words[:min(len(words), maxFileName/4)])
 }

@@ -1,5 +1,6 @@
-// Package spirv decodes a SPIR-V module into what its bytes say: instructions,
-// ids, functions, blocks and source lines.
+// Package spirv decodes a SPIR-V module into what its bytes say: instructions
+// with named operands, ids and their uses, sections, types, constants,
+// decorations, functions, blocks and source lines.
 //
 // Broken modules are everyday input, so the model assumes nothing that only a
 // validator would establish. Operands that are missing read as 0, and ids that
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -27,6 +29,7 @@ type Module struct {
 	Words   []uint32 // the header and all whole instructions, in host order
 	Size    int      // of the input, in bytes
 	Padding int      // zero bytes that follow the last instruction
+	Damage  *Error   // what stopped the decoding, or nil
 
 	Capabilities []grammar.Capability // as declared; see also Has
 	Extensions   []string
@@ -45,33 +48,25 @@ type Module struct {
 	imports  map[ID]grammar.ExtSet
 	blocks   []Block // of all functions
 	ids      idTable
-	names    map[ID]Pos
+	names    lazy.Value[map[ID]Pos]
 	namePos  []Pos
 	hasLines bool
 	lines    lineTable
 	text     map[textKey]string
 
-	namesOnce, linesOnce, textOnce sync.Once
+	annotations []Pos
+	decorations lazy.Value[[]attachment]
+
+	linesOnce, textOnce sync.Once
 }
 
 // Header is the first five words of a module.
 type Header struct {
 	BigEndian bool
-	Version   Version
+	Version   grammar.Version
 	Generator Generator
 	Bound     uint32 // as claimed: nothing is sized by it
 	Schema    uint32
-}
-
-// Version is a header's version word.
-type Version uint32
-
-// MakeVersion returns the word for a version of SPIR-V.
-func MakeVersion(major, minor uint8) Version { return Version(major)<<16 | Version(minor)<<8 }
-
-// String returns the version as in "1.3".
-func (v Version) String() string {
-	return strconv.Itoa(int(uint8(v>>16))) + "." + strconv.Itoa(int(uint8(v>>8)))
 }
 
 // Generator is a header's generator word.
@@ -94,7 +89,7 @@ type EntryPoint struct {
 	Model     grammar.ExecutionModel
 	Function  ID
 	Name      string
-	Interface []uint32 // ids
+	Interface []ID
 }
 
 // ExecutionMode is an OpExecutionMode or OpExecutionModeId.
@@ -121,7 +116,7 @@ func (m *Module) enable(c grammar.Capability) {
 		return
 	}
 	m.enabled = append(m.enabled, c)
-	for _, implied := range known.Implies {
+	for _, implied := range known.Requires.Capabilities {
 		m.enable(implied)
 	}
 }
@@ -135,7 +130,22 @@ func (m *Module) ExtInst(in Instruction) (set grammar.ExtSet, number uint32, ok 
 	if op := in.Op(); op != grammar.OpExtInst && op != grammar.OpExtInstWithForwardRefsKHR {
 		return grammar.ExtUnknown, 0, false
 	}
-	return m.imports[in.ID(3)], in.Word(4), true
+	return m.imports[in.Set()], in.Number(), true
+}
+
+// ExtOperand returns an operand of an extended instruction by the name that the
+// grammar of its set gives it, or 0 if it has none such.
+func (m *Module) ExtOperand(in Instruction, name string) ID {
+	set, number, _ := m.ExtInst(in)
+	known, arguments := set.Instruction(number), in.Arguments()
+	if known == nil {
+		return 0
+	}
+	i := slices.IndexFunc(known.Operands, func(o grammar.Operand) bool { return o.Name == name })
+	if i < 0 || i >= len(arguments) {
+		return 0
+	}
+	return arguments[i]
 }
 
 // IsDebug reports whether an instruction only describes the source: names,

@@ -1,64 +1,70 @@
 package spirv
 
-import "github.com/binspect/binspect/internal/spirv/grammar"
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/prose"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
 
 // Name returns the first OpName of an id, or "". For a function, Function.Name
 // knows more.
-func (m *Module) Name(id ID) string {
-	m.namesOnce.Do(func() {
-		m.names = make(map[ID]Pos, len(m.namePos))
-		for i := len(m.namePos) - 1; i >= 0; i-- {
-			m.names[m.At(m.namePos[i]).ID(1)] = m.namePos[i]
-		}
-	})
-	return m.At(m.names[id]).Text(2)
+func (m *Module) Name(id ID) string { return m.At(m.names.Get(m.findNames)[id]).Name() }
+
+func (m *Module) findNames() map[ID]Pos {
+	names := make(map[ID]Pos, len(m.namePos))
+	for _, p := range slices.Backward(m.namePos) {
+		names[m.At(p).Target()] = p
+	}
+	return names
+}
+
+// MaxSpokenName is where a name is cut in a message, in bytes. One
+// name may be repeated in any number of messages.
+const MaxSpokenName = 200
+
+// ShortName returns the function's name as a message may repeat it.
+func (f *Function) ShortName() string { return prose.Clip(f.Name, MaxSpokenName) }
+
+// MentionFunction spells a function for a message, as in "main %4" or, if it has
+// no name, "function %4".
+func (m *Module) MentionFunction(id ID) string {
+	if f := m.Function(id); f != nil && f.Name != "" {
+		return f.ShortName() + " " + id.String()
+	}
+	return "function " + id.String()
 }
 
 // nameFunctions gives each function its linkage and the first name it has.
-func (m *Module) nameFunctions(linkages []Pos) {
+func (m *Module) nameFunctions(linked bool) {
 	for _, p := range m.namePos {
 		in := m.At(p)
-		m.Function(in.ID(1)).offerName(in, 2)
+		m.Function(in.Target()).offerName(in.NameWords())
 	}
-	m.linkFunctions(linkages)
+	if linked {
+		m.linkFunctions()
+	}
 	for _, e := range m.EntryPoints {
-		m.Function(e.Function).offerName(m.At(e.Pos), 3)
+		m.Function(e.Function).offerName(m.At(e.Pos).NameWords())
 	}
 }
 
-func (f *Function) offerName(in Instruction, word int) {
+func (f *Function) offerName(words []uint32) {
 	if f != nil && f.Name == "" {
-		f.Name, f.Named = in.Text(word), true
+		f.Name, f.Named = text(words), true
 	}
 }
 
-// linkFunctions applies LinkageAttributes decorations, direct or through a group.
-func (m *Module) linkFunctions(decorations []Pos) {
-	groups := map[ID]grammar.LinkageType{}
-	for _, p := range decorations {
-		in := m.At(p)
-		if in.Op() == grammar.OpGroupDecorate {
-			if linkage, ok := groups[in.ID(1)]; ok {
-				for _, target := range in.From(2) {
-					m.Function(ID(target)).link(linkage)
-				}
-			}
+func (m *Module) linkFunctions() {
+	for id, d := range m.Decorated(grammar.DecorationLinkageAttributes) {
+		f := m.Function(id)
+		if f == nil {
 			continue
 		}
-		n, _ := textWords(in.From(3))
-		linkage := grammar.LinkageType(in.Word(3 + n))
-		if m.Def(in.ID(1)).Op() == grammar.OpDecorationGroup {
-			groups[in.ID(1)] = linkage
+		f.Linkage, f.Linked = d.Linkage(), true
+		if !d.Grouped { // a group's name cannot be that of each of its targets
+			f.offerName(d.Parameters)
 		}
-		f := m.Function(in.ID(1))
-		f.link(linkage)
-		f.offerName(in, 3)
-	}
-}
-
-func (f *Function) link(linkage grammar.LinkageType) {
-	if f != nil {
-		f.Linkage, f.Linked = linkage, true
 	}
 }
 
@@ -71,7 +77,7 @@ func (m *Module) NamedButUndefined() ID {
 		}
 	}
 	for _, p := range m.namePos {
-		if id := m.At(p).ID(1); m.DefPos(id) == 0 {
+		if id := m.At(p).Target(); m.DefPos(id) == 0 {
 			return id
 		}
 	}

@@ -105,8 +105,9 @@ func (w *operandWalk) operand(dst []Operand, spec *grammar.Operand) []Operand {
 	case grammar.KindLiteralSpecConstantOpInteger:
 		return w.specConstantOp(w.take(dst, name, spec.Kind, 1), value)
 	case grammar.KindPairLiteralIntegerIDRef: // only OpSwitch has these
-		typ := w.m.TypeOf(w.in.ID(1))
-		if dst = w.number(dst, name, typ, w.m.Number(typ).Words()); w.fit != FitExact {
+		typ := w.m.TypeOf(w.in.Selector())
+		dst = w.number(dst, name, typ.ID, typ.LiteralWords())
+		if w.fit != FitExact {
 			return dst
 		}
 		return w.take(dst, name, grammar.KindIDRef, 1)
@@ -137,15 +138,16 @@ func (w *operandWalk) parameters(dst []Operand, kind grammar.Kind, value uint32)
 }
 
 func (w *operandWalk) constant(dst []Operand, name string) []Operand {
-	typ := w.in.Type()
-	if number := w.m.Number(typ); number.Width != 0 {
-		return w.number(dst, name, typ, number.Words())
+	typ := w.m.Type(w.in.Type())
+	if typ.Width() != 0 {
+		return w.number(dst, name, typ.ID, typ.LiteralWords())
 	}
-	return w.number(dst, name, typ, len(w.in.Words)-w.next)
+	return w.number(dst, name, typ.ID, len(w.in.Words)-w.next)
 }
 
 func (w *operandWalk) number(dst []Operand, name string, typ ID, words int) []Operand {
-	if dst = w.take(dst, name, grammar.KindLiteralContextDependentNumber, words); w.fit == FitExact {
+	dst = w.take(dst, name, grammar.KindLiteralContextDependentNumber, words)
+	if w.fit == FitExact {
 		dst[len(dst)-1].Type = typ
 	}
 	return dst

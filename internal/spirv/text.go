@@ -40,7 +40,8 @@ func (m *Module) readText() {
 	// string without end. Honest modules use each string once or twice.
 	budget := 2 * len(m.Words)
 	add := func(words []uint32) {
-		if budget -= len(words); budget >= 0 {
+		budget -= len(words)
+		if budget >= 0 {
 			text = AppendText(text, words)
 		}
 	}
@@ -48,15 +49,15 @@ func (m *Module) readText() {
 		set, number, _ := m.ExtInst(in)
 		switch {
 		case in.Op() == grammar.OpSource:
-			start(in.ID(3))
-			add(in.From(4))
+			start(in.File())
+			add(in.SourceTextWords())
 		case in.Op() == grammar.OpSourceContinued:
-			add(in.From(1))
+			add(in.SourceTextWords())
 		case set.IsDebugInfo() && number == grammar.DebugSource:
-			start(in.ID(5))
-			add(m.stringOf(in.ID(6)))
+			start(m.ExtOperand(in, "File"))
+			add(m.stringOf(m.ExtOperand(in, "Text")))
 		case set == grammar.ExtShaderDebugInfo && number == grammar.DebugSourceContinued:
-			add(m.stringOf(in.ID(5)))
+			add(m.stringOf(m.ExtOperand(in, "Text")))
 		}
 	}
 	start(0)
@@ -74,7 +75,8 @@ func (m *Module) numberLines(file, text string) {
 			next = target
 			continue
 		}
-		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+		line = strings.TrimRight(line, " \t\r\n")
+		if line != "" {
 			m.text[next] = line
 		}
 		next.line++

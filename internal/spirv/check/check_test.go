@@ -14,6 +14,7 @@ import (
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/target"
 	"github.com/binspect/binspect/internal/testenv"
@@ -22,8 +23,8 @@ import (
 const universal target.Env = 0
 
 func run(data []byte, env target.Env) []finding.Finding {
-	m, damage := spirv.Decode(data)
-	return finding.List(check.Run(m, damage, env)).Slice()
+	m, _ := spirv.Decode(data)
+	return finding.List(check.Run(analysis.Of(m), env)).Slice()
 }
 
 func errorsOf(found []finding.Finding) []finding.Finding {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -105,9 +106,9 @@ func corrupt(r *rand.Rand, data []byte) []byte {
 
 // checkAll checks a module in every way, and holds the findings to their form.
 func checkAll(t *testing.T, data []byte) {
-	m, damage := spirv.Decode(data)
+	m, _ := spirv.Decode(data)
 	rules := check.Rules()
-	for _, f := range finding.List(check.Run(m, damage, parseEnv(t, "vulkan1.3"))).Slice() {
+	for _, f := range finding.List(check.Run(analysis.Of(m), parseEnv(t, "vulkan1.3"))).Slice() {
 		listed := slices.ContainsFunc(rules, func(r finding.Rule) bool {
 			return r.Name == f.Rule && r.Severity == f.Severity
 		})
@@ -115,14 +116,13 @@ func checkAll(t *testing.T, data []byte) {
 			t.Fatalf("malformed finding: %v", f)
 		}
 	}
-	checker := check.New(m, damage, universal)
 	for i := range m.Functions {
 		g := flow.NewCFG(m, &m.Functions[i])
-		for _, fault := range checker.Function(g) {
-			if int(fault.Block) >= g.Len() {
+		for _, fault := range check.ControlFlow(analysis.Of(m), g) {
+			if int(fault.Block()) >= g.Len() {
 				t.Fatalf("the fault is of no block: %v", fault)
 			}
-			if fault.Target != spirv.NoBlock && !slices.Contains(g.Successors.Of(fault.Block), fault.Target) {
+			if fault.Target != spirv.NoBlock && !slices.Contains(g.Successors.Of(fault.Block()), fault.Target) {
 				t.Fatalf("the fault is of no edge: %v", fault)
 			}
 		}

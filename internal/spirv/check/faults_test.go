@@ -13,6 +13,7 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -168,10 +169,10 @@ func TestOneWrongEdgeSeldomCascades(t *testing.T) {
 }
 
 func TestFunctionNamesTheEdge(t *testing.T) {
-	m, damage := spirv.Decode(sample(t, "bad_two_level_break"))
+	m, _ := spirv.Decode(sample(t, "bad_two_level_break"))
 	f := &m.Functions[0]
-	faults := check.New(m, damage, universal).Function(flow.NewCFG(m, f))
-	if len(faults) != 1 || faults[0].Block != m.Block(f, 22) || faults[0].Target != m.Block(f, 12) {
+	faults := check.ControlFlow(analysis.Of(m), flow.NewCFG(m, f))
+	if len(faults) != 1 || faults[0].Block() != m.Block(f, 22) || faults[0].Target != m.Block(f, 12) {
 		t.Fatalf("got %v, want one fault of the edge from %%22 to %%12", faults)
 	}
 	want := finding.Finding{
@@ -185,7 +186,7 @@ func TestFunctionNamesTheEdge(t *testing.T) {
 			"it may leave to: %23 (end of if %21), %24 (continue loop %20), %25 (break from loop %20)",
 		},
 	}
-	if diff := cmp.Diff(want, faults[0].Finding); diff != "" {
+	if diff := cmp.Diff(want, faults[0].Common().Finding()); diff != "" {
 		t.Error(diff)
 	}
 }

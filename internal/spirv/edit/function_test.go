@@ -57,7 +57,7 @@ func TestWalks(t *testing.T) {
 func TestAddParameter(t *testing.T) {
 	m := open(t, "kernels")
 	tally, shared, inlined := named(t, m, "tally"), named(t, m, "shared"), named(t, m, "inlined")
-	number := m.decoded.TypeOf(m.decoded.Function(tally).Parameters[0])
+	number := m.decoded.TypeOf(m.decoded.Function(tally).Parameters[0]).ID
 	add := func(id spirv.ID) spirv.ID {
 		parameter := m.NewID()
 		m.Functions[m.decoded.Function(id).Index].AddParameter(parameter, number)

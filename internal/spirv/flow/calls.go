@@ -3,7 +3,8 @@ package flow
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/parallel"
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -25,32 +26,22 @@ type CallGraph struct {
 	Module *spirv.Module
 	// Callees and Callers follow OpFunctionCall only. Edges adds the callbacks.
 	// None has repeats, and all are in order of first call, but for Callers.
-	Callees, Callers, Edges Graph[Function]
+	Callees, Callers, Edges graph.Graph[Function]
 
+	cfgOf                            func(*spirv.Function) *CFG
 	calls                            [][]Call
-	recursive, fromContinue, reached lazy[[]bool]
-}
-
-// batchFunctions is how many functions one goroutine reads at a time.
-const batchFunctions = 64
-
-// eachFunction calls do for all functions, several at a time.
-func eachFunction[S any](m *spirv.Module, do func(scratch *S, f *spirv.Function)) {
-	parallel.ForWith((len(m.Functions)+batchFunctions-1)/batchFunctions, func(scratch *S, batch int) {
-		for i := batch * batchFunctions; i < min(len(m.Functions), (batch+1)*batchFunctions); i++ {
-			do(scratch, &m.Functions[i])
-		}
-	})
+	recursive, fromContinue, reached lazy.Value[[]bool]
 }
 
 // NewCallGraph finds the calls of every function, those in dead blocks too.
-func NewCallGraph(m *spirv.Module) *CallGraph {
-	g := &CallGraph{Module: m, calls: make([][]Call, len(m.Functions))}
-	eachFunction(m, func(found *[]Call, f *spirv.Function) {
+// It takes the graphs that it needs from cfgOf.
+func NewCallGraph(m *spirv.Module, cfgOf func(*spirv.Function) *CFG) *CallGraph {
+	g := &CallGraph{Module: m, cfgOf: cfgOf, calls: make([][]Call, len(m.Functions))}
+	spirv.EachFunction(m, func(found *[]Call, f *spirv.Function) {
 		start := len(*found)
 		for in := range m.Instructions(f.Span) {
 			if op := in.Op(); op == grammar.OpFunctionCall {
-				*found = append(*found, Call{in.Pos, in.ID(3), false})
+				*found = append(*found, Call{in.Pos, in.Callee(), false})
 			} else if op >= grammar.OpCooperativeMatrixReduceNV && op <= grammar.OpCooperativeMatrixPerElementOpNV {
 				if callee := callback(m, in); callee != 0 {
 					*found = append(*found, Call{in.Pos, callee, true})
@@ -59,7 +50,7 @@ func NewCallGraph(m *spirv.Module) *CallGraph {
 		}
 		g.calls[f.Index] = slices.Clip((*found)[start:])
 	})
-	g.Callees, g.Edges = g.graph(false), g.graph(true)
+	g.Callees, g.Edges = g.edges(false), g.edges(true)
 	g.Callers = g.Callees.Reverse()
 	return g
 }
@@ -67,14 +58,15 @@ func NewCallGraph(m *spirv.Module) *CallGraph {
 func callback(m *spirv.Module, in spirv.Instruction) spirv.ID {
 	switch in.Op() {
 	case grammar.OpCooperativeMatrixPerElementOpNV:
-		return in.ID(4)
+		return in.Func()
 	case grammar.OpCooperativeMatrixReduceNV:
-		return in.ID(5)
+		return in.CombineFunc()
 	case grammar.OpCooperativeMatrixLoadTensorNV:
 		// DecodeFunc is a parameter of a mask, so its place varies.
 		operands, _ := m.AppendOperands(nil, in)
 		for _, o := range operands {
-			if id := in.ID(int(o.Start)); o.Kind == grammar.KindIDRef && o.Name == "" && m.Function(id) != nil {
+			id := in.ID(int(o.Start))
+			if o.Kind == grammar.KindIDRef && o.Name == "" && m.Function(id) != nil {
 				return id
 			}
 		}
@@ -82,19 +74,20 @@ func callback(m *spirv.Module, in spirv.Instruction) spirv.ID {
 	return 0
 }
 
-func (g *CallGraph) graph(callbacks bool) Graph[Function] {
+func (g *CallGraph) edges(callbacks bool) graph.Graph[Function] {
 	n := len(g.calls)
-	graph, latest := newGraph[Function](n, n), filled[Function](n, none)
+	edges, latestCaller := graph.New[Function](n, n), graph.NoNodes[Function](n)
 	for from := range Function(n) {
 		for _, call := range g.calls[from] {
-			if to := g.Module.Function(call.Callee); to != nil && latest[to.Index] != from && (callbacks || !call.Callback) {
-				latest[to.Index] = from
-				graph.targets = append(graph.targets, to.Index)
+			to := g.Module.Function(call.Callee)
+			if to != nil && latestCaller[to.Index] != from && (callbacks || !call.Callback) {
+				latestCaller[to.Index] = from
+				edges.AddEdge(to.Index)
 			}
 		}
-		graph.closeNode()
+		edges.CloseNode()
 	}
-	return graph
+	return edges
 }
 
 // Calls returns a function's calls and callbacks, in order.
@@ -102,29 +95,13 @@ func (g *CallGraph) Calls(f Function) []Call { return g.calls[f] }
 
 // Recursive reports whether a function reaches itself, over Edges.
 func (g *CallGraph) Recursive(f Function) bool {
-	return g.recursive.get(g.Edges.OnCycle)[f]
-}
-
-// OnCycle tells for each node whether it reaches itself. It finds the strongly
-// connected components as Kosaraju did.
-func (g Graph[N]) OnCycle() []bool {
-	all := make([]N, g.Len())
-	for n := range all {
-		all[n] = N(n)
-	}
-	order := search(g, all).Postorder
-	slices.Reverse(order)
-	components, onCycle := search(g.Reverse(), order), make([]bool, g.Len())
-	for n, v := range components.visits {
-		onCycle[n] = v.parent != 0 || v.last > v.own || slices.Contains(g.Of(N(n)), N(n))
-	}
-	return onCycle
+	return g.recursive.Get(g.Edges.OnCycle)[f]
 }
 
 // CalledFromContinue reports whether a call in a loop's continue construct
 // leads to a function. Inlining must take care with those.
 func (g *CallGraph) CalledFromContinue(f Function) bool {
-	return g.fromContinue.get(func() []bool {
+	return g.fromContinue.Get(func() []bool {
 		marked := make([]bool, len(g.calls))
 		for i, calls := range g.calls {
 			m, caller := g.Module, &g.Module.Functions[i]
@@ -132,7 +109,7 @@ func (g *CallGraph) CalledFromContinue(f Function) bool {
 			if len(calls) == 0 || !slices.ContainsFunc(caller.Blocks, isLoop) {
 				continue
 			}
-			c := NewCFG(m, caller)
+			c := g.cfgOf(caller)
 			for _, call := range calls {
 				callee, b := m.Function(call.Callee), caller.BlockAt(call.Pos)
 				if callee != nil && b != none && !call.Callback && c.Nesting(b).InLoopContinue {
@@ -147,7 +124,7 @@ func (g *CallGraph) CalledFromContinue(f Function) bool {
 // Reached reports whether anything can run a function: an entry point, an
 // export, or code that takes its address, directly or over Edges.
 func (g *CallGraph) Reached(f Function) bool {
-	return g.reached.get(func() []bool {
+	return g.reached.Get(func() []bool {
 		m, marked := g.Module, make([]bool, len(g.calls))
 		mark := func(id spirv.ID) {
 			if f := m.Function(id); f != nil {
@@ -172,10 +149,12 @@ func (g *CallGraph) Reached(f Function) bool {
 // eachAddressTaken passes on the ids in the instructions that take a function
 // as a value. Some of those ids are not functions.
 func eachAddressTaken(m *spirv.Module, do func(spirv.ID)) {
+	var uses []spirv.Use
 	for in := range m.Instructions(m.All()) {
 		if op := in.Op(); op.Class() == grammar.ClassDeviceSideEnqueue || op == grammar.OpConstantFunctionPointerINTEL {
-			for _, word := range in.From(3) {
-				do(spirv.ID(word))
+			uses, _ = m.AppendUses(uses[:0], in)
+			for _, use := range uses {
+				do(use.ID)
 			}
 		}
 	}

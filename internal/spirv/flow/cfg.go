@@ -1,12 +1,28 @@
+// Package flow works out a module's control flow: each function's graphs,
+// dominators and constructs, and the calls between functions.
+// docs/spirv-terms.md defines the terms.
+//
+// For a valid module the answers are those of SPIRV-Tools. For any other they
+// still follow the definitions, so that views and checks can rely on them.
+// Analyses are made when first asked for, and may be shared by goroutines.
 package flow
 
 import (
 	"slices"
-	"sync"
 
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
+
+// Block is a block's index in its function.
+type Block = spirv.BlockIndex
+
+// Tree is a tree of dominators or of post-dominators.
+type Tree = graph.Tree[Block]
+
+const none = graph.None
 
 // CFG is the control flow of one function.
 type CFG struct {
@@ -15,7 +31,7 @@ type CFG struct {
 	// Successors and Predecessors are the plain graph, without repeats.
 	// Successors come in order of first mention, and predecessors in the order
 	// of the function.
-	Successors, Predecessors Graph[Block]
+	Successors, Predecessors graph.Graph[Block]
 	// Undefined lists, in ascending order, the ids that a branch or a merge
 	// instruction names but that are not blocks of the function.
 	Undefined []spirv.ID
@@ -23,23 +39,12 @@ type CFG struct {
 	headers []Header // nil if there are none
 	shader  bool
 
-	structural                                     lazy[graphs]
-	dom, postDom, structuralDom, structuralPostDom lazy[*Tree]
-	walk, liveSearch                               lazy[*Search[Block]]
-	nesting                                        lazy[*nestings]
-	depths                                         lazy[[]int32]
-	cycles                                         lazy[*Cycles]
-}
-
-// lazy is a value that is computed on first use.
-type lazy[T any] struct {
-	once  sync.Once
-	value T
-}
-
-func (l *lazy[T]) get(compute func() T) T {
-	l.once.Do(func() { l.value = compute() })
-	return l.value
+	structural                                     lazy.Value[graphs]
+	dom, postDom, structuralDom, structuralPostDom lazy.Value[*Tree]
+	walk, liveSearch                               lazy.Value[*graph.Search[Block]]
+	nesting                                        lazy.Value[*nestings]
+	depths                                         lazy.Value[[]int32]
+	cycles                                         lazy.Value[*Cycles]
 }
 
 // HeaderKind says what a block's merge instruction starts.
@@ -65,7 +70,7 @@ type Header struct {
 // NewCFG builds the plain graph of a function.
 func NewCFG(m *spirv.Module, f *spirv.Function) *CFG {
 	n := len(f.Blocks)
-	c := &CFG{Module: m, Function: f, Successors: newGraph[Block](n, n+n/2), shader: m.IsShader()}
+	c := &CFG{Module: m, Function: f, Successors: graph.New[Block](n, n+n/2), shader: m.IsShader()}
 	mentioned := make([]Block, n) // by which block, counted from 1
 	targets := make([]spirv.Target, 0, 2)
 	for b := range Block(n) {
@@ -75,10 +80,11 @@ func NewCFG(m *spirv.Module, f *spirv.Function) *CFG {
 		for _, target := range targets {
 			if to := c.resolve(target.Label); to != none && mentioned[to] != b+1 {
 				mentioned[to] = b + 1
-				c.Successors.targets = append(c.Successors.targets, to)
+				c.Successors.AddEdge(to)
 			}
 		}
-		if c.Successors.closeNode(); block.Merge != 0 {
+		c.Successors.CloseNode()
+		if block.Merge != 0 {
 			c.readHeader(b, m.At(block.Merge), terminator)
 		}
 	}
@@ -100,9 +106,9 @@ func (c *CFG) readHeader(b Block, merge, terminator spirv.Instruction) {
 	if c.headers == nil {
 		c.headers = make([]Header, c.Len())
 	}
-	h := Header{If, c.resolve(merge.ID(1)), none}
+	h := Header{If, c.resolve(merge.MergeBlock()), none}
 	if merge.Op() == grammar.OpLoopMerge {
-		h.Kind, h.Continue = Loop, c.resolve(merge.ID(2))
+		h.Kind, h.Continue = Loop, c.resolve(merge.ContinueTarget())
 	} else if terminator.Op() == grammar.OpSwitch {
 		h.Kind = Switch
 	}
@@ -142,26 +148,28 @@ func (c *CFG) Dominators() *Tree {
 	if !c.HasHeaders() {
 		return c.StructuralDominators()
 	}
-	return c.dom.get(func() *Tree { return dominators(c.Successors, c.Predecessors, c.entry()) })
+	return c.dom.Get(func() *Tree { return graph.Dominators(c.Successors, c.Predecessors, c.entry()) })
 }
 
 // PostDominators returns the post-dominator tree of the plain graph. It has the
 // blocks that lead to one without successors, reachable or not.
 func (c *CFG) PostDominators() *Tree {
-	return c.postDom.get(func() *Tree { return dominators(c.Predecessors, c.Successors, c.Successors.sinks()) })
+	return c.postDom.Get(func() *Tree {
+		return graph.Dominators(c.Predecessors, c.Successors, c.Successors.Sinks())
+	})
 }
 
 // DominatorsWithout returns the dominator tree that the plain graph would have
 // without some edges. It tells what those edges are to blame for.
 func (c *CFG) DominatorsWithout(omit func(from, to Block) bool) *Tree {
-	g := newGraph[Block](c.Len(), len(c.Successors.targets))
+	g := graph.New[Block](c.Len(), c.Successors.EdgeCount())
 	for from := range Block(c.Len()) {
 		for _, to := range c.Successors.Of(from) {
 			if !omit(from, to) {
-				g.targets = append(g.targets, to)
+				g.AddEdge(to)
 			}
 		}
-		g.closeNode()
+		g.CloseNode()
 	}
-	return dominators(g, g.Reverse(), c.entry())
+	return graph.Dominators(g, g.Reverse(), c.entry())
 }

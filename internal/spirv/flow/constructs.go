@@ -37,7 +37,8 @@ func (c *CFG) Constructs() []Construct {
 		case h.Continue == none:
 			all = append(all, Construct{LoopConstruct, b, b, h.Merge})
 		default:
-			all = append(all, Construct{LoopConstruct, b, b, h.Merge}, Construct{ContinueConstruct, b, h.Continue, c.BackEdgeBlock(b)})
+			all = append(all, Construct{LoopConstruct, b, b, h.Merge})
+			all = append(all, Construct{ContinueConstruct, b, h.Continue, c.BackEdgeBlock(b)})
 		}
 	}
 	return all

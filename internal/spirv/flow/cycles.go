@@ -1,9 +1,11 @@
 package flow
 
+import "github.com/binspect/binspect/internal/graph"
+
 // Cycles is the loops of the plain graph, whatever merge instructions say. It
 // gives unstructured code a shape.
 type Cycles struct {
-	search *Search[Block]
+	search *graph.Search[Block]
 	blocks []CycleBlock // nil if there is no cycle
 }
 
@@ -28,7 +30,7 @@ func (y *Cycles) Of(b Block) CycleBlock {
 }
 
 // Cycles finds the loops of the plain graph.
-func (c *CFG) Cycles() *Cycles { return c.cycles.get(c.findCycles) }
+func (c *CFG) Cycles() *Cycles { return c.cycles.Get(c.findCycles) }
 
 // Opens returns the kind of construct that a block starts. In unstructured code
 // that is a loop at the target of a back edge, whatever merge instructions say.
@@ -58,7 +60,7 @@ func (c *CFG) findCycles() *Cycles {
 	if !c.HasHeaders() && c.onlyEntry() {
 		y.search = c.live()
 	} else {
-		y.search = search(c.Successors, append(c.entry(), c.Successors.cover(c.Predecessors, false)...))
+		y.search = c.Successors.Search(append(c.entry(), cover(c.Successors, c.Predecessors, false)...))
 	}
 	var (
 		collapsed unions
@@ -71,7 +73,7 @@ func (c *CFG) findCycles() *Cycles {
 				continue
 			}
 			if y.blocks == nil {
-				y.blocks, collapsed = make([]CycleBlock, c.Len()), filled[Block](c.Len(), none)
+				y.blocks, collapsed = make([]CycleBlock, c.Len()), graph.NoNodes[Block](c.Len())
 				for b := range y.blocks {
 					y.blocks[b].Loop = none
 				}
@@ -85,7 +87,8 @@ func (c *CFG) findCycles() *Cycles {
 		}
 		for len(work) > 0 {
 			b := collapsed.find(work[len(work)-1])
-			if work = work[:len(work)-1]; b != header && c.Dominators().Has(b) {
+			work = work[:len(work)-1]
+			if b != header && c.Dominators().Has(b) {
 				y.blocks[b].Loop, collapsed[b] = header, header
 				work = append(work, c.Predecessors.Of(b)...)
 			}

@@ -41,7 +41,7 @@ func (c *CFG) Nesting(b Block) Nesting {
 	if !c.shader || !c.HasHeaders() {
 		return Nesting{Surroundings: outside}
 	}
-	all := c.nesting.get(c.nest)
+	all := c.nesting.Get(c.nest)
 	return Nesting{all.surroundings[all.blocks[b].surroundings], all.blocks[b].Marks}
 }
 
@@ -54,14 +54,16 @@ func (c *CFG) nest() *nestings {
 	inside := make([]int32, c.Len()) // the surroundings that a header makes
 	for _, b := range dom.Preorder {
 		n, own := &blocks[b], c.Header(b)
-		if parent := dom.Parent(b); c.Header(parent).Kind != NotHeader && !dom.Dominates(c.Header(parent).Merge, b) {
+		parent := dom.Parent(b)
+		if h := c.Header(parent); h.Kind != NotHeader && !dom.Dominates(h.Merge, b) {
 			n.surroundings = inside[parent]
 		} else if parent != none {
 			n.surroundings = blocks[parent].surroundings
 		}
 		around := surroundings[n.surroundings]
 		n.InLoopContinue = dom.Dominates(c.Header(around.Loop).Continue, b) || own.Continue == b
-		n.InContinueConstruct = n.InLoopContinue || around.Loop != none && blocks[around.Loop].InContinueConstruct
+		n.InContinueConstruct = n.InLoopContinue ||
+			around.Loop != none && blocks[around.Loop].InContinueConstruct
 		if own.Kind != NotHeader {
 			around.enter(b, own.Kind)
 			inside[b], surroundings = int32(len(surroundings)), append(surroundings, around)

@@ -1,26 +1,30 @@
 package flow
 
+import "github.com/binspect/binspect/internal/graph"
+
 // graphs is a graph and its reverse.
-type graphs struct{ forward, reverse Graph[Block] }
+type graphs struct{ forward, reverse graph.Graph[Block] }
 
 // Structural returns the structural graph and its reverse: the plain edges,
 // preceded by one from each header to its merge block and one to its continue
 // target. An edge may be there twice.
-func (c *CFG) Structural() (successors, predecessors Graph[Block]) {
+func (c *CFG) Structural() (successors, predecessors graph.Graph[Block]) {
 	if !c.HasHeaders() {
 		return c.Successors, c.Predecessors
 	}
-	g := c.structural.get(func() graphs {
-		forward := newGraph[Block](c.Len(), len(c.Successors.targets)+c.Len()/2)
+	g := c.structural.Get(func() graphs {
+		forward := graph.New[Block](c.Len(), c.Successors.EdgeCount()+c.Len()/2)
 		for b := range Block(c.Len()) {
 			h := c.Header(b)
 			for _, to := range [...]Block{h.Merge, h.Continue} {
 				if to != none {
-					forward.targets = append(forward.targets, to)
+					forward.AddEdge(to)
 				}
 			}
-			forward.targets = append(forward.targets, c.Successors.Of(b)...)
-			forward.closeNode()
+			for _, to := range c.Successors.Of(b) {
+				forward.AddEdge(to)
+			}
+			forward.CloseNode()
 		}
 		return graphs{forward, forward.Reverse()}
 	})
@@ -34,29 +38,46 @@ func (c *CFG) PseudoEntries() []Block {
 		return c.entry()
 	}
 	forward, reverse := c.Structural()
-	return forward.cover(reverse, false)
+	return cover(forward, reverse, false)
 }
 
 // PseudoExits returns the predecessors of the augmented graph's pseudo exit.
 func (c *CFG) PseudoExits() []Block {
 	forward, reverse := c.Structural()
-	return reverse.cover(forward, true)
+	return cover(reverse, forward, true)
+}
+
+// cover returns roots from which all of g is reached, as the validator chooses
+// them: the sinks of its reverse, and then each block that is still left.
+func cover(g, reverse graph.Graph[Block], backwards bool) []Block {
+	roots, marked := reverse.Sinks(), make([]bool, g.Len())
+	g.Mark(marked, roots...)
+	for b := range Block(g.Len()) {
+		if backwards {
+			b = Block(g.Len()) - 1 - b
+		}
+		if !marked[b] {
+			roots = append(roots, b)
+			g.Mark(marked, b)
+		}
+	}
+	return roots
 }
 
 // StructuralDominators returns the dominator tree of the structural graph. The
 // blocks that it lacks are dead.
 func (c *CFG) StructuralDominators() *Tree {
-	return c.structuralDom.get(func() *Tree {
+	return c.structuralDom.Get(func() *Tree {
 		_, reverse := c.Structural()
-		return dominatorsOf(c.live(), reverse, c.entry())
+		return c.live().Dominators(reverse, c.entry())
 	})
 }
 
 // live returns the search of the structural graph from the entry.
-func (c *CFG) live() *Search[Block] {
-	return c.liveSearch.get(func() *Search[Block] {
+func (c *CFG) live() *graph.Search[Block] {
+	return c.liveSearch.Get(func() *graph.Search[Block] {
 		forward, _ := c.Structural()
-		return search(forward, c.entry())
+		return forward.Search(c.entry())
 	})
 }
 
@@ -70,9 +91,9 @@ func (c *CFG) onlyEntry() bool {
 // StructuralPostDominators returns the post-dominator tree of the augmented
 // graph. It has every block.
 func (c *CFG) StructuralPostDominators() *Tree {
-	return c.structuralPostDom.get(func() *Tree {
+	return c.structuralPostDom.Get(func() *Tree {
 		forward, reverse := c.Structural()
-		return dominators(reverse, forward, c.PseudoExits())
+		return graph.Dominators(reverse, forward, c.PseudoExits())
 	})
 }
 
@@ -82,13 +103,13 @@ func (c *CFG) Dead(b Block) bool { return !c.StructuralDominators().Has(b) }
 // Walk returns the validator's search of the augmented graph, which reaches
 // every block. A plain edge for which it reports IsBack is a back edge, and its
 // reverse postorder is the structured order.
-func (c *CFG) Walk() *Search[Block] {
-	return c.walk.get(func() *Search[Block] {
+func (c *CFG) Walk() *graph.Search[Block] {
+	return c.walk.Get(func() *graph.Search[Block] {
 		if c.onlyEntry() {
 			return c.live()
 		}
 		forward, _ := c.Structural()
-		return search(forward, c.PseudoEntries())
+		return forward.Search(c.PseudoEntries())
 	})
 }
 
@@ -98,13 +119,13 @@ func (c *CFG) Depth(b Block) int {
 	if !c.HasHeaders() {
 		return 0
 	}
-	return int(c.depths.get(c.countDepths)[b])
+	return int(c.depths.Get(c.countDepths)[b])
 }
 
 func (c *CFG) countDepths() []int32 {
 	// namedBy is the header that decides a block's depth. A loop that names the
 	// block as its continue target wins over a header that merges there.
-	namedBy := filled[Block](c.Len(), none)
+	namedBy := graph.NoNodes[Block](c.Len())
 	for b := range Block(c.Len()) {
 		h := c.Header(b)
 		if h.Merge != none && c.Header(namedBy[h.Merge]).Continue != h.Merge {
@@ -136,3 +157,14 @@ func (c *CFG) countDepths() []int32 {
 // LivePostorder returns the blocks that are not dead, in the postorder of a
 // search of the structural graph from the entry.
 func (c *CFG) LivePostorder() []Block { return c.live().Postorder }
+
+// Prepare works out the analyses that most users of a graph go on to ask for,
+// so that another processor can do that while the first reads the code.
+func (c *CFG) Prepare() {
+	c.Dominators()
+	if c.shader && c.Len() > 0 {
+		c.Walk()
+		c.StructuralDominators()
+		c.Depth(0)
+	}
+}

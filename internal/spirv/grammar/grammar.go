@@ -18,6 +18,7 @@ type Instruction struct {
 	Name     string    // as the disassembler prints it; empty if unknown
 	Operands []Operand // of a core instruction, with its result type and result
 	Class    Class
+	Requires Requirements
 }
 
 // Operand describes one operand of an instruction or parameter of an enumerant.
@@ -43,6 +44,7 @@ type opEntry struct {
 	index  uint16 // in instructions; 0 for an unassigned opcode
 	result uint8  // the word that holds the result id, or 0
 	class  Class
+	shape  shape
 }
 
 func (op Op) entry() opEntry {
@@ -82,6 +84,12 @@ func (op Op) IsTerminator() bool {
 	}
 	return false
 }
+
+// IsVariable reports whether the instruction declares a variable.
+func (op Op) IsVariable() bool { return op == OpVariable || op == OpUntypedVariableKHR }
+
+// IsLine reports whether the instruction is OpLine or OpNoLine.
+func (op Op) IsLine() bool { return op == OpLine || op == OpNoLine }
 
 // String returns the name, as in "OpLoad", or "Op31420" for an unknown opcode.
 func (op Op) String() string {

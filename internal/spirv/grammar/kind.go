@@ -28,7 +28,7 @@ type Enumerant struct {
 	Value      uint32
 	Name       string
 	Parameters []Operand
-	Implies    []Capability // of a capability: those that it declares implicitly
+	Requires   Requirements
 }
 
 type kindEntry struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/asm"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -67,8 +68,8 @@ type SourceLine struct {
 
 // NewBlock describes the block that has or defines an id, which is given as a
 // number or as its OpName. A function and its parameters stand for its entry.
-func NewBlock(m *spirv.Module, damage error, asked string) (*Block, error) {
-	id, err := idNamed(m, asked)
+func NewBlock(m *analysis.Module, asked string) (*Block, error) {
+	id, err := idNamed(m.Module, asked)
 	if err != nil {
 		return nil, err
 	}
@@ -82,13 +83,13 @@ func NewBlock(m *spirv.Module, damage error, asked string) (*Block, error) {
 		return nil, fmt.Errorf("%v belongs to %s, which has no blocks", id, identityOf(f).Label())
 	}
 	r := &Block{Asked: id, Function: f.ID, FunctionName: identityOf(f).Name, body: new(body)}
-	bodiesOf(m, damage, flow.NewCallGraph(m), []*spirv.Function{f}).Fill(r.body, 0)
+	bodiesOf(m, []*spirv.Function{f}).Fill(r.body, 0)
 	r.body.check(func() { r.fill(r.body, max(block, 0)) })
 	r.findRoles()
 	r.findSurroundings()
 	r.readCode()
 	for _, f := range r.body.faultsOf(r.block) {
-		r.Findings = append(r.Findings, f.Finding)
+		r.Findings = append(r.Findings, f.Common().Finding())
 	}
 	return r, nil
 }

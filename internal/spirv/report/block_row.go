@@ -97,14 +97,12 @@ func caseValues(b *body, block flow.Block, literals [][]uint32) []string {
 		return nil
 	}
 	m := b.Module
-	number := m.Number(m.TypeOf(m.At(b.Function.Blocks[block].Terminator).ID(1)))
+	number := m.TypeOf(m.At(b.Function.Blocks[block].Terminator).Selector())
 	values := make([]string, len(literals))
 	for i, words := range literals {
-		value := uint64(words[0])
-		if len(words) > 1 {
-			value |= uint64(words[1]) << 32
-		}
-		if spare := 64 - min(number.Width, 64); number.Signed {
+		value := spirv.LiteralBits(words)
+		if number.IsSigned() {
+			spare := 64 - min(number.Width(), 64)
 			values[i] = strconv.FormatInt(int64(value<<spare)>>spare, 10)
 		} else {
 			values[i] = strconv.FormatUint(value, 10)

@@ -9,26 +9,32 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
 // body is a function with the analyses that the views of its blocks share.
 type body struct {
 	*flow.CFG
-	calls   *flow.CallGraph
-	checker *check.Checker
-	traits  Traits
-	faults  []fault // the errors, by block and then by target, once check has run
+	calls  *flow.CallGraph
+	module *analysis.Module
+	traits Traits
+	faults []fault // the errors, by block and then by target, once check has run
 }
 
-type fault = check.Fault
+// fault is an error, with the block in which it lies.
+type fault struct {
+	*rule.Fault
+	block flow.Block
+}
 
 // bodiesOf builds each function's graph when its row is asked for.
-func bodiesOf(m *spirv.Module, damage error, calls *flow.CallGraph, functions []*spirv.Function) doc.List[body] {
-	entries, checker := entryModelsOf(m), check.New(m, damage, 0)
+func bodiesOf(m *analysis.Module, functions []*spirv.Function) doc.List[body] {
+	entries, calls := entryModelsOf(m.Module), m.Calls()
 	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
-		*b = body{CFG: flow.NewCFG(m, functions[i]), calls: calls, checker: checker, traits: entries.traitsOf(functions[i])}
+		*b = body{CFG: m.CFG(functions[i]), calls: calls, module: m, traits: entries.traitsOf(functions[i])}
 	}}
 }
 
@@ -40,8 +46,14 @@ const largeFunction = 2000
 // else the view needs that does not depend on them.
 func (b *body) check(meanwhile func()) {
 	find := func() {
-		b.faults = slices.DeleteFunc(b.checker.Function(b.CFG), func(f fault) bool { return f.Severity != finding.Error })
-		slices.SortStableFunc(b.faults, func(x, y fault) int { return cmp.Or(cmp.Compare(x.Block, y.Block), cmp.Compare(x.Target, y.Target)) })
+		for _, f := range check.ControlFlow(b.module, b.CFG) {
+			if f.Rule.Severity == finding.Error {
+				b.faults = append(b.faults, fault{f, f.Block()})
+			}
+		}
+		slices.SortStableFunc(b.faults, func(x, y fault) int {
+			return cmp.Or(cmp.Compare(x.block, y.block), cmp.Compare(x.Target, y.Target))
+		})
 	}
 	if b.Len() >= largeFunction {
 		parallel.Do(find, meanwhile)
@@ -53,7 +65,7 @@ func (b *body) check(meanwhile func()) {
 
 // faultsOf returns the faults of a block, or those of no block for spirv.NoBlock.
 func (b *body) faultsOf(block flow.Block) []fault {
-	return stretch(b.faults, func(f *fault) bool { return f.Block >= block }, func(f *fault) bool { return f.Block > block })
+	return stretch(b.faults, func(f *fault) bool { return f.block >= block }, func(f *fault) bool { return f.block > block })
 }
 
 // callsOf returns the calls in a block.
@@ -76,7 +88,7 @@ func stretch[T any](items []T, started, ended func(*T) bool) []T {
 func (b *body) findings() []finding.Finding {
 	var found []finding.Finding
 	for _, f := range b.faults {
-		found = append(found, f.Finding)
+		found = append(found, f.Common().Finding())
 	}
 	return found
 }

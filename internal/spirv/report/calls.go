@@ -5,7 +5,9 @@ import (
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
@@ -16,7 +18,7 @@ type Calls struct {
 
 	module  *spirv.Module
 	graph   *flow.CallGraph
-	stages  *flow.Stages
+	stages  *stage.Stages
 	entries entryModels
 	picked  []*spirv.Function // nil for all
 	shown   []flow.Function   // ascending
@@ -36,7 +38,7 @@ type CallsFunction struct {
 	Limits             []ModelLimit        `json:"limits" doc:"Enough instructions to explain runs_in."`
 	RequiredModes      []RequiredMode      `json:"required_modes" doc:"What an entry point that reaches it must declare."`
 
-	runsIn flow.Models
+	runsIn stage.Models
 }
 
 // Cause is an instruction, and the calls that lead to it.
@@ -54,7 +56,7 @@ type ModelLimit struct {
 	Models []string `json:"models" doc:"The models that it allows."`
 	Cause
 
-	models flow.Models
+	models stage.Models
 }
 
 // RequiredMode is an instruction that needs an execution mode.
@@ -64,16 +66,16 @@ type RequiredMode struct {
 	In      doc.Maybe[[]string] `json:"models" doc:"The models in which it is needed; null for all."`
 	Cause
 
-	need flow.Need
+	need stage.Need
 }
 
 // maxChain keeps the output linear for a chain of thousands of functions.
 const maxChain = 64
 
 // NewCalls describes the calls of a module, or those from some picked functions.
-func NewCalls(m *spirv.Module, picked []*spirv.Function, env target.Env) *Calls {
-	graph := flow.NewCallGraph(m)
-	r := &Calls{TargetEnv: env.String(), module: m, graph: graph, stages: flow.NewStages(graph, env), entries: entryModelsOf(m), picked: picked}
+func NewCalls(m *analysis.Module, picked []*spirv.Function, env target.Env) *Calls {
+	graph := m.Calls()
+	r := &Calls{TargetEnv: env.String(), module: m.Module, graph: graph, stages: m.Stages(env), entries: entryModelsOf(m.Module), picked: picked}
 	reached := make([]bool, len(m.Functions))
 	for _, f := range picked {
 		graph.Edges.Mark(reached, f.Index)
@@ -95,10 +97,10 @@ func (r *Calls) function(index flow.Function) CallsFunction {
 		ExecutionModels: modelNames(r.stages.Own(index)), RunsIn: modelNames(r.stages.RunsIn(index)), runsIn: r.stages.RunsIn(index),
 	}
 	slices.Sort(row.Callers)
-	r.stages.Barriers(index, func(limit flow.Limit, chain flow.Chain) {
+	r.stages.Barriers(index, func(limit stage.Restriction, chain stage.Chain) {
 		row.Limits = append(row.Limits, ModelLimit{limit.Models.Names(), r.cause(limit.Pos, limit.Cause, chain), limit.Models})
 	})
-	r.stages.Needs(index, func(need flow.Need, chain flow.Chain) {
+	r.stages.Needs(index, func(need stage.Need, chain stage.Chain) {
 		mode := RequiredMode{
 			AtLeast: doc.NonZero(need.Count), In: modelNames(need.In()), need: need,
 			Cause: r.cause(need.Pos, r.module.At(need.Pos).Op().String(), chain),
@@ -111,7 +113,7 @@ func (r *Calls) function(index flow.Function) CallsFunction {
 	return row
 }
 
-func (r *Calls) cause(at spirv.Pos, what string, chain flow.Chain) Cause {
+func (r *Calls) cause(at spirv.Pos, what string, chain stage.Chain) Cause {
 	m := r.module
 	return Cause{what, at.Offset(), sourceOf(m.SourceAt(at)), m.Functions[chain.End()].ID, r.idsOf(chain.First(maxChain)), chain.Len()}
 }

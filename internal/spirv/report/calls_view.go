@@ -7,6 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/stage"
 )
 
 // callRow is a function in the call tree. What it calls is shown only the first
@@ -127,8 +128,8 @@ func (r *Calls) writeNotes(t *doc.Text, f flow.Function, brief bool) {
 }
 
 // writeModels names the models of a set, or those that it lacks if they are fewer.
-func writeModels(t *doc.Text, models flow.Models) {
-	switch names, lacking := models.Names(), (flow.AnyModel &^ models).Names(); {
+func writeModels(t *doc.Text, models stage.Models) {
+	switch names, lacking := models.Names(), (stage.AnyModel &^ models).Names(); {
 	case len(lacking) == 0:
 	case len(names) == 0:
 		t.Add(doc.Error, "no model")

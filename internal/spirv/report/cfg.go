@@ -3,12 +3,13 @@ package report
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
@@ -59,21 +60,18 @@ type Construct struct {
 	members []flow.Block
 }
 
-// NewCFG describes the control flow of some of a module's functions. The damage
-// is the error that the module was decoded with.
-func NewCFG(m *spirv.Module, damage error, functions []*spirv.Function, env target.Env, options GraphOptions) *CFG {
-	calls := flow.NewCallGraph(m)
-	r := &CFG{bodies: bodiesOf(m, damage, calls, functions), options: options}
-	stages := sync.OnceValue(func() *flow.Stages { return flow.NewStages(calls, env) })
+// NewCFG describes the control flow of some of a module's functions.
+func NewCFG(m *analysis.Module, functions []*spirv.Function, env target.Env, options GraphOptions) *CFG {
+	r := &CFG{bodies: bodiesOf(m, functions), options: options}
 	r.Functions = doc.List[CFGFunction]{Len: len(functions), Fill: func(row *CFGFunction, i int) {
 		b := new(body)
 		r.bodies.Fill(b, i)
-		row.fill(b, stages())
+		row.fill(b, m.Stages(env))
 	}}
 	return r
 }
 
-func (r *CFGFunction) fill(b *body, stages *flow.Stages) {
+func (r *CFGFunction) fill(b *body, stages *stage.Stages) {
 	m, f := b.Module, b.Function
 	var constructs doc.List[Construct]
 	b.check(func() {
@@ -105,8 +103,8 @@ func calleesOf(calls *flow.CallGraph, f *spirv.Function) []spirv.ID {
 	return slices.Compact(ids)
 }
 
-func modelNames(models flow.Models) doc.Maybe[[]string] {
-	if models == flow.AnyModel {
+func modelNames(models stage.Models) doc.Maybe[[]string] {
+	if models == stage.AnyModel {
 		return doc.Maybe[[]string]{}
 	}
 	return doc.Some(models.Names())

@@ -207,7 +207,7 @@ func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 	own := stretch(b.faultsOf(r.block), func(*fault) bool { return true }, func(f *fault) bool { return f.Target != spirv.NoBlock })
 	for _, f := range own[:min(len(own), maxFaults)] {
 		n.Style = doc.Error
-		t.Plain("✗ ").Plain(f.Rule).End()
+		t.Plain("✗ ").Plain(f.Rule.Name).End()
 	}
 }
 

@@ -45,10 +45,11 @@ func viewBody(p doc.Page, b *body) {
 }
 
 func viewFaults(p doc.Page, b *body, faults []fault) {
-	for _, f := range faults[:min(len(faults), maxFaults)] {
+	for _, fault := range faults[:min(len(faults), maxFaults)] {
+		f := fault.Common().Finding()
 		t := p.Line().Add(doc.Error, "✗ "+f.Rule)
-		if f.Block != spirv.NoBlock {
-			writeID(t.Plain(" in "), b.Label(f.Block))
+		if fault.block != spirv.NoBlock {
+			writeID(t.Plain(" in "), b.Label(fault.block))
 		}
 		t.Plain(": ").Plain(f.Message)
 	}
@@ -174,7 +175,7 @@ func (b *body) ruleBrokenBy(from, to flow.Block) string {
 	if len(faults) == 0 {
 		return ""
 	}
-	return faults[0].Rule
+	return faults[0].Rule.Name
 }
 
 // writeEnd says how a block without successors ends.

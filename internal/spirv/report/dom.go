@@ -7,6 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
@@ -56,12 +57,12 @@ const (
 
 // NewDom finds the trees of some of a module's functions. Beside an error, the
 // frontiers of some functions are left out.
-func NewDom(m *spirv.Module, damage error, functions []*spirv.Function, options DomOptions) (*Dom, error) {
-	bodies := func() doc.List[body] { return bodiesOf(m, damage, flow.NewCallGraph(m), functions) }
+func NewDom(m *analysis.Module, functions []*spirv.Function, options DomOptions) (*Dom, error) {
+	bodies := func() doc.List[body] { return bodiesOf(m, functions) }
 	r := &Dom{options.Post, options.Structural, make([]DomFunction, len(functions)), bodies, options.GraphOptions}
 	large := make([]bool, len(functions))
 	parallel.For(len(functions), func(i int) {
-		_, ok := r.Functions[i].fill(flow.NewCFG(m, functions[i]), options, frontierPerBlock*len(functions[i].Blocks))
+		_, ok := r.Functions[i].fill(m.CFG(functions[i]), options, frontierPerBlock*len(functions[i].Blocks))
 		large[i] = !ok
 	})
 	reserve := frontierReserve
@@ -69,7 +70,7 @@ func NewDom(m *spirv.Module, damage error, functions []*spirv.Function, options 
 		if !large[i] {
 			continue
 		}
-		size, ok := r.Functions[i].fill(flow.NewCFG(m, f), options, reserve)
+		size, ok := r.Functions[i].fill(m.CFG(f), options, reserve)
 		if reserve -= size; !ok {
 			return r, frontiersRefused(&r.Functions[i], slices.Contains(large[i+1:], true))
 		}

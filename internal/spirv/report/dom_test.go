@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -26,7 +27,7 @@ func TestFunctionsShareTheReserveForFrontiers(t *testing.T) {
 		p.nestedLoops(10000*uint32(i+1), depth)
 	}
 	m, functions := p.decode(t)
-	r, err := NewDom(m, nil, functions, DomOptions{})
+	r, err := NewDom(analysis.Of(m), functions, DomOptions{})
 	if err == nil || !strings.Contains(err.Error(), "of %20000 and of later functions") {
 		t.Errorf("got the error %v, want one that names the second function", err)
 	}
@@ -37,7 +38,7 @@ func TestFunctionsShareTheReserveForFrontiers(t *testing.T) {
 			t.Errorf("function %d: the outer loop's header has the frontier %v; want it given: %v", i, row.Frontier, want)
 		}
 	}
-	if _, err := NewDom(m, nil, functions[2:], DomOptions{}); err != nil {
+	if _, err := NewDom(analysis.Of(m), functions[2:], DomOptions{}); err != nil {
 		t.Errorf("one large function alone: %v", err)
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
-	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -78,7 +78,7 @@ func TestAnArmIsNamedAfterItsOperand(t *testing.T) {
 			row  BlockFlow
 			text doc.Text
 		)
-		bodiesOf(m, nil, flow.NewCallGraph(m), functions).Fill(&b, 0)
+		bodiesOf(analysis.Of(m), functions).Fill(&b, 0)
 		row.fill(&b, 1)
 		if b.writeBlock(&text, &row, nil); string(text.Buf) != c.want {
 			t.Errorf("true %d, false %d: got %q, want %q", c.onTrue, c.onFalse, text.Buf, c.want)
@@ -98,7 +98,7 @@ func TestOnlyAContinueConstructOfSeveralBlocksIsFramed(t *testing.T) {
 			g      doc.Graph
 			frames []string
 		)
-		NewCFG(m, nil, functions, 0, GraphOptions{}).Graphs().Fill(&g, 0)
+		NewCFG(analysis.Of(m), functions, 0, GraphOptions{}).Graphs().Fill(&g, 0)
 		for _, cluster := range g.Clusters {
 			frames = append(frames, cluster.Label)
 		}

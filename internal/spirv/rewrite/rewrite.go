@@ -9,6 +9,7 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/edit"
 	"github.com/binspect/binspect/internal/spirv/report"
@@ -56,8 +57,8 @@ func verify(edits []report.Edit, original, edited *spirv.Module) *report.Edited 
 	var universal target.Env
 	var before, after []finding.Fault
 	parallel.Do(
-		func() { before = check.Run(original, nil, universal) },
-		func() { after = check.Run(edited, nil, universal) },
+		func() { before = check.Run(analysis.Of(original), universal) },
+		func() { after = check.Run(analysis.Of(edited), universal) },
 	)
 	return report.NewEdited(edits, original, edited, before, after)
 }

@@ -4,7 +4,7 @@ package target
 import (
 	"strings"
 
-	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 // Env is an environment that a module is meant for, as spirv-val's
@@ -48,4 +48,4 @@ func (e Env) String() string { return envs[e].name }
 func (e Env) IsVulkan() bool { return strings.HasPrefix(e.String(), "vulkan") }
 
 // Version returns the newest version of SPIR-V that the environment takes.
-func (e Env) Version() spirv.Version { return spirv.MakeVersion(1, envs[e].minor) }
+func (e Env) Version() grammar.Version { return grammar.MakeVersion(1, envs[e].minor) }

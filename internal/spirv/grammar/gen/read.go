@@ -33,6 +33,12 @@ type instruction struct {
 	Opcode   int
 	Class    string
 	Operands []operand
+	requirements
+}
+
+type requirements struct {
+	Capabilities, Extensions []string
+	Version, LastVersion     string
 }
 
 type operand struct{ Kind, Name, Quantifier string }
@@ -44,10 +50,10 @@ type kind struct {
 }
 
 type enumerant struct {
-	Name         string `json:"enumerant"`
-	Value        number
-	Parameters   []operand
-	Capabilities []string
+	Name       string `json:"enumerant"`
+	Value      number
+	Parameters []operand
+	requirements
 }
 
 // number is written either as a JSON number or as a string such as "0x10".
@@ -84,7 +90,10 @@ func knownSets() []extSet {
 		{file: "nonsemantic.debugbreak", goName: "DebugBreak", importName: "NonSemantic.DebugBreak"},
 		{file: "spv-amd-gcn-shader", goName: "AMDGCNShader", importName: "SPV_AMD_gcn_shader"},
 		{file: "spv-amd-shader-ballot", goName: "AMDShaderBallot", importName: "SPV_AMD_shader_ballot"},
-		{file: "spv-amd-shader-explicit-vertex-parameter", goName: "AMDExplicitVertexParameter", importName: "SPV_AMD_shader_explicit_vertex_parameter"},
+		{
+			file: "spv-amd-shader-explicit-vertex-parameter", goName: "AMDExplicitVertexParameter",
+			importName: "SPV_AMD_shader_explicit_vertex_parameter",
+		},
 		{file: "spv-amd-shader-trinary-minmax", goName: "AMDTrinaryMinMax", importName: "SPV_AMD_shader_trinary_minmax"},
 		{file: "tosa.001000.1", goName: "TOSA", importName: "TOSA.001000.1"},
 		{file: "arm.motion-engine.100", goName: "ArmMotionEngine", importName: "Arm.MotionEngine.100"},

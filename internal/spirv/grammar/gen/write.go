@@ -26,11 +26,11 @@ func writeOpcodes(s *source, h *headers) {
 	s.line(")\n\nvar opEntries = [...]opEntry{")
 	for i, in := range h.core.Instructions {
 		result := 1 + slices.IndexFunc(in.Operands, func(o operand) bool { return o.Kind == "IdResult" })
-		s.line("%s: {%d, %d, Class%s},", in.Name, i+1, result, goName(in.Class))
+		s.line("%s: {%d, %d, Class%s, %s},", in.Name, i+1, result, goName(in.Class), shapeOf(in.Operands))
 	}
 	s.line("}\n\nvar instructions = [...]Instruction{\n{},")
 	for _, in := range h.core.Instructions {
-		s.line("{%q, %s, Class%s},", in.Name, operands(in.Operands, extSet{}), goName(in.Class))
+		s.line("{%q, %s, Class%s, %s},", in.Name, operands(in.Operands, extSet{}), goName(in.Class), in.requirements)
 	}
 	s.line("}")
 }
@@ -51,7 +51,7 @@ func writeKinds(s *source, h *headers) {
 	}
 	s.line("}")
 	for _, k := range h.core.Kinds {
-		if hasConstants(k) {
+		if len(k.Enumerants) > 0 {
 			writeConstants(s, k)
 		}
 	}
@@ -61,24 +61,9 @@ func writeKind(s *source, k kind, set extSet) {
 	s.line("%s: {%q, Category%s, []Enumerant{", kindName(k.Name, set), k.Name, initialism(k.Category))
 	slices.SortStableFunc(k.Enumerants, func(a, b enumerant) int { return cmp.Compare(a.Value, b.Value) })
 	for _, e := range k.Enumerants {
-		implies := "nil"
-		if k.Name == "Capability" && len(e.Capabilities) > 0 {
-			implies = "[]Capability{Capability" + strings.Join(e.Capabilities, ", Capability") + "}"
-		}
-		s.line("{%d, %q, %s, %s},", e.Value, e.Name, operands(e.Parameters, set), implies)
+		s.line("{%d, %q, %s, %s},", e.Value, e.Name, operands(e.Parameters, set), e.requirements)
 	}
 	s.line("}},")
-}
-
-// hasConstants picks the kinds whose values the code names.
-func hasConstants(k kind) bool {
-	switch k.Name {
-	case "AddressingModel", "BuiltIn", "Capability", "Decoration", "Dim", "ExecutionMode", "ExecutionModel",
-		"FPEncoding", "FunctionControl", "LinkageType", "LoopControl", "MemoryAccess", "MemoryModel",
-		"Scope", "SelectionControl", "SourceLanguage", "StorageClass":
-		return true
-	}
-	return false
 }
 
 func writeConstants(s *source, k kind) {
@@ -100,7 +85,7 @@ func writeExtSets(s *source, h *headers) {
 	for _, set := range h.sets {
 		s.line("Ext%s: {%q, []Instruction{", set.goName, set.importName)
 		for _, in := range set.grammar.Instructions {
-			s.line("%d: {%q, %s, ClassExtension},", in.Opcode, in.Name, operands(in.Operands, set))
+			s.line("%d: {%q, %s, ClassExtension, %s},", in.Opcode, in.Name, operands(in.Operands, set), in.requirements)
 		}
 		s.line("}},")
 	}
@@ -109,6 +94,8 @@ func writeExtSets(s *source, h *headers) {
 		switch set.goName {
 		case "GLSL":
 			writeNumbers(s, set, "GLSL")
+		case "ClspvReflection":
+			writeNumbers(s, set, "Clspv")
 		case "ShaderDebugInfo":
 			writeNumbers(s, set, "")
 		}
@@ -142,6 +129,61 @@ func operands(list []operand, set extSet) string {
 		items = append(items, fmt.Sprintf("{%q, %s, %s}", name, kindName(o.Kind, set), quantities[o.Quantifier]))
 	}
 	return "[]Operand{" + strings.Join(items, ", ") + "}"
+}
+
+// String spells the requirements as a Go value.
+func (r requirements) String() string {
+	var fields []string
+	if len(r.Capabilities) > 0 {
+		fields = append(fields, "Capabilities: []Capability{Capability"+strings.Join(r.Capabilities, ", Capability")+"}")
+	}
+	if len(r.Extensions) > 0 {
+		fields = append(fields, fmt.Sprintf("Extensions: %#v", r.Extensions))
+	}
+	if r.Version == "None" {
+		fields = append(fields, "Since: NoVersion")
+	} else if r.Version != "" && r.Version != "1.0" {
+		fields = append(fields, "Since: "+versionWord(r.Version))
+	}
+	if r.LastVersion != "" {
+		fields = append(fields, "Until: "+versionWord(r.LastVersion))
+	}
+	return "Requirements{" + strings.Join(fields, ", ") + "}"
+}
+
+// versionWord turns "1.3" into "0x10300".
+func versionWord(version string) string {
+	major, minor, _ := strings.Cut(version, ".")
+	return fmt.Sprintf("0x%s%02s00", major, minor)
+}
+
+// shapeOf spells the shape of an opcode with these operands.
+func shapeOf(list []operand) string {
+	const unbounded = 255
+	shortest, longest, idEnd, last := 1, 1, 1, "KindRaw"
+	for i, o := range list {
+		leadingID := strings.HasPrefix(o.Kind, "Id") && idEnd == longest
+		if !leadingID && o.Kind != "LiteralInteger" {
+			if o.Quantifier == "" {
+				shortest = longest + 1
+			}
+			if i+1 == len(list) || list[i+1].Quantifier != "" {
+				last = kindName(o.Kind, extSet{})
+			}
+			break
+		}
+		longest++
+		switch o.Quantifier {
+		case "":
+			shortest = longest
+		case "*":
+			longest = unbounded
+		}
+		if leadingID {
+			idEnd = longest
+		}
+	}
+	return fmt.Sprintf("shape{%d, %d, %d, %s}", shortest, longest, idEnd, last)
 }
 
 // kindName resolves a kind as seen from a set, whose own kinds hide the core's.

@@ -1,0 +1,93 @@
+// Package analysis is the one home of all that is worked out from a module.
+// Each analysis is made when a view or a check first asks for it, and then
+// serves all the others, in any goroutine.
+package analysis
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/binspect/binspect/internal/lazy"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/stage"
+	"github.com/binspect/binspect/internal/spirv/target"
+)
+
+// Module is a decoded module with its analyses.
+type Module struct {
+	*spirv.Module
+
+	graphs     []atomic.Pointer[flow.CFG] // by function
+	keptBlocks atomic.Int64
+
+	calls                lazy.Value[*flow.CallGraph]
+	stages, vulkanStages lazy.Value[*stage.Stages]
+	reconverging         lazy.Value[[]bool]
+	survey               lazy.Value[*Survey]
+}
+
+// Of returns the home for a module's analyses. It computes none of them yet.
+func Of(m *spirv.Module) *Module {
+	return &Module{Module: m, graphs: make([]atomic.Pointer[flow.CFG], len(m.Functions))}
+}
+
+// Graphs are kept until they hold maxKeptBlocks, each counting graphOverhead
+// more than it has. That is all of a real shader or library, in a few megabytes.
+// Past it, a listing of a huge module must not hold on to what it has shown.
+const (
+	maxKeptBlocks = 1 << 16
+	graphOverhead = 16
+)
+
+// CFG returns the control flow of a function.
+func (m *Module) CFG(f *spirv.Function) *flow.CFG {
+	kept := &m.graphs[f.Index]
+	if g := kept.Load(); g != nil {
+		return g
+	}
+	g := flow.NewCFG(m.Module, f)
+	if m.keptBlocks.Load() < maxKeptBlocks && kept.CompareAndSwap(nil, g) {
+		m.keptBlocks.Add(int64(g.Len() + graphOverhead))
+	}
+	return g
+}
+
+// Calls returns the call graph.
+func (m *Module) Calls() *flow.CallGraph {
+	return m.calls.Get(func() *flow.CallGraph { return flow.NewCallGraph(m.Module, m.CFG) })
+}
+
+// Stages returns where each function can run in an environment.
+func (m *Module) Stages(env target.Env) *stage.Stages {
+	stages := &m.stages
+	if env.IsVulkan() { // nothing else about an environment bears on them
+		stages = &m.vulkanStages
+	}
+	return stages.Get(func() *stage.Stages { return stage.New(m.Calls(), env) })
+}
+
+// Reconverges reports whether an entry point with the mode
+// MaximallyReconvergesKHR reaches a function.
+func (m *Module) Reconverges(f *spirv.Function) bool {
+	return m.reconverging.Get(m.findReconverging)[f.Index]
+}
+
+func (m *Module) findReconverging() []bool {
+	maximal := func(mode spirv.ExecutionMode) bool {
+		return mode.Mode == grammar.ExecutionModeMaximallyReconvergesKHR
+	}
+	marked, seen := make([]bool, len(m.Functions)), make([]bool, len(m.Functions))
+	for _, entry := range m.EntryPoints {
+		f := m.Function(entry.Function)
+		if f == nil || seen[f.Index] {
+			continue
+		}
+		seen[f.Index] = true
+		if slices.ContainsFunc(m.Modes(f.ID), maximal) {
+			m.Calls().Callees.Mark(marked, f.Index)
+		}
+	}
+	return marked
+}

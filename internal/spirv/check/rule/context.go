@@ -1,0 +1,75 @@
+package rule
+
+import (
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/target"
+)
+
+// Context is what a check can see: the module, its analyses, and the place that
+// the driver has come to. A check changes nothing in it, except by Report.
+type Context struct {
+	*analysis.Module
+	Reporter
+	Env target.Env
+	In  Place
+	// Uses are the ids that the instruction in hand refers to.
+	Uses []spirv.Use
+}
+
+// NewContext returns a context for one goroutine.
+func NewContext(m *analysis.Module, env target.Env) *Context {
+	return &Context{Module: m, Reporter: Reporter{module: m.Module}, Env: env}
+}
+
+// Place is where the instruction in hand stands.
+type Place struct {
+	Function   *spirv.Function  // or nil
+	Graph      *flow.CFG        // of the function, if it is known already: see Context.Graph
+	Block      spirv.BlockIndex // or NoBlock
+	LastBlock  spirv.BlockIndex // the last one that was opened, or NoBlock
+	Parameters int              // how many the function has had before this instruction
+	// Garbled says that the rest of the function cannot be trusted, and is not checked.
+	Garbled bool
+}
+
+// Graph returns the control flow of the function in hand.
+func (c *Context) Graph() *flow.CFG {
+	if c.In.Graph == nil {
+		c.In.Graph = c.CFG(c.In.Function)
+	}
+	return c.In.Graph
+}
+
+// Label returns the id of a block of the function in hand.
+func (c *Context) Label(b spirv.BlockIndex) spirv.ID { return c.In.Function.Blocks[b].Label }
+
+// Differ reports whether two types are known to be different. An id that is
+// never defined is the fault of id-undefined, and of no other rule.
+func (c *Context) Differ(a, b spirv.ID) bool { return a != b && c.DefPos(a) != 0 && c.DefPos(b) != 0 }
+
+// Mistyped reports whether an id is known not to be a value of a type.
+func (c *Context) Mistyped(id, typ spirv.ID) bool {
+	def := c.Def(id)
+	return def.Pos != 0 && (def.Type() == 0 || c.Differ(def.Type(), typ))
+}
+
+// Addresses reports whether the module is known to have an addressing model.
+func (c *Context) Addresses(model grammar.AddressingModel) bool {
+	return c.MemoryPos != 0 && c.Addressing == model
+}
+
+// MayVary reports whether pointers into a storage class may be chosen at run time.
+func (c *Context) MayVary(class grammar.StorageClass) bool {
+	return class == grammar.StorageClassStorageBuffer && c.Has(grammar.CapabilityVariablePointersStorageBuffer) ||
+		class == grammar.StorageClassWorkgroup && c.Has(grammar.CapabilityVariablePointers)
+}
+
+// NeedsVariablePointers reports whether a type is a pointer, in a module where
+// none may be chosen at run time.
+func (c *Context) NeedsVariablePointers(typ spirv.Type) bool {
+	return typ.IsPointer() && c.Addresses(grammar.AddressingModelLogical) &&
+		!c.MayVary(grammar.StorageClassStorageBuffer)
+}

@@ -1,0 +1,81 @@
+// Package rule is all that the families of rules share: how a rule is declared,
+// when its code is called, what that code can see, and how it reports a fault.
+package rule
+
+import (
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Topic is a heading in the list of rules.
+type Topic uint8
+
+// The topics, in the order in which they are listed.
+const (
+	Container Topic = iota
+	Arrangement
+	Functions
+	Calls
+	EntryPoints
+	Branches
+	Values
+	Structure
+	DeadCode
+	Hangs
+	Unknown
+)
+
+var catalog finding.Catalog[Topic]
+
+// Declare enters a rule in the list of all rules, as the initializer of its variable.
+func Declare(topic Topic, r finding.Rule) *finding.Rule { return catalog.Add(topic, r) }
+
+// All returns the rules that have been declared.
+func All() []finding.Rule { return catalog.Rules() }
+
+// Family is a set of checks that knows nothing of any other. Each file of a
+// family adds its own checks in its init function.
+type Family struct {
+	ModuleChecks      []func(*Context)
+	InstructionChecks []InstructionCheck
+	Walkers           []func(*Context) Walker
+}
+
+// InstructionCheck is a check of each instruction with one opcode.
+type InstructionCheck struct {
+	Op    grammar.Op
+	Check func(*Context, spirv.Instruction)
+}
+
+// Walker is a check that remembers something from one instruction to the next.
+// Each goroutine has one of its own, and gives it one part of the module at a
+// time: a function or, if In.Function is nil, all that is outside the functions.
+type Walker interface {
+	Begin()
+	Instruction(in spirv.Instruction)
+	End()
+}
+
+// OnModule has a check called once for each module.
+func (f *Family) OnModule(check func(*Context)) { f.ModuleChecks = append(f.ModuleChecks, check) }
+
+// On has a check called for each instruction with one of some opcodes, wherever
+// it stands. The instruction's word count fits its operands.
+func (f *Family) On(check func(*Context, spirv.Instruction), ops ...grammar.Op) {
+	for _, op := range ops {
+		f.InstructionChecks = append(f.InstructionChecks, InstructionCheck{op, check})
+	}
+}
+
+// OnCode is On for the instructions that stand in a block.
+func (f *Family) OnCode(check func(*Context, spirv.Instruction), ops ...grammar.Op) {
+	f.On(func(c *Context, in spirv.Instruction) {
+		if c.In.Block != spirv.NoBlock {
+			check(c, in)
+		}
+	}, ops...)
+}
+
+// Walk has each goroutine make a Walker.
+func (f *Family) Walk(newWalker func(*Context) Walker) { f.Walkers = append(f.Walkers, newWalker) }

@@ -1,0 +1,99 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+)
+
+// Fault is one place where a module breaks a rule. It keeps what is needed to
+// word it, and is worded only if it is shown.
+type Fault struct {
+	Rule *finding.Rule
+	Pos  spirv.Pos
+	// Target is where the faulty edge leads. It is NoBlock if the fault is not
+	// that of an edge.
+	Target spirv.BlockIndex
+
+	place  spirv.Pos // gives the function and the source line
+	cause  uint32    // only if hasCause
+	module *spirv.Module
+	ids    []spirv.ID
+	lines  []Words // the message, and then the notes
+
+	hasCause, withdrawn bool
+}
+
+// Say gives the fault its message. The arguments are formatted later, so they
+// must not change.
+func (f *Fault) Say(format string, args ...any) *Fault { return f.Note(format, args...) }
+
+// Note adds a line below the message.
+func (f *Fault) Note(format string, args ...any) *Fault {
+	f.lines = append(f.lines, Phrase(format, args...))
+	return f
+}
+
+// About adds to the ids that the finding lists. It leaves out 0 and repeats.
+func (f *Fault) About(ids ...spirv.ID) *Fault {
+	for _, id := range ids {
+		if id != 0 && !slices.Contains(f.ids, id) {
+			f.ids = append(f.ids, id)
+		}
+	}
+	return f
+}
+
+// OncePer keeps only the module's first fault of this rule that gives the same
+// number. It is for one mistake that shows in many places, such as an id that
+// is never defined.
+func (f *Fault) OncePer(cause uint32) *Fault {
+	f.cause, f.hasCause = cause, true
+	return f
+}
+
+// Within takes the fault's function and source line from another place.
+func (f *Fault) Within(place spirv.Pos) *Fault {
+	f.place = place
+	return f
+}
+
+// Withdraw takes the fault back.
+func (f *Fault) Withdraw() { f.withdrawn = true }
+
+// Block returns the block in which the fault lies, or NoBlock.
+func (f *Fault) Block() spirv.BlockIndex {
+	if function := f.module.FunctionAt(f.place); function != nil {
+		return function.BlockAt(f.place)
+	}
+	return spirv.NoBlock
+}
+
+// Common returns the fault in the form that both formats share.
+func (f *Fault) Common() finding.Fault {
+	return finding.Fault{Rule: f.Rule, Offset: f.Pos.Offset(), Wording: f}
+}
+
+// Word implements finding.Wording.
+func (f *Fault) Word(worded *finding.Finding) {
+	worded.Message = f.lines[0]()
+	for _, note := range f.lines[1:] {
+		worded.Notes = append(worded.Notes, note())
+	}
+	for _, id := range f.ids {
+		worded.IDs = append(worded.IDs, uint32(id))
+	}
+	source := f.module.SourceAt(f.place)
+	if function := f.module.FunctionAt(f.place); function != nil {
+		worded.Function = doc.Some(uint32(function.ID))
+		worded.FunctionName = doc.Maybe[string]{Value: function.ShortName(), Present: function.Named}
+		if b := function.BlockAt(f.place); b != spirv.NoBlock && function.Blocks[b].Start == f.place {
+			source = f.module.SourceIn(function.Blocks[b].Span) // a label seldom has a line of its own
+		}
+	}
+	if source.Known {
+		worded.Source = doc.Some(doc.Source{File: source.File, Line: int(source.Line)})
+	}
+}

@@ -1,0 +1,81 @@
+package spirv
+
+import (
+	"iter"
+
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Section is a part of a module. The sections are in the order that section 2.4
+// of the specification prescribes.
+type Section uint8
+
+// The sections.
+const (
+	SectionCapabilities Section = iota
+	SectionExtensions
+	SectionImports
+	SectionMemoryModel
+	SectionEntryPoints
+	SectionExecutionModes
+	SectionStrings // and the source text
+	SectionNames
+	SectionProcesses
+	SectionAnnotations
+	SectionDeclarations // types, constants and variables, and whatever else has no earlier place
+)
+
+// SectionOf returns where an instruction belongs, if it is outside the functions.
+func SectionOf(op grammar.Op) Section {
+	switch op {
+	case grammar.OpCapability, grammar.OpConditionalCapabilityINTEL:
+		return SectionCapabilities
+	case grammar.OpExtension, grammar.OpConditionalExtensionINTEL:
+		return SectionExtensions
+	case grammar.OpExtInstImport:
+		return SectionImports
+	case grammar.OpMemoryModel, grammar.OpSamplerImageAddressingModeNV:
+		return SectionMemoryModel
+	case grammar.OpEntryPoint, grammar.OpConditionalEntryPointINTEL:
+		return SectionEntryPoints
+	case grammar.OpExecutionMode, grammar.OpExecutionModeId:
+		return SectionExecutionModes
+	case grammar.OpString, grammar.OpSource, grammar.OpSourceContinued, grammar.OpSourceExtension:
+		return SectionStrings
+	case grammar.OpName, grammar.OpMemberName:
+		return SectionNames
+	case grammar.OpModuleProcessed:
+		return SectionProcesses
+	}
+	if op.Class() == grammar.ClassAnnotation {
+		return SectionAnnotations
+	}
+	return SectionDeclarations
+}
+
+// Preamble returns the span of the instructions before the first function.
+func (m *Module) Preamble() Span {
+	span := m.All()
+	if len(m.Functions) > 0 {
+		span.End = m.Functions[0].Start
+	}
+	return span
+}
+
+// OutsideFunctions yields the preamble, and the spans between and after the
+// functions that hold anything.
+func (m *Module) OutsideFunctions() iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		gap := m.All()
+		for i := range m.Functions {
+			f := &m.Functions[i]
+			if gap.Start < f.Start && !yield(Span{gap.Start, f.Start}) {
+				return
+			}
+			gap.Start = f.End
+		}
+		if gap.Start < gap.End {
+			yield(gap)
+		}
+	}
+}
