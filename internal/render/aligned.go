@@ -42,7 +42,8 @@ func (g *grid) aligned(out []byte, b *batch) []byte {
 }
 
 // padded is aligned for a pipe, which is where the very long tables go. With
-// no color and no wrapping, cells are only copied.
+// no color and no wrapping, cells are only copied. It writes what line would,
+// but with line BenchmarkPipedTable takes at least a quarter longer.
 func (g *grid) padded(out []byte, b *batch) []byte {
 	blank := [16]byte(appendSpaces(nil, 16))
 	buf := b.cells.Buf
