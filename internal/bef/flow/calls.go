@@ -1,9 +1,8 @@
 package flow
 
 import (
-	"slices"
-
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/graph"
 )
 
 // Calls is the graph of which functions refer to which, regions included. Its
@@ -17,7 +16,7 @@ type Calls struct {
 // CallsOf builds the call graph of a file.
 func CallsOf(f *bef.File) *Calls {
 	n := len(f.Functions)
-	c := &Calls{make([][]bef.FunctionIndex, n), make([][]bef.FunctionIndex, n), make([]bool, n)}
+	c := &Calls{Callees: make([][]bef.FunctionIndex, n), Callers: make([][]bef.FunctionIndex, n)}
 	for site, callee := range references(f) {
 		if callers := c.Callers[callee.Index]; len(callers) == 0 || callers[len(callers)-1] != site.Function {
 			c.Callers[callee.Index] = append(callers, site.Function)
@@ -28,7 +27,7 @@ func CallsOf(f *bef.File) *Calls {
 			c.Callees[caller] = append(c.Callees[caller], bef.FunctionIndex(callee))
 		}
 	}
-	c.markRecursion()
+	c.Recursive = c.graph().OnCycle()
 	return c
 }
 
@@ -57,50 +56,14 @@ func references(f *bef.File) func(func(Site, *bef.Function) bool) {
 	}
 }
 
-// markRecursion finds the strongly connected components by Kosaraju's
-// algorithm: in reverse postorder, each function claims the unclaimed ones
-// that reach it.
-func (c *Calls) markRecursion() {
-	claimed := make([]bool, len(c.Callees))
-	var component []bef.FunctionIndex
-	for _, root := range slices.Backward(c.postorder()) {
-		if claimed[root] {
-			continue
+// graph returns the edges from each function to its callees.
+func (c *Calls) graph() graph.Graph[int32] {
+	g := graph.New[int32](len(c.Callees), 0)
+	for _, callees := range c.Callees {
+		for _, callee := range callees {
+			g.AddEdge(int32(callee))
 		}
-		claimed[root], component = true, append(component[:0], root)
-		for next := 0; next < len(component); next++ {
-			for _, caller := range c.Callers[component[next]] {
-				if !claimed[caller] {
-					claimed[caller], component = true, append(component, caller)
-				}
-			}
-		}
-		for _, member := range component {
-			c.Recursive[member] = len(component) > 1 || slices.Contains(c.Callees[member], member)
-		}
+		g.CloseNode()
 	}
-}
-
-func (c *Calls) postorder() []bef.FunctionIndex {
-	var order, stack []bef.FunctionIndex
-	seen := make([]bool, len(c.Callees))
-	visited := make([]int, len(c.Callees)) // how many of its callees
-	for root := range c.Callees {
-		if !seen[root] {
-			seen[root], stack = true, append(stack, bef.FunctionIndex(root))
-		}
-		for len(stack) > 0 {
-			top := stack[len(stack)-1]
-			if visited[top] == len(c.Callees[top]) {
-				order, stack = append(order, top), stack[:len(stack)-1]
-				continue
-			}
-			callee := c.Callees[top][visited[top]]
-			visited[top]++
-			if !seen[callee] {
-				seen[callee], stack = true, append(stack, callee)
-			}
-		}
-	}
-	return order
+	return g
 }

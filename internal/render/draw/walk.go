@@ -1,6 +1,9 @@
 package draw
 
-import "github.com/binspect/binspect/internal/render/doc"
+import (
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/render/doc"
+)
 
 type stepKind uint8
 
@@ -18,46 +21,54 @@ type step struct {
 // walk lists a graph's nodes inside their clusters. A cluster stands where its
 // first node does, and one without nodes is left out.
 func walk(g *doc.Graph) []step {
-	// The members of a cluster form a linked list. Member 0 is the top level,
-	// cluster c is member c+1, and the nodes follow.
-	type member struct{ first, last, next, parent int32 }
-	nodes := int32(len(g.Clusters) + 1)
-	members := make([]member, int(nodes)+g.Nodes)
-	for node := range g.Nodes {
-		child, parent := nodes+int32(node), int32(0)
-		if g.ClusterOf != nil {
-			parent = int32(g.ClusterOf(node)) + 1
-		}
-		for {
-			p := &members[parent]
-			members[child].parent = parent
-			if p.first != 0 {
-				members[p.last].next, p.last = child, child
-				break
-			}
-			p.first, p.last = child, child
-			if parent == 0 {
-				break
-			}
-			child, parent = parent, int32(g.Clusters[parent-1].Parent)+1
+	members := membersOf(g)
+	steps := make([]step, 0, len(members)+len(g.Clusters))
+	open := int32(graph.None) // the innermost cluster that is not yet closed
+	closeTo := func(outer int32) {
+		for open != outer {
+			steps = append(steps, step{kind: closeCluster})
+			open = members[open].parent
 		}
 	}
+	for _, i := range graph.Preorder(len(members), func(i int32) int32 { return members[i].parent }) {
+		closeTo(members[i].parent)
+		steps = append(steps, members[i].step)
+		if members[i].kind == openCluster {
+			open = i
+		}
+	}
+	closeTo(graph.None)
+	return steps
+}
 
-	steps := make([]step, 0, len(members)+int(nodes))
-	for at := members[0].first; at != 0; {
-		if at < nodes {
-			steps = append(steps, step{openCluster, at - 1})
-			at = members[at].first
+// A member is a node or a cluster, with the step that starts it.
+type member struct {
+	step
+	parent int32 // among the members, or graph.None
+}
+
+// membersOf lists the nodes in order, each followed by those of the clusters
+// around it that no earlier node is in.
+func membersOf(g *doc.Graph) []member {
+	members := make([]member, 0, g.Nodes+len(g.Clusters))
+	listedAt := graph.NoNodes[int32](len(g.Clusters))
+	for node := range g.Nodes {
+		members = append(members, member{step{visitNode, int32(node)}, graph.None})
+		if g.ClusterOf == nil {
 			continue
 		}
-		steps = append(steps, step{visitNode, at - nodes})
-		for members[at].next == 0 && members[at].parent != 0 {
-			steps = append(steps, step{kind: closeCluster})
-			at = members[at].parent
+		for c := g.ClusterOf(node); c != doc.NoCluster; c = g.Clusters[c].Parent {
+			inner := &members[len(members)-1]
+			if listedAt[c] != graph.None {
+				inner.parent = listedAt[c]
+				break
+			}
+			listedAt[c] = int32(len(members))
+			inner.parent = listedAt[c]
+			members = append(members, member{step{openCluster, int32(c)}, graph.None})
 		}
-		at = members[at].next
 	}
-	return steps
+	return members
 }
 
 // batchSteps is about how many nodes and cluster borders one goroutine takes.
