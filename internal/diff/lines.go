@@ -73,11 +73,12 @@ func (p *pairing) edits() []lcs.Diff {
 	var edits []lcs.Diff
 	var next lcs.Diff
 	for i := range p.older.count + 1 {
-		if i == p.older.count {
+		switch {
+		case i == p.older.count:
 			next.End, next.ReplEnd = i, p.newer.count
-		} else if p.same(i) {
+		case p.same(i):
 			next.End, next.ReplEnd = i, int(p.partner[i])
-		} else {
+		default:
 			continue
 		}
 		if next.Start < next.End || next.ReplStart < next.ReplEnd {
