@@ -22,7 +22,7 @@ var stages = [][]string{
 	{"lazy", "parallel", "prose", "heap", "testenv", "spirv/grammar", "render/escape"},
 	{"render/doc", "graph", "output"},
 	{"finding", "diff", "bytemap", "bef", "spirv", "render/jsonl"},
-	{"input", "pick", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/types"},
+	{"input", "pick", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target"},
 	{"spirv/flow"},
 	{"scan", "spirv/stage", "spirv/asm"},
 	{"spirv/analysis"},

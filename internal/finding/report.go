@@ -67,7 +67,8 @@ func (r *Report) View(p doc.Page) {
 	}
 	p.Gap()
 	for _, rule := range capped {
-		p.Line().Plain("… and ").Int(doc.Plain, seen[rule]-maxRepeats).Plain(" more of " + rule + " (--full shows all)")
+		more := seen[rule] - maxRepeats
+		p.Line().Plain("… and ").Int(doc.Plain, more).Plain(" more of " + rule + " (--full shows all)")
 	}
 	if !r.options.Quiet {
 		Total(p.Line().Plain(r.options.Origin).Plain(": "), r.ErrorCount, r.WarningCount)

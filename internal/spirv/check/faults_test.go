@@ -54,7 +54,8 @@ func shader(sketch string) []byte {
 		fields, last := strings.Fields("label "+block), assemble(grammar.OpReturn)
 		for len(fields) > 0 {
 			verb, n := fields[0], []uint32{}
-			for fields = fields[1:]; len(fields) > 0; fields = fields[1:] {
+			fields = fields[1:]
+			for ; len(fields) > 0; fields = fields[1:] {
 				number, err := strconv.ParseUint(fields[0], 10, 32)
 				if err != nil {
 					break

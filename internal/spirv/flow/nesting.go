@@ -134,7 +134,8 @@ func (c *CFG) Exits(b Block) []Exit {
 			add(c.Header(around.Switch).Merge, around.Switch, Break)
 		}
 		// Within a continue construct every path must go on to the back edge.
-		if loop := c.Header(around.Loop); !around.InLoopContinue {
+		if !around.InLoopContinue {
+			loop := c.Header(around.Loop)
 			add(loop.Continue, around.Loop, Continue)
 			add(loop.Merge, around.Loop, Break)
 		}

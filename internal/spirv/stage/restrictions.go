@@ -60,7 +60,8 @@ type demands struct {
 func (d *demands) restrict(in spirv.Instruction, models Models, detail ...string) {
 	if d.models&^models != 0 {
 		d.models &= models
-		d.restrictions = append(d.restrictions, Restriction{in.Pos, models, in.Op().String() + strings.Join(detail, "")})
+		cause := in.Op().String() + strings.Join(detail, "")
+		d.restrictions = append(d.restrictions, Restriction{in.Pos, models, cause})
 	}
 }
 

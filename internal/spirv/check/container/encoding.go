@@ -69,7 +69,8 @@ func wrongWordCount(c *rule.Context, in spirv.Instruction, fit spirv.Fit) {
 	}
 	operands, _ := c.AppendOperands(nil, in)
 	excess := slices.IndexFunc(operands, func(o spirv.Operand) bool { return o.Kind == grammar.KindRaw })
-	fault.Say("%v has a word count of %d, but its operands end after %d", in.Op(), len(in.Words), operands[excess].Start)
+	fault.Say("%v has a word count of %d, but its operands end after %d",
+		in.Op(), len(in.Words), operands[excess].Start)
 }
 
 var idBound = rule.Declare(rule.Container, finding.Rule{

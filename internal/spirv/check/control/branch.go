@@ -62,7 +62,8 @@ func (w *walker) targets(in spirv.Instruction) {
 			w.blame(from, to)
 		case to == 0:
 			w.reportEdge(entryBlockTargeted, edge{from, to}, from, to).About(w.f.ID).
-				Say("block %v branches to %v, the entry block of %v", w.Label(from), target.Label, w.FunctionName(w.f.ID)).
+				Say("block %v branches to %v, the entry block of %v",
+					w.Label(from), target.Label, w.FunctionName(w.f.ID)).
 				Note("to loop back here, add a new entry block that branches to %v", target.Label)
 		}
 	}

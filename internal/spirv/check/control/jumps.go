@@ -67,9 +67,10 @@ func (s *structure) badlyLeft(from, to block) constructIndex {
 	k := s.blocks[from].inner
 	for !s.contains(k, to) {
 		c := &s.constructs[k]
+		around := &s.constructs[c.parent]
 		// A break or continue that one selection allows is allowed by all the
 		// others up to the switch or loop in question, however many they are.
-		switch around := &s.constructs[c.parent]; {
+		switch {
 		case !s.mayExit(c, to):
 			return k
 		case c.Kind != flow.SelectionConstruct || to == c.Exit:
@@ -214,7 +215,8 @@ func (s *structure) nestedMerge(b block) {
 func (s *structure) escapedMerge(header block, k constructIndex) {
 	merge := s.mergeOf(header)
 	s.reportHeader(nestedMergeEscapes, header, header, s.constructs[k].Header, merge).
-		Say("%v is inside %v, but its merge block %v is not", headerName(s.g, header), s.constructName(k), s.Label(merge)).
+		Say("%v is inside %v, but its merge block %v is not",
+			headerName(s.g, header), s.constructName(k), s.Label(merge)).
 		Note("give it a merge block inside, which may just branch to %v if that is a legal exit", s.Label(merge))
 }
 

@@ -30,8 +30,9 @@ it, or move it after the merge block.`,
 	})
 	caseFallthroughShared = rule.Declare(rule.Structure, finding.Rule{
 		Name: "case-fallthrough-shared", Severity: finding.Error,
-		Summary:     "Two cases fall through to the same case.",
-		Explanation: `As in C, a case has only one before it. Duplicate the shared code, or move it after the merge block.`,
+		Summary: "Two cases fall through to the same case.",
+		Explanation: "As in C, a case has only one before it. " +
+			"Duplicate the shared code, or move it after the merge block.",
 	})
 	caseFallthroughOrder = rule.Declare(rule.Structure, finding.Rule{
 		Name: "case-fallthrough-order", Severity: finding.Error,

@@ -55,7 +55,8 @@ func (w *walker) phiValues(in spirv.Instruction) {
 
 func (w *walker) objectionToPhi(typ spirv.Type) string {
 	op := typ.Op()
-	isHandle := op == grammar.OpTypeSampledImage || w.shader && (op == grammar.OpTypeImage || op == grammar.OpTypeSampler)
+	isHandle := op == grammar.OpTypeSampledImage ||
+		w.shader && (op == grammar.OpTypeImage || op == grammar.OpTypeSampler)
 	switch {
 	case typ.IsVoid():
 		return "void has no values to choose from"

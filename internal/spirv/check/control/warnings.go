@@ -31,7 +31,8 @@ func (fn *function) deadBlocks() {
 		for end < len(order) && fn.blocks[order[end]].stamp != starts {
 			end++
 		}
-		if root := &fn.f.Blocks[order[0]]; g.Dead(order[0]) {
+		if g.Dead(order[0]) {
+			root := &fn.f.Blocks[order[0]]
 			f := fn.Report(deadBlock, root.Start, root.Label).Say("block %v cannot be reached", root.Label)
 			if others := fn.labelsOf(order[1:end], g.Dead); len(others) > 0 {
 				f.About(others.Shown()...).Note("nor can %v, to which it leads", others)

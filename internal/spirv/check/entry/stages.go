@@ -34,7 +34,8 @@ func checkStages(c *rule.Context) {
 	barred := map[stage.Models][]*spirv.EntryPoint{}
 	for _, entry := range runnable(c) {
 		stages, f := c.Stages(c.Env), c.Function(entry.Function).Index
-		if model := stage.ModelsOf(entry.Model); !stages.RunsIn(f).Allows(entry.Model) {
+		if !stages.RunsIn(f).Allows(entry.Model) {
+			model := stage.ModelsOf(entry.Model)
 			barred[model] = append(barred[model], entry)
 		}
 		stages.Needs(f, func(need stage.Need, chain stage.Chain) {

@@ -94,7 +94,10 @@ func knownSets() []extSet {
 			file: "spv-amd-shader-explicit-vertex-parameter", goName: "AMDExplicitVertexParameter",
 			importName: "SPV_AMD_shader_explicit_vertex_parameter",
 		},
-		{file: "spv-amd-shader-trinary-minmax", goName: "AMDTrinaryMinMax", importName: "SPV_AMD_shader_trinary_minmax"},
+		{
+			file: "spv-amd-shader-trinary-minmax", goName: "AMDTrinaryMinMax",
+			importName: "SPV_AMD_shader_trinary_minmax",
+		},
 		{file: "tosa.001000.1", goName: "TOSA", importName: "TOSA.001000.1"},
 		{file: "arm.motion-engine.100", goName: "ArmMotionEngine", importName: "Arm.MotionEngine.100"},
 	}

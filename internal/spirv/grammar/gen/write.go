@@ -135,7 +135,8 @@ func operands(list []operand, set extSet) string {
 func (r requirements) String() string {
 	var fields []string
 	if len(r.Capabilities) > 0 {
-		fields = append(fields, "Capabilities: []Capability{Capability"+strings.Join(r.Capabilities, ", Capability")+"}")
+		names := "Capability" + strings.Join(r.Capabilities, ", Capability")
+		fields = append(fields, "Capabilities: []Capability{"+names+"}")
 	}
 	if len(r.Extensions) > 0 {
 		fields = append(fields, fmt.Sprintf("Extensions: %#v", r.Extensions))
