@@ -37,7 +37,7 @@ func Of(m *spirv.Module) *Module {
 // more than it has. That is all of a real shader or library, in a few megabytes.
 // Past it, a listing of a huge module must not hold on to what it has shown.
 const (
-	maxKeptBlocks = 1 << 16
+	maxKeptBlocks = 1 << 12
 	graphOverhead = 16
 )
 
