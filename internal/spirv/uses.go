@@ -1,6 +1,10 @@
 package spirv
 
-import "github.com/binspect/binspect/internal/spirv/grammar"
+import (
+	"sync"
+
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
 
 // Use is an id that an instruction refers to: its result type or an operand,
 // but not its result.
@@ -13,18 +17,37 @@ type Use struct {
 // how the instruction fits its grammar. It is the one way to walk ids: a word
 // that the grammar does not explain is never taken for one.
 func (m *Module) AppendUses(dst []Use, in Instruction) ([]Use, Fit) {
-	result := in.Op().ResultWord()
-	if idEnd, usual := m.usualForm(in); usual {
-		for word := 1; word < idEnd; word++ {
-			if word != result {
-				dst = append(dst, Use{ID(in.Words[word]), int32(word)})
-			}
-		}
-		return dst, FitExact
+	idEnd, usual := grammar.UsualForm(in.Words)
+	if !usual {
+		return m.appendUnusualUses(dst, in)
 	}
-	var few [16]Operand
-	operands, fit := m.AppendOperands(few[:0], in)
-	for _, o := range operands {
+	return appendIDs(dst, in.Words[:idEnd], in.Op().ResultWord()), FitExact
+}
+
+// appendIDs takes every word of an instruction for an id, but for its first and its result.
+func appendIDs(dst []Use, words []uint32, result int) []Use {
+	for word := 1; word < len(words); word++ {
+		if word != result {
+			dst = append(dst, Use{ID(words[word]), int32(word)})
+		}
+	}
+	return dst
+}
+
+// appendUnusualUses spares two more common opcodes the walk of their operands.
+func (m *Module) appendUnusualUses(dst []Use, in Instruction) ([]Use, Fit) {
+	const result = 2
+	switch op := in.Op(); {
+	case op == grammar.OpConstant && len(in.Literal()) == m.Type(in.Type()).LiteralWords():
+		return appendIDs(dst, in.Words[:result], result), FitExact
+	case op == grammar.OpPhi && len(in.Words) > result && len(in.Incoming())%2 == 0:
+		return appendIDs(dst, in.Words, result), FitExact
+	}
+	operands := operandLists.Get().(*[]Operand)
+	defer operandLists.Put(operands)
+	var fit Fit
+	*operands, fit = m.AppendOperands((*operands)[:0], in)
+	for _, o := range *operands {
 		if o.Kind.IsID() && o.Kind != grammar.KindIDResult {
 			dst = append(dst, Use{ID(in.Words[o.Start]), int32(o.Start)})
 		}
@@ -32,14 +55,4 @@ func (m *Module) AppendUses(dst []Use, in Instruction) ([]Use, Fit) {
 	return dst, fit
 }
 
-// usualForm adds two common opcodes to those that the grammar can tell quickly.
-func (m *Module) usualForm(in Instruction) (idEnd int, ok bool) {
-	const afterResult = 3
-	switch in.Op() {
-	case grammar.OpConstant:
-		return afterResult, len(in.Literal()) == m.Type(in.Type()).LiteralWords()
-	case grammar.OpPhi:
-		return len(in.Words), len(in.Words) >= afterResult && len(in.Incoming())%2 == 0
-	}
-	return grammar.UsualForm(in.Words)
-}
+var operandLists = sync.Pool{New: func() any { return new([]Operand) }}

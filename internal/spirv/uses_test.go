@@ -18,7 +18,7 @@ func TestUsesAgreeWithTheOperands(t *testing.T) {
 				in.Words[i] = r.Uint32N(36)
 			}
 			in.Words[0] = uint32(len(in.Words))<<16 | uint32(op)
-			if _, ok := m.usualForm(in); ok {
+			if _, ok := grammar.UsualForm(in.Words); ok {
 				usual++
 			}
 			var want []Use

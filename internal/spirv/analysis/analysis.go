@@ -34,8 +34,8 @@ func Of(m *spirv.Module) *Module {
 }
 
 // Graphs are kept until they hold maxKeptBlocks, each counting graphOverhead
-// more than it has. That is all of a real shader or library, in a few megabytes.
-// Past it, a listing of a huge module must not hold on to what it has shown.
+// more than it has. That is all of a real shader. Past it, the memory for
+// keeping a library's graphs costs a listing a third more time than it saves.
 const (
 	maxKeptBlocks = 1 << 12
 	graphOverhead = 16

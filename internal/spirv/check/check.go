@@ -64,13 +64,26 @@ func Run(m *analysis.Module, env target.Env) []finding.Fault {
 	return rule.Merge(parts)
 }
 
-// ControlFlow returns the faults in the control flow of the function whose
-// graph is given, in the order of their finding. It leaves out those of the
-// module as a whole: damage, and the rules for entry points and their stages.
-func ControlFlow(m *analysis.Module, g *flow.CFG) []*rule.Fault {
+// ControlFlow checks the control flow of single functions. It leaves out the
+// rules for the module as a whole: damage, entry points and their stages.
+// Goroutines may share it.
+type ControlFlow struct{ workers sync.Pool }
+
+// NewControlFlow returns a ControlFlow for the functions of a module.
+func NewControlFlow(m *analysis.Module) *ControlFlow {
 	var universal target.Env
-	w := newWorker(m, universal, controlFlowPlan())
-	return w.checkFunction(g.Function, g)
+	return &ControlFlow{sync.Pool{New: func() any { return new(newWorker(m, universal, controlFlowPlan())) }}}
+}
+
+// Check returns the faults of the function whose graph is given, in the order
+// of their finding.
+func (c *ControlFlow) Check(g *flow.CFG) []*rule.Fault {
+	w := c.workers.Get().(*worker)
+	faults := w.checkFunction(g.Function, g)
+	if g.Len() < largeFunction { // or else its memory is better freed
+		c.workers.Put(w)
+	}
+	return faults
 }
 
 // batchWords is about how much code one goroutine checks at a time.

@@ -118,7 +118,7 @@ func checkAll(t *testing.T, data []byte) {
 	}
 	for i := range m.Functions {
 		g := flow.NewCFG(m, &m.Functions[i])
-		for _, fault := range check.ControlFlow(analysis.Of(m), g) {
+		for _, fault := range check.NewControlFlow(analysis.Of(m)).Check(g) {
 			if int(fault.Block()) >= g.Len() {
 				t.Fatalf("the fault is of no block: %v", fault)
 			}

@@ -172,7 +172,7 @@ func TestOneWrongEdgeSeldomCascades(t *testing.T) {
 func TestFunctionNamesTheEdge(t *testing.T) {
 	m, _ := spirv.Decode(sample(t, "bad_two_level_break"))
 	f := &m.Functions[0]
-	faults := check.ControlFlow(analysis.Of(m), flow.NewCFG(m, f))
+	faults := check.NewControlFlow(analysis.Of(m)).Check(flow.NewCFG(m, f))
 	if len(faults) != 1 || faults[0].Block() != m.Block(f, 22) || faults[0].Target != m.Block(f, 12) {
 		t.Fatalf("got %v, want one fault of the edge from %%22 to %%12", faults)
 	}

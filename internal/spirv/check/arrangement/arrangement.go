@@ -19,6 +19,7 @@ type walker struct {
 	*rule.Context
 	next    spirv.Pos // where the last instruction ended
 	runEnd  spirv.Pos // of the instruction that ended the block's opening phis or variables
+openEnd spirv.Pos // of the latest block without a terminator
 	strayed bool      // in a run of misplaced instructions that has been reported
 	inGraph bool      // between OpGraphARM and OpGraphEndARM
 	// unterminated holds the last instruction of each block without a terminator.
@@ -42,6 +43,9 @@ func (w *walker) inBlock(in spirv.Instruction) {
 	op := in.Op()
 	if op == grammar.OpLabel {
 		w.runEnd, w.strayed = 0, false
+		if block := &w.In.Function.Blocks[w.In.Block]; block.Terminator == 0 {
+			w.openEnd = block.End
+		}
 	}
 	if w.runEnd == 0 || op == grammar.OpPhi || op.IsVariable() {
 		w.opening(in)
@@ -49,7 +53,7 @@ func (w *walker) inBlock(in spirv.Instruction) {
 	if op == grammar.OpFunctionParameter {
 		w.lateParameter(in)
 	}
-	if block := &w.In.Function.Blocks[w.In.Block]; block.Terminator == 0 && in.End() == block.End {
+	if in.End() == w.openEnd {
 		w.unterminated = append(w.unterminated, in)
 	}
 }

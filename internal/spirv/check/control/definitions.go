@@ -19,6 +19,7 @@ type definitions struct {
 	dominance *dominance
 	code      spirv.Pos // where the first function starts
 
+blockStart spirv.Pos // of the block in hand or, outside the blocks, of the instruction
 	always          spirv.Span // the parameters and the entry block, whose ids are available in every block
 	forwardPointers map[spirv.ID]bool
 	dangling        []demand // the names and decorations of ids that are never defined
@@ -34,15 +35,14 @@ func (d *definitions) begin() {
 }
 
 func (d *definitions) check(in spirv.Instruction) {
-	blockStart := in.Pos
-	if d.In.Block != noBlock {
-		blockStart = d.In.Function.Blocks[d.In.Block].Start
+	if d.In.Block == noBlock || in.Op() == grammar.OpLabel {
+		d.blockStart = in.Pos
 	}
 	for _, use := range d.Uses {
 		// Nearly every definition is global, in the entry block, or earlier in the
 		// same block. Such an id needs no more thought.
 		def := d.DefPos(use.ID)
-		atHand := def != 0 && def < in.Pos && (def < d.code || def > blockStart || d.always.Contains(def))
+		atHand := def != 0 && def < in.Pos && (def < d.code || def > d.blockStart || d.always.Contains(def))
 		if !atHand {
 			d.checkUse(in, use)
 		}
