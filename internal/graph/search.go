@@ -60,12 +60,20 @@ func (s *Search[N]) IsBack(from, to N) bool {
 // Preorder lists the n nodes of a forest so that each is followed by all that
 // lies below it, with siblings in ascending order. A root's parent is None.
 func Preorder(n int, parent func(i int32) int32) []int32 {
-	parents := New[int32](n, n)
-	for i := range int32(n) {
-		if p := parent(i); p != None {
-			parents.AddEdge(p)
-		}
-		parents.CloseNode()
+	// A node's first child is at its own index plus one, and the first root at 0.
+	firstChild, nextSibling := NoNodes[int32](n+1), make([]int32, n)
+	for i := int32(n) - 1; i >= 0; i-- {
+		first := &firstChild[parent(i)+1]
+		nextSibling[i], *first = *first, i
 	}
-	return parents.Reverse().Search(parents.Sinks()).Preorder
+	order := make([]int32, 0, n)
+	for pending := []int32{firstChild[0]}; len(pending) > 0; {
+		node := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if node != None {
+			order = append(order, node)
+			pending = append(pending, nextSibling[node], firstChild[node+1])
+		}
+	}
+	return order
 }
