@@ -82,6 +82,14 @@ func (m *Module) Variables(f *Function) []ID {
 	return ids
 }
 
+// CallSites returns the places of a function's OpFunctionCalls, and of its
+// cooperative-matrix instructions that can take a callback.
+func (m *Module) CallSites(f *Function) []Pos {
+	first, _ := slices.BinarySearch(m.calls, f.Start)
+	end, _ := slices.BinarySearch(m.calls, f.End)
+	return m.calls[first:end]
+}
+
 // Target is a label that a branch or switch names.
 type Target struct {
 	Label   ID

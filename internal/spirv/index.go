@@ -33,12 +33,20 @@ func (m *Module) index(c census) {
 			x.annotations = append(x.annotations, in.Pos)
 			x.linked = x.linked || in.Decoration() == grammar.DecorationLinkageAttributes
 		}
+		if mayCall(op) {
+			m.calls = append(m.calls, in.Pos)
+		}
 		if i := op.ResultWord(); i != 0 && !m.ids.define(in.ID(i), definition{in.Pos, x.owner}) {
 			m.Redefinitions = append(m.Redefinitions, in.Pos)
 		}
 	}
 	x.closeFunction(c.end)
 	m.nameFunctions(x.linked)
+}
+
+func mayCall(op grammar.Op) bool {
+	return op == grammar.OpFunctionCall || op == grammar.OpCooperativeMatrixReduceNV ||
+		op == grammar.OpCooperativeMatrixLoadTensorNV || op == grammar.OpCooperativeMatrixPerElementOpNV
 }
 
 func (x *indexer) controlFlow(in Instruction) {

@@ -48,14 +48,6 @@ func (t Type) PointsInto(class grammar.StorageClass) bool {
 	return t.IsPointer() && t.StorageClass() == class
 }
 
-// Width returns the bits of a scalar number, and 0 for any other type.
-func (t Type) Width() uint32 {
-	if t.IsInt() || t.IsFloat() {
-		return t.Instruction.Width()
-	}
-	return 0
-}
-
 // LiteralWords returns how many words a literal of the type takes: one if it is
 // not known, and never more than an instruction can hold.
 func (t Type) LiteralWords() int { return int(min(max((uint64(t.Width())+31)/32, 1), 1<<16)) }

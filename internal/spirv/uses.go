@@ -44,7 +44,6 @@ func (m *Module) appendUnusualUses(dst []Use, in Instruction) ([]Use, Fit) {
 		return appendIDs(dst, in.Words, result), FitExact
 	}
 	operands := operandLists.Get().(*[]Operand)
-	defer operandLists.Put(operands)
 	var fit Fit
 	*operands, fit = m.AppendOperands((*operands)[:0], in)
 	for _, o := range *operands {
@@ -52,6 +51,7 @@ func (m *Module) appendUnusualUses(dst []Use, in Instruction) ([]Use, Fit) {
 			dst = append(dst, Use{ID(in.Words[o.Start]), int32(o.Start)})
 		}
 	}
+	operandLists.Put(operands)
 	return dst, fit
 }
 

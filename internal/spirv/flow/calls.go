@@ -39,13 +39,11 @@ func NewCallGraph(m *spirv.Module, cfgOf func(*spirv.Function) *CFG) *CallGraph 
 	g := &CallGraph{Module: m, cfgOf: cfgOf, calls: make([][]Call, len(m.Functions))}
 	spirv.EachFunction(m, func(found *[]Call, f *spirv.Function) {
 		start := len(*found)
-		for in := range m.Instructions(f.Span) {
-			if op := in.Op(); op == grammar.OpFunctionCall {
-				*found = append(*found, Call{in.Pos, in.Callee(), false})
-			} else if op >= grammar.OpCooperativeMatrixReduceNV && op <= grammar.OpCooperativeMatrixPerElementOpNV {
-				if callee := callback(m, in); callee != 0 {
-					*found = append(*found, Call{in.Pos, callee, true})
-				}
+		for _, site := range m.CallSites(f) {
+			if in := m.At(site); in.Op() == grammar.OpFunctionCall {
+				*found = append(*found, Call{site, in.Callee(), false})
+			} else if callee := callback(m, in); callee != 0 {
+				*found = append(*found, Call{site, callee, true})
 			}
 		}
 		g.calls[f.Index] = slices.Clip((*found)[start:])
