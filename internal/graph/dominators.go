@@ -27,7 +27,7 @@ func (t *Tree[N]) Dominates(a, b N) bool {
 	if a == None || b == None {
 		return false
 	}
-	x, y := t.nodes[a], t.nodes[b]
+	x, y := &t.nodes[a], &t.nodes[b]
 	return a == b || y.size > 0 && uint32(y.enter-x.enter) < uint32(x.size)
 }
 

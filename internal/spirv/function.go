@@ -83,7 +83,7 @@ func (m *Module) Variables(f *Function) []ID {
 }
 
 // CallSites returns the places of a function's OpFunctionCalls, and of its
-// cooperative-matrix instructions that can take a callback.
+// cooperative-matrix instructions that may take a callback.
 func (m *Module) CallSites(f *Function) []Pos {
 	first, _ := slices.BinarySearch(m.calls, f.Start)
 	end, _ := slices.BinarySearch(m.calls, f.End)

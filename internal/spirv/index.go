@@ -45,8 +45,8 @@ func (m *Module) index(c census) {
 }
 
 func mayCall(op grammar.Op) bool {
-	return op == grammar.OpFunctionCall || op == grammar.OpCooperativeMatrixReduceNV ||
-		op == grammar.OpCooperativeMatrixLoadTensorNV || op == grammar.OpCooperativeMatrixPerElementOpNV
+	return op == grammar.OpFunctionCall ||
+		op >= grammar.OpCooperativeMatrixReduceNV && op <= grammar.OpCooperativeMatrixPerElementOpNV
 }
 
 func (x *indexer) controlFlow(in Instruction) {

@@ -17,32 +17,31 @@ type Use struct {
 // how the instruction fits its grammar. It is the one way to walk ids: a word
 // that the grammar does not explain is never taken for one.
 func (m *Module) AppendUses(dst []Use, in Instruction) ([]Use, Fit) {
-	idEnd, usual := grammar.UsualForm(in.Words)
+	const afterType = 2 // the word of a result
+	op := in.Op()
+	idEnd, usual := op.PlainForm(len(in.Words))
+	switch {
+	case usual:
+	case op == grammar.OpConstant:
+		idEnd, usual = afterType, len(in.Literal()) == m.Type(in.Type()).LiteralWords()
+	case op == grammar.OpPhi:
+		idEnd, usual = len(in.Words), len(in.Words) > afterType && len(in.Incoming())%2 == 0
+	default:
+		idEnd, usual = op.FormWithEnumerant(in.Words)
+	}
 	if !usual {
 		return m.appendUnusualUses(dst, in)
 	}
-	return appendIDs(dst, in.Words[:idEnd], in.Op().ResultWord()), FitExact
-}
-
-// appendIDs takes every word of an instruction for an id, but for its first and its result.
-func appendIDs(dst []Use, words []uint32, result int) []Use {
-	for word := 1; word < len(words); word++ {
-		if word != result {
-			dst = append(dst, Use{ID(words[word]), int32(word)})
+	result := op.ResultWord()
+	for word, id := range in.Words[:idEnd] {
+		if word != 0 && word != result {
+			dst = append(dst, Use{ID(id), int32(word)})
 		}
 	}
-	return dst
+	return dst, FitExact
 }
 
-// appendUnusualUses spares two more common opcodes the walk of their operands.
 func (m *Module) appendUnusualUses(dst []Use, in Instruction) ([]Use, Fit) {
-	const result = 2
-	switch op := in.Op(); {
-	case op == grammar.OpConstant && len(in.Literal()) == m.Type(in.Type()).LiteralWords():
-		return appendIDs(dst, in.Words[:result], result), FitExact
-	case op == grammar.OpPhi && len(in.Words) > result && len(in.Incoming())%2 == 0:
-		return appendIDs(dst, in.Words, result), FitExact
-	}
 	operands := operandLists.Get().(*[]Operand)
 	var fit Fit
 	*operands, fit = m.AppendOperands((*operands)[:0], in)

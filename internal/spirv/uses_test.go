@@ -18,7 +18,7 @@ func TestUsesAgreeWithTheOperands(t *testing.T) {
 				in.Words[i] = r.Uint32N(36)
 			}
 			in.Words[0] = uint32(len(in.Words))<<16 | uint32(op)
-			if _, ok := grammar.UsualForm(in.Words); ok {
+			if _, ok := op.FormWithEnumerant(in.Words); ok {
 				usual++
 			}
 			var want []Use
@@ -33,7 +33,7 @@ func TestUsesAgreeWithTheOperands(t *testing.T) {
 			}
 		}
 	}
-	if usual < 5000 {
-		t.Errorf("only %d instructions had a usual form", usual)
+	if usual < 300 {
+		t.Errorf("only %d instructions ended in a known enumerant", usual)
 	}
 }

@@ -62,10 +62,12 @@ func (c *CFG) Contains(k Construct, b Block) bool {
 	case !dom.Dominates(k.Entry, b):
 		return false
 	case k.Kind == ContinueConstruct:
-		return c.StructuralPostDominators().Dominates(k.Exit, b)
-	default:
-		return !dom.Dominates(k.Exit, b) && !dom.Dominates(c.Header(k.Header).Continue, b)
+		// The first test spares most functions their tree of post-dominators.
+		return b == k.Exit || c.StructuralPostDominators().Dominates(k.Exit, b)
+	case k.Kind == LoopConstruct && dom.Dominates(c.headers[k.Header].Continue, b):
+		return false
 	}
+	return !dom.Dominates(k.Exit, b)
 }
 
 // AppendBlocks appends the blocks of a construct, each after its dominators, in

@@ -11,14 +11,19 @@ type shape struct {
 	last Kind
 }
 
-// UsualForm reports whether an instruction has one of the usual forms of its
-// opcode, which fit the grammar exactly and have all their ids in the words
-// before idEnd. Those are the forms of ids and then numbers, perhaps with one
-// enumerant at the end whose parameters are numbers.
-func UsualForm(words []uint32) (idEnd int, ok bool) {
-	s := Op(words[0]).entry().shape
+// PlainForm reports whether an instruction of some words has only ids and then
+// numbers, and fits the grammar. Its ids are then the words before idEnd.
+func (op Op) PlainForm(words int) (idEnd int, ok bool) {
+	s := op.entry().shape
+	return min(words, int(s.idEnd)), words >= int(s.shortest) && words <= int(s.longest)
+}
+
+// FormWithEnumerant is PlainForm for an instruction that goes on with one
+// enumerant, whose parameters are numbers.
+func (op Op) FormWithEnumerant(words []uint32) (idEnd int, ok bool) {
+	s := op.entry().shape
 	if len(words) <= int(s.longest) {
-		return min(len(words), int(s.idEnd)), len(words) >= int(s.shortest)
+		return 0, false
 	}
 	last := s.last.Enumerant(words[s.longest])
 	if last == nil || len(words) != int(s.longest)+1+len(last.Parameters) {

@@ -96,9 +96,7 @@ func (s *structure) isSound(b block) bool {
 
 // contains reports whether a block is among those of a construct.
 func (s *structure) contains(k constructIndex, b block) bool {
-	c := s.constructs[k].Construct
-	// The second test spares most functions their tree of post-dominators.
-	return k == outside || c.Kind == flow.ContinueConstruct && b == c.Exit || s.g.Contains(c, b)
+	return k == outside || s.g.Contains(s.constructs[k].Construct, b)
 }
 
 // nest builds the tree of constructs, and places each live block in it.

@@ -43,7 +43,7 @@ func (d *definitions) check(in spirv.Instruction) {
 		// same block. Such an id needs no more thought.
 		def := d.DefPos(use.ID)
 		atHand := def != 0 && def < in.Pos && (def < d.code || def > d.blockStart || d.always.Contains(def))
-		if !atHand {
+		if !atHand && (def == 0 || !namesBlock(in.Op(), use)) {
 			d.checkUse(in, use)
 		}
 	}
@@ -54,9 +54,6 @@ func (d *definitions) check(in spirv.Instruction) {
 
 func (d *definitions) checkUse(in spirv.Instruction, use spirv.Use) {
 	def := d.Def(use.ID)
-	if def.Pos != 0 && namesBlock(in.Op(), use) {
-		return
-	}
 	owner, home := d.Owner(use.ID)
 	switch {
 	case def.Pos == 0:

@@ -35,13 +35,14 @@ type demand struct {
 
 func (d *dominance) begin() { d.unmet, d.sifted = d.unmet[:0], 0 }
 
-// maxWaiting is how many demands a walk collects before it waits for the graph.
-const maxWaiting = 1 << 14
+// maxWaiting is how many demands a walk collects before it waits for the graph,
+// which another processor may be working on. A small function's is quickly made.
+func (d *dominance) maxWaiting() int { return min(len(d.blocks), 1<<14) }
 
 // need keeps a demand until it is known which edges are at fault.
 func (d *dominance) need(use demand) {
 	d.unmet = append(d.unmet, use)
-	if len(d.unmet) == d.sifted+maxWaiting {
+	if len(d.unmet) == d.sifted+d.maxWaiting() {
 		d.sift()
 	}
 }
