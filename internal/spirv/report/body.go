@@ -18,10 +18,10 @@ import (
 // body is a function with the analyses that the views of its blocks share.
 type body struct {
 	*flow.CFG
-	calls  *flow.CallGraph
-	module *analysis.Module
-	traits Traits
-	faults []fault // the errors, by block and then by target, once check has run
+	calls   *flow.CallGraph
+	checker *check.ControlFlow
+	traits  Traits
+	faults  []fault // the errors, by block and then by target, once check has run
 }
 
 // fault is an error, with the block in which it lies.
@@ -33,8 +33,9 @@ type fault struct {
 // bodiesOf builds each function's graph when its row is asked for.
 func bodiesOf(m *analysis.Module, functions []*spirv.Function) doc.List[body] {
 	entries, calls := entryModelsOf(m.Module), m.Calls()
+	checker := check.NewControlFlow(m)
 	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
-		*b = body{CFG: m.CFG(functions[i]), calls: calls, module: m, traits: entries.traitsOf(functions[i])}
+		*b = body{CFG: m.CFG(functions[i]), calls: calls, checker: checker, traits: entries.traitsOf(functions[i])}
 	}}
 }
 
@@ -46,7 +47,7 @@ const largeFunction = 2000
 // else the view needs that does not depend on them.
 func (b *body) check(meanwhile func()) {
 	find := func() {
-		for _, f := range check.ControlFlow(b.module, b.CFG) {
+		for _, f := range b.checker.Check(b.CFG) {
 			if f.Rule.Severity == finding.Error {
 				b.faults = append(b.faults, fault{f, f.Block()})
 			}
