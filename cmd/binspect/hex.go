@@ -41,7 +41,7 @@ an error message can be looked up. In BEF, @N is an offset into another section.
 			if err != nil && !whole {
 				return usageError{err}
 			}
-			report := func(l *bytemap.Layout) (doc.Report, error) {
+			report := func(l *bytemap.Map) (doc.Report, error) {
 				if whole {
 					return bytemap.NewHex(l, full), nil
 				}

@@ -23,9 +23,6 @@ type Map struct {
 	Locate func(i int) Place
 }
 
-// Layout is another name for Map.
-type Layout = Map
-
 // A Place is the surroundings of a record.
 type Place struct {
 	Path    []string              `json:"path" doc:"What holds the record, from the outside in: section, function, block or kernel."`

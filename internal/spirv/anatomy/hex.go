@@ -14,7 +14,7 @@ import (
 
 // Records returns the layout of a module that was decoded from data: its
 // header, each instruction, and whatever follows the last.
-func Records(m *spirv.Module, data []byte) *bytemap.Layout {
+func Records(m *spirv.Module, data []byte) *bytemap.Map {
 	d := &describer{m: m, printer: asm.Friendly(m), starts: []uint32{0}}
 	for in := range m.Instructions(m.All()) {
 		d.starts = append(d.starts, uint32(in.Offset()))
@@ -22,7 +22,7 @@ func Records(m *spirv.Module, data []byte) *bytemap.Layout {
 	if end := 4 * len(m.Words); 0 < end && end < len(data) {
 		d.starts = append(d.starts, uint32(end))
 	}
-	return &bytemap.Layout{Data: data, Starts: d.starts, Describe: d.describe, Locate: d.locate}
+	return &bytemap.Map{Data: data, Starts: d.starts, Describe: d.describe, Locate: d.locate}
 }
 
 type describer struct {
