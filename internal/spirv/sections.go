@@ -53,6 +53,17 @@ func SectionOf(op grammar.Op) Section {
 	return SectionDeclarations
 }
 
+// IsContinuation reports whether an instruction outside the functions carries on
+// the one before it, which had no room for more.
+func IsContinuation(op grammar.Op) bool {
+	switch op {
+	case grammar.OpSourceContinued, grammar.OpTypeStructContinuedINTEL,
+		grammar.OpConstantCompositeContinuedINTEL, grammar.OpSpecConstantCompositeContinuedINTEL:
+		return true
+	}
+	return false
+}
+
 // Preamble returns the span of the instructions before the first function.
 func (m *Module) Preamble() Span {
 	span := m.All()

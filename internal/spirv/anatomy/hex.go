@@ -12,7 +12,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// Records returns the layout of a module that was decoded from data: its
+// Records returns the map of a module that was decoded from data: its
 // header, each instruction, and whatever follows the last.
 func Records(m *spirv.Module, data []byte) *bytemap.Map {
 	d := &describer{m: m, printer: asm.Friendly(m), starts: []uint32{0}}
@@ -70,7 +70,8 @@ func (d *describer) header(r *bytemap.Record) {
 	r.Heading.Plain(r.Name)
 	r.Field(4, bytemap.Tag, "magic").Plain("SPIR-V, ").Plain(order)
 	r.Field(8, bytemap.Number, "version").Plain(m.Version.String())
-	r.Field(12, bytemap.Number, "generator").Plain(m.Generator.Name()).Plain(", version ").Int(doc.Plain, m.Generator.Version())
+	r.Field(12, bytemap.Number, "generator").Plain(m.Generator.Name()).
+		Plain(", version ").Int(doc.Plain, m.Generator.Version())
 	r.Field(16, bytemap.Count, "id bound").Int(doc.Plain, int(m.Bound))
 	r.Field(20, bytemap.Number, "schema").Int(doc.Plain, int(m.Schema))
 }
@@ -80,8 +81,9 @@ func (d *describer) header(r *bytemap.Record) {
 func (d *describer) enter(r *bytemap.Record, in, before spirv.Instruction) {
 	f := d.m.FunctionAt(in.Pos)
 	if f == nil {
-		if section := sectionOf(d.m, in); before.Pos == 0 || before.Op() == grammar.OpFunctionEnd || section != sectionOf(d.m, before) {
-			r.Heading.Plain(section)
+		heading := headingOf(d.m, in)
+		if before.Pos == 0 || before.Op() == grammar.OpFunctionEnd || heading != headingOf(d.m, before) {
+			r.Heading.Plain(heading)
 		}
 		return
 	}
@@ -97,7 +99,8 @@ func (d *describer) enter(r *bytemap.Record, in, before spirv.Instruction) {
 }
 
 func writeFunction(t *doc.Text, f *spirv.Function) *doc.Text {
-	if t.Plain("function "); f.Name != "" {
+	t.Plain("function ")
+	if f.Name != "" {
 		bytemap.Brief(t, f.Name).Plain(" ")
 	}
 	return t.Ref(doc.Plain, "%", uint32(f.ID))
@@ -110,7 +113,8 @@ func (d *describer) operands(r *bytemap.Record, in spirv.Instruction) {
 	defer scratch.Put(few)
 	operands, fit := d.m.AppendOperands(few[:0], in)
 	r.Name = in.Op().String()
-	t := r.Field(in.Offset()+4, bytemap.Tag, r.Name).Plain("opcode ").Int(doc.Plain, int(in.Op())).Plain(", ").Count(len(in.Words), "word")
+	t := r.Field(in.Offset()+4, bytemap.Tag, r.Name)
+	t.Plain("opcode ").Int(doc.Plain, int(in.Op())).Plain(", ").Count(len(in.Words), "word")
 	if fit == spirv.FitShort {
 		t.Plain(", too few for its operands")
 	}
@@ -174,7 +178,7 @@ func (d *describer) locate(i int) bytemap.Place {
 		return place
 	}
 	if f := d.m.FunctionAt(in.Pos); f == nil {
-		place.Path = []string{sectionOf(d.m, in)}
+		place.Path = []string{headingOf(d.m, in)}
 	} else {
 		place.Path = []string{string(writeFunction(new(doc.Text), f).Buf)}
 		if b := f.BlockAt(in.Pos); b != spirv.NoBlock {
@@ -183,7 +187,8 @@ func (d *describer) locate(i int) bytemap.Place {
 	}
 	const longest = 200
 	var t doc.Text
-	if asm.Raw(d.m).Instruction(&t, in); len(t.Buf) <= longest {
+	asm.Raw(d.m).Instruction(&t, in)
+	if len(t.Buf) <= longest {
 		place.Summary = string(t.Buf)
 	}
 	if source := d.m.SourceAt(in.Pos); source.Known {

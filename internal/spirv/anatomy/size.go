@@ -9,15 +9,17 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// sectionOf names the part of a module that an instruction outside the
-// functions belongs to.
-func sectionOf(m *spirv.Module, in spirv.Instruction) string {
-	switch op := in.Op(); {
+// headingOf names what an instruction outside the functions is listed under.
+func headingOf(m *spirv.Module, in spirv.Instruction) string {
+	op := in.Op()
+	switch section := spirv.SectionOf(op); {
 	case m.IsDebug(in):
 		return "debug information"
-	case op.Class() == grammar.ClassAnnotation:
+	case section == spirv.SectionAnnotations:
 		return "decorations"
-	case op.Class() == grammar.ClassModeSetting, op == grammar.OpExtension, op == grammar.OpExtInstImport:
+	case op == grammar.OpSamplerImageAddressingModeNV, op == grammar.OpConditionalExtensionINTEL:
+		return "other instructions"
+	case section <= spirv.SectionExecutionModes:
 		return "capabilities and entry points"
 	case op == grammar.OpVariable, op == grammar.OpUntypedVariableKHR, op == grammar.OpUndef,
 		op.Class() == grammar.ClassTypeDeclaration, op.Class() == grammar.ClassConstantCreation,
@@ -41,7 +43,7 @@ func newTree(m *spirv.Module) *bytemap.Item {
 func ByPart(m *spirv.Module) *bytemap.Item {
 	root, sources := newTree(m), sourceStrings(m)
 	add := func(in spirv.Instruction) {
-		root.Child(sectionOf(m, in)).Child(partOf(m, in, sources)).Add(4 * len(in.Words))
+		root.Child(headingOf(m, in)).Child(partOf(m, in, sources)).Add(4 * len(in.Words))
 	}
 	outside := m.All()
 	for i := range m.Functions {
@@ -75,30 +77,25 @@ func functionName(f *spirv.Function) string {
 
 // sourceStrings returns the OpStrings that hold the text of a DebugSource.
 func sourceStrings(m *spirv.Module) map[spirv.ID]bool {
-	sources, globals := map[spirv.ID]bool{}, m.All()
-	if len(m.Functions) > 0 {
-		globals.End = m.Functions[0].Start
-	}
-	for in := range m.Instructions(globals) {
+	sources := map[spirv.ID]bool{}
+	for in := range m.Instructions(m.Preamble()) {
 		switch set, number, _ := m.ExtInst(in); {
-		case set.IsDebugInfo() && number == grammar.DebugSource:
-			sources[in.ID(6)] = true
-		case set == grammar.ExtShaderDebugInfo && number == grammar.DebugSourceContinued:
-			sources[in.ID(5)] = true
+		case set.IsDebugInfo() && number == grammar.DebugSource,
+			set == grammar.ExtShaderDebugInfo && number == grammar.DebugSourceContinued:
+			sources[m.ExtOperand(in, "Text")] = true
 		}
 	}
 	return sources
 }
 
-// partOf names what an instruction counts as within its section.
+// partOf names what an instruction counts as under its heading.
 func partOf(m *spirv.Module, in spirv.Instruction, sources map[spirv.ID]bool) string {
 	switch op := in.Op(); {
 	case m.IsDebug(in):
 		return debugPart(m, in, sources)
-	case op == grammar.OpDecorate, op == grammar.OpDecorateId, op == grammar.OpDecorateString:
-		return grammar.Decoration(in.Word(2)).String()
-	case op == grammar.OpMemberDecorate, op == grammar.OpMemberDecorateString:
-		return grammar.Decoration(in.Word(3)).String()
+	case op == grammar.OpDecorate, op == grammar.OpDecorateId, op == grammar.OpDecorateString,
+		op == grammar.OpMemberDecorate, op == grammar.OpMemberDecorateString:
+		return in.Decoration().String()
 	default:
 		return op.String()
 	}
@@ -107,7 +104,8 @@ func partOf(m *spirv.Module, in spirv.Instruction, sources map[spirv.ID]bool) st
 func debugPart(m *spirv.Module, in spirv.Instruction, sources map[spirv.ID]bool) string {
 	set, number, extended := m.ExtInst(in)
 	switch op := in.Op(); {
-	case op == grammar.OpSource && len(in.Words) > 4, op == grammar.OpSourceContinued, op == grammar.OpString && sources[in.Result()]:
+	case op == grammar.OpSource && len(in.SourceTextWords()) > 0, op == grammar.OpSourceContinued,
+		op == grammar.OpString && sources[in.Result()]:
 		return "embedded source"
 	case op == grammar.OpName, op == grammar.OpMemberName:
 		return "names"

@@ -20,7 +20,8 @@ func (m *Module) CloneFunction(id spirv.ID, name string) (Change, error) {
 		return Change{}, err
 	}
 	if len(source.Parameters) > maxParameters {
-		return Change{}, fmt.Errorf("%s has %d parameters; the limit is %d", describe(source), len(source.Parameters), maxParameters)
+		return Change{}, fmt.Errorf("%s has %d parameters; the limit is %d",
+			describe(source), len(source.Parameters), maxParameters)
 	}
 	if taken := m.linkedAs(name); source.Linked && len(taken) > 0 {
 		return Change{}, fmt.Errorf("%v already has the linkage name %q", taken[0], name)
@@ -57,28 +58,40 @@ func (c *cloner) copyScopes(f *Function) {
 	described := c.newIDSet()
 	for in := range f.Instructions(WithoutLines) {
 		if c.isDebug(in, grammar.DebugFunctionDefinition) {
-			described.add(in.ID(wordFirstOperand))
+			described.add(c.decoded.ExtOperand(in, "Function"))
 		}
 	}
 	var name spirv.ID
 	c.Globals.rewrite(func(dst Code, in spirv.Instruction) Code {
 		dst = append(dst, in.Words...)
-		isFunction := c.isDebug(in, grammar.DebugFunction) && (described.has(in.Result()) || in.ID(wordFunction) == c.original)
+		isFunction := c.isDebug(in, grammar.DebugFunction) &&
+			(described.has(in.Result()) || c.decoded.ExtOperand(in, "Function") == c.original)
 		if !isFunction && !c.inCopiedScope(in) {
 			return dst
 		}
 		c.renaming[in.Result()] = c.NewID()
 		start := len(dst)
-		if dst = c.appendRenamed(dst, in, c.renaming.Of); isFunction {
+		dst = c.appendRenamed(dst, in, c.renaming.Of)
+		if isFunction {
 			if name == 0 {
 				name = c.NewID()
 			}
-			dst[start+wordFirstOperand], dst[start+wordLinkageName] = uint32(name), uint32(name)
+			c.setNames(dst[start:], name)
 		}
 		return dst
 	})
 	if name != 0 {
 		c.declare(Instruction(grammar.OpString, name).withText(c.name))
+	}
+}
+
+// setNames changes both names of a DebugFunction in place.
+func (c *cloner) setNames(function Code, name spirv.ID) {
+	operands, _ := c.decoded.AppendOperands(nil, spirv.Instruction{Words: function})
+	for _, o := range operands {
+		if o.Name == "Name" || o.Name == "Linkage Name" {
+			function[o.Start] = uint32(name)
+		}
 	}
 }
 
@@ -93,8 +106,8 @@ func (c *cloner) inCopiedScope(in spirv.Instruction) bool {
 }
 
 func (c *cloner) mentionsCopied(in spirv.Instruction) bool {
-	for i := range c.uses(in) {
-		if c.renaming[in.ID(i)] != 0 {
+	for _, use := range c.uses(in) {
+		if c.renaming[use.ID] != 0 {
 			return true
 		}
 	}
@@ -108,21 +121,22 @@ func (c *cloner) copyAnnotations() {
 	whole := c.newIDSet()
 	whole.add(c.original)
 	for in := range c.Globals.All() {
-		if in.Op() == grammar.OpGroupDecorate && slices.Contains(in.From(2), uint32(c.original)) {
-			whole.add(in.ID(1))
+		if slices.Contains(in.Targets(), c.original) {
+			whole.add(in.DecorationGroup())
 		}
 	}
 	c.Globals.rewrite(func(dst Code, in spirv.Instruction) Code {
 		dst = append(dst, in.Words...)
-		switch op, target := in.Op(), in.ID(1); op {
+		switch op, target := in.Op(), in.Target(); op {
 		case grammar.OpGroupDecorate:
 			return c.appendGroupTargets(dst, in)
 		case grammar.OpName, grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString:
 			if !whole.has(target) && c.renaming[target] != 0 {
 				return c.appendRenamed(dst, in, c.renaming.Of)
 			}
-			if whole.has(target) && op != grammar.OpName && grammar.Decoration(in.Word(2)) != grammar.DecorationLinkageAttributes {
-				return append(dst, Instruction(op, c.renaming[c.original]).with(in.From(2)...)...)
+			if whole.has(target) && op != grammar.OpName && in.Decoration() != grammar.DecorationLinkageAttributes {
+				decorate := Instruction(op, c.renaming[c.original]).with(uint32(in.Decoration()))
+				return append(dst, decorate.with(in.DecorationParameters()...)...)
 			}
 		}
 		return dst
@@ -130,9 +144,9 @@ func (c *cloner) copyAnnotations() {
 }
 
 func (c *cloner) appendGroupTargets(dst Code, in spirv.Instruction) Code {
-	operands := []spirv.ID{in.ID(1)}
-	for _, word := range in.From(2) {
-		if target := spirv.ID(word); target != c.original && c.renaming[target] != 0 {
+	operands := []spirv.ID{in.DecorationGroup()}
+	for _, target := range in.Targets() {
+		if target != c.original && c.renaming[target] != 0 {
 			operands = append(operands, c.renaming[target])
 		}
 	}

@@ -97,17 +97,10 @@ func (c Code) cutLines() (before, lines Code) {
 	return c[:end:end], c[end:]
 }
 
-// uses yields the index of each word of an instruction that refers to an id.
-// One such loop cannot run inside another.
-func (m *Module) uses(in spirv.Instruction) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		m.scratch, _ = m.decoded.AppendOperands(m.scratch[:0], in)
-		for i := range m.scratch {
-			if o := &m.scratch[i]; o.Kind.IsID() && o.Kind != grammar.KindIDResult && !yield(int(o.Start)) {
-				return
-			}
-		}
-	}
+// uses returns the ids that an instruction refers to. They are good until the next call.
+func (m *Module) uses(in spirv.Instruction) []spirv.Use {
+	m.scratch, _ = m.decoded.AppendUses(m.scratch[:0], in)
+	return m.scratch
 }
 
 // appendRenamed appends an instruction with each id, its result included, put
@@ -116,10 +109,10 @@ func (m *Module) appendRenamed(dst Code, in spirv.Instruction, rename func(spirv
 	start := len(dst)
 	dst = append(dst, in.Words...)
 	if i := in.Op().ResultWord(); i != 0 {
-		dst[start+i] = uint32(rename(in.ID(i)))
+		dst[start+i] = uint32(rename(in.Result()))
 	}
-	for i := range m.uses(in) {
-		dst[start+i] = uint32(rename(in.ID(i)))
+	for _, use := range m.uses(in) {
+		dst[start+int(use.Word)] = uint32(rename(use.ID))
 	}
 	return dst
 }

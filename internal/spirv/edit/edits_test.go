@@ -14,7 +14,7 @@ func TestPrune(t *testing.T) {
 	m := open(t, "effect")
 	spare, dead := named(t, m, "spare"), named(t, m, "dead")
 	equal(t, "removed", done(t, m)(m.Prune()).Removed, []spirv.ID{spare, dead})
-	equal(t, "phi operands", len(find(m, grammar.OpPhi)[0].From(firstPhiPair)), 4)
+	equal(t, "phi operands", len(find(m, grammar.OpPhi)[0].Incoming()), 4)
 	equal(t, "remarks: reflection, and one about a value", len(find(m, grammar.OpExtInst)), 5)
 	for _, needed := range []string{"unusedMerge", "lender"} {
 		equal(t, needed, m.decoded.Def(named(t, m, needed)).Op(), grammar.OpLabel)
@@ -58,9 +58,11 @@ func TestCloneHasItsOwnNamesAndDecorations(t *testing.T) {
 	id := done(t, m)(m.CloneFunction(named(t, m, "half"), "ns::twin")).Added[0]
 	clone := m.decoded.Function(id)
 	halved := m.decoded.At(clone.Blocks[0].Start + labelWords).Result()
-	equal(t, "names", []string{clone.Name, m.decoded.Name(clone.Parameters[0]), m.decoded.Name(halved)}, []string{"ns::twin", "x", "halved"})
+	equal(t, "names", []string{clone.Name, m.decoded.Name(clone.Parameters[0]), m.decoded.Name(halved)},
+		[]string{"ns::twin", "x", "halved"})
 	equal(t, "the function's", decorations(m, id), []grammar.Decoration{grammar.DecorationRelaxedPrecision})
-	equal(t, "a value's", decorations(m, halved), []grammar.Decoration{grammar.DecorationRelaxedPrecision, grammar.DecorationNoContraction})
+	equal(t, "a value's", decorations(m, halved),
+		[]grammar.Decoration{grammar.DecorationRelaxedPrecision, grammar.DecorationNoContraction})
 
 	m = open(t, "kernels")
 	for _, name := range []string{"shared", "outside"} {
@@ -75,17 +77,19 @@ func TestCloneHasItsOwnDebugScopes(t *testing.T) {
 	m := open(t, "kernels")
 	id := done(t, m)(m.CloneFunction(named(t, m, "tally"), "twin")).Added[0]
 	function, block := findDebug(m, grammar.DebugFunction)[3], findDebug(m, grammar.DebugLexicalBlock)[1]
-	equal(t, "the function", function.ID(wordFunction), id)
-	equal(t, "its name", m.decoded.Def(function.ID(wordFirstOperand)).Text(2), "twin")
-	equal(t, "the block's parent", block.ID(wordFirstOperand+3), function.Result())
-	equal(t, "the copy's scope", findDebug(m, grammar.DebugScope)[2].ID(wordFirstOperand), block.Result())
+	equal(t, "the function", m.decoded.ExtOperand(function, "Function"), id)
+	equal(t, "its name", m.decoded.Def(m.decoded.ExtOperand(function, "Name")).Contents(), "twin")
+	equal(t, "its linkage name", m.decoded.Def(m.decoded.ExtOperand(function, "Linkage Name")).Contents(), "twin")
+	equal(t, "the block's parent", m.decoded.ExtOperand(block, "Parent"), function.Result())
+	equal(t, "the copy's scope", m.decoded.ExtOperand(findDebug(m, grammar.DebugScope)[2], "Scope"), block.Result())
 
 	m = open(t, "particles")
 	done(t, m)(m.CloneFunction(named(t, m, "main"), "twin"))
 	definitions := findDebug(m, grammar.DebugFunctionDefinition)
 	for i, name := range []string{"main", "twin"} {
-		equal(t, "the described name", m.decoded.Def(m.decoded.Def(definitions[i].ID(wordFirstOperand)).ID(wordFirstOperand)).Text(2), name)
-		equal(t, "the definition", definitions[i].ID(wordFirstOperand+1), named(t, m, name))
+		described := m.decoded.Def(m.decoded.ExtOperand(definitions[i], "Function"))
+		equal(t, "the described name", m.decoded.Def(m.decoded.ExtOperand(described, "Name")).Contents(), name)
+		equal(t, "the definition", m.decoded.ExtOperand(definitions[i], "Definition"), named(t, m, name))
 	}
 }
 
@@ -122,7 +126,8 @@ func TestSplitEdge(t *testing.T) {
 			t.Errorf("%s: the edges are wrong", change.Summary)
 		}
 		header := cfg.Header(block(c.header))
-		equal(t, change.Summary, []spirv.ID{cfg.Label(header.Merge), cfg.Label(header.Continue)}, []spirv.ID{c.merge, c.cont})
+		equal(t, change.Summary, []spirv.ID{cfg.Label(header.Merge), cfg.Label(header.Continue)},
+			[]spirv.ID{c.merge, c.cont})
 
 		parents, phi := []spirv.ID{9, 10}, m.decoded.Def(11)
 		if c.to == 10 {

@@ -9,7 +9,8 @@ import (
 // pieces yields the words of the module in order. A piece is good until the next.
 func (m *Module) pieces(yield func(Code) bool) {
 	h := m.decoded.Header
-	if !yield(Code{spirv.Magic, uint32(h.Version), uint32(h.Generator), uint32(m.bound), h.Schema}) || !yield(m.Globals) {
+	header := Code{spirv.Magic, uint32(h.Version), uint32(h.Generator), uint32(m.bound), h.Schema}
+	if !yield(header) || !yield(m.Globals) {
 		return
 	}
 	for _, f := range m.Functions {

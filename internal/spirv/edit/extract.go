@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -49,7 +50,7 @@ func (m *Module) ExtractFunction(id spirv.ID) (Change, error) {
 	removed := r.discardRest(spirv.EntryPoint{})
 	summary := "kept " + describe(source) + m.callees()
 	if !source.Linked {
-		summary += ", and exported it as " + m.export(source)
+		summary += ", and exported it as " + r.export(source)
 	}
 	return Change{Summary: summary, Removed: removed}, m.Commit()
 }
@@ -58,7 +59,7 @@ func (m *Module) callees() string {
 	if len(m.Functions) == 1 {
 		return ""
 	}
-	return " with " + count(len(m.Functions)-1, "function") + " that it reaches"
+	return " with " + prose.Count(len(m.Functions)-1, "function") + " that it reaches"
 }
 
 // keepEntryPoint removes all other entry points, with their execution modes.
@@ -70,7 +71,7 @@ func (m *Module) keepEntryPoint(entry spirv.EntryPoint) {
 			case grammar.OpEntryPoint, grammar.OpConditionalEntryPointINTEL, grammar.OpGraphEntryPointARM:
 				return !slices.Equal(in.Words, kept)
 			case grammar.OpExecutionMode, grammar.OpExecutionModeId:
-				return in.ID(1) != entry.Function
+				return in.EntryPoint() != entry.Function
 			}
 			return false
 		})
@@ -90,10 +91,14 @@ func hasWorkgroups(model grammar.ExecutionModel) bool {
 // workgroupSizes returns the constants that are the WorkgroupSize built-in. Such
 // a constant overrides LocalSize whether or not any code uses it.
 func (m *Module) workgroupSizes() []spirv.ID {
-	builtIns := m.decorated(func(d grammar.Decoration, in spirv.Instruction) bool {
-		return d == grammar.DecorationBuiltIn && grammar.BuiltIn(in.Word(3)) == grammar.BuiltInWorkgroupSize
-	})
-	return slices.DeleteFunc(builtIns, func(id spirv.ID) bool { return isVariable(m.decoded.Def(id).Op()) })
+	var ids []spirv.ID
+	for id, d := range m.decoded.Decorated(grammar.DecorationBuiltIn) {
+		isSize := d.Member == spirv.Whole && grammar.BuiltIn(d.Value()) == grammar.BuiltInWorkgroupSize
+		if isSize && !isVariable(m.decoded.Def(id).Op()) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // argumentTypes returns the strings in which the LLVM translator passes on a
@@ -102,7 +107,7 @@ func (m *Module) argumentTypes(kernel string) []spirv.ID {
 	var ids []spirv.ID
 	for in := range m.Globals.All() {
 		if in.Op() == grammar.OpString {
-			kind, rest, _ := strings.Cut(in.Text(2), ".")
+			kind, rest, _ := strings.Cut(in.Contents(), ".")
 			if strings.HasPrefix(kind, "kernel_arg_type") && strings.HasPrefix(rest, kernel+".") {
 				ids = append(ids, in.Result())
 			}
@@ -142,9 +147,9 @@ func (r *reach) discardRest(entry spirv.EntryPoint) []spirv.ID {
 
 func (m *Module) describesOtherEntryPoint(in spirv.Instruction, entry spirv.EntryPoint) bool {
 	if m.isClspv(in, clspvKernel) {
-		name := m.decoded.Def(in.ID(wordFirstOperand + 1))
-		fits := len(name.Words) == 3+len(entry.Name)/4 // spares reading one long string many times
-		return in.ID(wordFirstOperand) != entry.Function || !fits || name.Text(2) != entry.Name
+		name := m.decoded.Def(m.decoded.ExtOperand(in, "Name"))
+		fits := len(name.ContentsWords()) == 1+len(entry.Name)/4 // spares reading one long string many times
+		return m.decoded.ExtOperand(in, "Kernel") != entry.Function || !fits || name.Contents() != entry.Name
 	}
 	return entry.Function == 0 && m.isDebug(in, grammar.DebugEntryPoint)
 }
@@ -157,7 +162,7 @@ func (r *reach) needOneSource() {
 		if in.Op() != grammar.OpSource {
 			continue
 		}
-		file := in.ID(3)
+		file := in.File()
 		if file == 0 || r.live.has(file) {
 			return
 		}
@@ -170,14 +175,14 @@ func (r *reach) needOneSource() {
 }
 
 // export gives a function linkage, under its own name if that is fit and free.
-func (m *Module) export(f *spirv.Function) string {
+func (r *reach) export(f *spirv.Function) string {
 	name := f.Name
-	if checkName(name) != nil || len(m.linkedAs(name)) > 0 {
+	if checkName(name) != nil || slices.ContainsFunc(r.linkedAs(name), r.live.has) {
 		name = "function_" + strconv.FormatUint(uint64(f.ID), 10)
 	}
-	if !m.decoded.Has(grammar.CapabilityLinkage) {
-		m.declare(Instruction(grammar.OpCapability, grammar.CapabilityLinkage))
+	if !r.decoded.Has(grammar.CapabilityLinkage) {
+		r.declare(Instruction(grammar.OpCapability, grammar.CapabilityLinkage))
 	}
-	m.declare(linkage(f.ID, name, grammar.LinkageTypeExport))
+	r.declare(linkage(f.ID, name, grammar.LinkageTypeExport))
 	return name
 }

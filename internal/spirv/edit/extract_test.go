@@ -23,7 +23,8 @@ func TestExtractKeepsOnlyWhatIsNeeded(t *testing.T) {
 	equal(t, "the variable's line", m.decoded.SourceAt(m.decoded.DefPos(named(t, m, "unread"))).String(), "draw.hlsl:2")
 	equal(t, "lines", len(find(m, grammar.OpLine)), 2)
 	for _, op := range []grammar.Op{
-		grammar.OpExecutionMode, grammar.OpExecutionModeId, grammar.OpExtInstImport, grammar.OpExtInst, grammar.OpMemberName,
+		grammar.OpExecutionMode, grammar.OpExecutionModeId, grammar.OpExtInstImport, grammar.OpExtInst,
+		grammar.OpMemberName,
 		grammar.OpDecorationGroup, grammar.OpTypeInt, grammar.OpConstant, grammar.OpSpecConstantComposite,
 	} {
 		equal(t, op.String(), find(m, op), nil)
@@ -36,8 +37,10 @@ func TestExtractKeepsWhatNoCodeMentions(t *testing.T) {
 	equal(t, "the workgroup size", decorations(m, named(t, m, "size")), []grammar.Decoration{grammar.DecorationBuiltIn})
 	equal(t, "its specialization", len(find(m, grammar.OpSpecConstant)), 1)
 	equal(t, "modes", len(find(m, grammar.OpExecutionModeId)), 1)
-	equal(t, "the counter buffer", decorations(m, named(t, m, "counter")), []grammar.Decoration{grammar.DecorationBinding, grammar.DecorationDescriptorSet})
-	equal(t, "a value in a group", decorations(m, named(t, m, "halved")), []grammar.Decoration{grammar.DecorationRelaxedPrecision, grammar.DecorationNoContraction})
+	equal(t, "the counter buffer", decorations(m, named(t, m, "counter")),
+		[]grammar.Decoration{grammar.DecorationBinding, grammar.DecorationDescriptorSet})
+	equal(t, "a value in a group", decorations(m, named(t, m, "halved")),
+		[]grammar.Decoration{grammar.DecorationRelaxedPrecision, grammar.DecorationNoContraction})
 	equal(t, "reflection", texts(m, grammar.OpString, 2), []string{"blur.hlsl", "fx::blur", "pixels"})
 	equal(t, "sources", texts(m, grammar.OpSource, 4), []string{"blur source"})
 	equal(t, "another's continuation", texts(m, grammar.OpSourceContinued, 1), nil)
@@ -49,17 +52,21 @@ func TestExtractKeepsWhatNoCodeMentions(t *testing.T) {
 func TestExtractWithOpenCLDebugInfo(t *testing.T) {
 	m := extracted(t, "kernels", 0)
 	equal(t, "functions", functionNames(m), []string{"pointee", "walk"})
-	equal(t, "strings", texts(m, grammar.OpString, 2), []string{"kernels.cl", "walk", "inlined", "kernel_arg_type.walk.Node*,"})
+	equal(t, "strings", texts(m, grammar.OpString, 2),
+		[]string{"kernels.cl", "walk", "inlined", "kernel_arg_type.walk.Node*,"})
 	equal(t, "forward pointers", len(find(m, grammar.OpTypeForwardPointer)), 1)
-	equal(t, "the inlined function", findDebug(m, grammar.DebugFunction)[0].ID(wordFunction), findDebug(m, grammar.DebugInfoNone)[0].Result())
+	inlined := m.decoded.ExtOperand(findDebug(m, grammar.DebugFunction)[0], "Function")
+	equal(t, "the inlined function", inlined, findDebug(m, grammar.DebugInfoNone)[0].Result())
 
 	m = extracted(t, "kernels", 1)
 	equal(t, "forward pointers", find(m, grammar.OpTypeForwardPointer), nil)
-	equal(t, "the described variable", findDebug(m, grammar.DebugGlobalVariable)[0].ID(wordVariable), named(t, m, "total"))
+	described := m.decoded.ExtOperand(findDebug(m, grammar.DebugGlobalVariable)[0], "Variable")
+	equal(t, "the described variable", described, named(t, m, "total"))
 }
 
 func TestExtractWithShaderDebugInfo(t *testing.T) {
-	equal(t, "DebugEntryPoint", len(findDebug(extracted(t, "particles", 0), grammar.DebugEntryPoint)), len(findDebug(open(t, "particles"), grammar.DebugEntryPoint)))
+	equal(t, "DebugEntryPoint", len(findDebug(extracted(t, "particles", 0), grammar.DebugEntryPoint)),
+		len(findDebug(open(t, "particles"), grammar.DebugEntryPoint)))
 
 	m := open(t, "particles")
 	done(t, m)(m.ExtractFunction(named(t, m, "probe(i1;")))
@@ -84,7 +91,8 @@ func TestExtractFunctionExportsIt(t *testing.T) {
 		id := m.Functions[c.function].ID
 		done(t, m)(m.ExtractFunction(id))
 		f := m.decoded.Function(id)
-		if exports := m.linkedAs(c.name); len(exports) != 1 || exports[0] != id || f.Linkage != grammar.LinkageTypeExport {
+		exports := m.linkedAs(c.name)
+		if len(exports) != 1 || exports[0] != id || f.Linkage != grammar.LinkageTypeExport {
 			t.Errorf("%s: %s is exported by %v", c.sample, c.name, exports)
 		}
 		if !m.decoded.Has(grammar.CapabilityLinkage) || len(m.decoded.EntryPoints)+len(m.decoded.Modes(id)) > 0 {

@@ -38,7 +38,8 @@ func TestWalks(t *testing.T) {
 		f, source := m.Functions[last], m.decoded.Functions[last]
 		walk := func(walk Walk) (words Code, lines int) {
 			for in := range f.Instructions(walk) {
-				if words = append(words, in.Words...); m.isLine(in) {
+				words = append(words, in.Words...)
+				if m.isLine(in) {
 					lines++
 				}
 			}
@@ -48,7 +49,8 @@ func TestWalks(t *testing.T) {
 		equal(t, "with lines", all, slices.Concat(f.Lines, m.code(source.Start, source.End)))
 		all.remove(m.isLine)
 		code, left := walk(WithoutLines)
-		if equal(t, "without lines", code, all); lines < 4 || left != 0 {
+		equal(t, "without lines", code, all)
+		if lines < 4 || left != 0 {
 			t.Errorf("%s: %d lines in one walk, and %d in the other", name, lines, left)
 		}
 	}
@@ -69,7 +71,7 @@ func TestAddParameter(t *testing.T) {
 	equal(t, "one parameter", m.decoded.Function(shared).Parameters, []spirv.ID{only})
 	equal(t, "a type that the module has", m.decoded.Function(shared).Type, m.decoded.Function(tally).Type)
 	equal(t, "two parameters", m.decoded.Function(inlined).Parameters, []spirv.ID{first, second})
-	equal(t, "a new type", m.decoded.Def(m.decoded.Function(inlined).Type).From(3), []uint32{uint32(number), uint32(number)})
+	equal(t, "a new type", m.decoded.Def(m.decoded.Function(inlined).Type).ParameterTypes(), []spirv.ID{number, number})
 }
 
 func TestCloneDiffersOnlyInItsIDs(t *testing.T) {
@@ -78,7 +80,8 @@ func TestCloneDiffersOnlyInItsIDs(t *testing.T) {
 	clone := f.Clone(renaming)
 	back := Renaming{}
 	for old, fresh := range renaming {
-		if back[fresh] = old; m.decoded.DefPos(fresh) != 0 {
+		back[fresh] = old
+		if m.decoded.DefPos(fresh) != 0 {
 			t.Errorf("%v is not fresh", fresh)
 		}
 	}

@@ -69,11 +69,13 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 func find(m *Module, op grammar.Op) []spirv.Instruction {
-	return slices.DeleteFunc(slices.Collect(m.decoded.Instructions(m.decoded.All())), func(in spirv.Instruction) bool { return in.Op() != op })
+	all := slices.Collect(m.decoded.Instructions(m.decoded.All()))
+	return slices.DeleteFunc(all, func(in spirv.Instruction) bool { return in.Op() != op })
 }
 
 func findDebug(m *Module, number uint32) []spirv.Instruction {
-	return slices.DeleteFunc(find(m, grammar.OpExtInst), func(in spirv.Instruction) bool { return !m.isDebug(in, number) })
+	extended := find(m, grammar.OpExtInst)
+	return slices.DeleteFunc(extended, func(in spirv.Instruction) bool { return !m.isDebug(in, number) })
 }
 
 // texts returns the strings, from some word on, of all instructions of a kind.
@@ -119,7 +121,7 @@ func decorations(m *Module, id spirv.ID) []grammar.Decoration {
 	var all []grammar.Decoration
 	for _, known := range grammar.KindDecoration.Enumerants() {
 		want := grammar.Decoration(known.Value)
-		if slices.Contains(m.decorated(func(d grammar.Decoration, _ spirv.Instruction) bool { return d == want }), id) {
+		if _, has := m.decoded.Decoration(id, want); has {
 			all = append(all, want)
 		}
 	}

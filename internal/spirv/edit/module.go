@@ -29,7 +29,7 @@ type Module struct {
 	encoded []byte
 	bound   spirv.ID
 	gap     spirv.ID // how far the search for unused ids has come
-	scratch []spirv.Operand
+	scratch []spirv.Use
 }
 
 // Change is what an edit did. The ids are those of functions and blocks; the
@@ -99,7 +99,8 @@ func (m *Module) code(start, end spirv.Pos) Code { return m.decoded.Words[start:
 func (m *Module) NewID() spirv.ID {
 	for m.bound < maxBound {
 		id := m.bound
-		if m.bound++; id != 0 && m.decoded.DefPos(id) == 0 {
+		m.bound++
+		if id != 0 && m.decoded.DefPos(id) == 0 {
 			return id
 		}
 	}
@@ -142,9 +143,9 @@ func (m *Module) outside() []*Code {
 
 // declare adds an instruction at the end of its section.
 func (m *Module) declare(in Code) {
-	at, section := spirv.Pos(0), sectionOf(grammar.Op(in[0]))
+	at, section := spirv.Pos(0), spirv.SectionOf(grammar.Op(in[0]))
 	for other := range m.Globals.All() {
-		if sectionOf(other.Op()) <= section {
+		if spirv.SectionOf(other.Op()) <= section {
 			at = other.End()
 		}
 	}
@@ -156,7 +157,8 @@ func (m *Module) declare(in Code) {
 func (m *Module) intern(want Code) spirv.ID {
 	result := grammar.Op(want[0]).ResultWord()
 	for in := range m.Globals.All() {
-		if in.Words[0] == want[0] && slices.Equal(in.Words[:result], want[:result]) && slices.Equal(in.Words[result+1:], want[result+1:]) {
+		if in.Words[0] == want[0] && slices.Equal(in.Words[:result], want[:result]) &&
+			slices.Equal(in.Words[result+1:], want[result+1:]) {
 			return in.Result()
 		}
 	}

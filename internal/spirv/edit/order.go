@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// ReorderBlocks lays out each function so that blocks follow their dominators.
-// In a shader a construct's blocks also come before its continue target and
-// merge block. Dead blocks go last, as they were.
+// ReorderBlocks orders the blocks of each function so that they follow their
+// dominators. In a shader a construct's blocks also come before its continue
+// target and merge block. Dead blocks go last, as they were.
 func (m *Module) ReorderBlocks() (Change, error) {
 	var change Change
 	var functions []*spirv.Function
@@ -21,8 +22,9 @@ func (m *Module) ReorderBlocks() (Change, error) {
 		}
 		before, moved := f.Blocks, len(change.Moved)
 		f.Blocks = make([]*Block, 0, len(before))
-		for place, b := range m.layout(&m.decoded.Functions[i]) {
-			if f.AddBlock(before[b]); int(b) != place {
+		for place, b := range m.blockOrder(&m.decoded.Functions[i]) {
+			f.AddBlock(before[b])
+			if int(b) != place {
 				change.Moved = append(change.Moved, before[b].Label)
 			}
 		}
@@ -38,11 +40,12 @@ func (m *Module) ReorderBlocks() (Change, error) {
 		return Change{Summary: "found all blocks in " + order}, nil
 	}
 	change.Summary = fmt.Sprintf("moved %s into %s, in %s (%s)",
-		count(len(change.Moved), "block"), order, count(len(functions), "function"), few(functions, describe))
+		prose.Count(len(change.Moved), "block"), order,
+		prose.Count(len(functions), "function"), few(functions, describe))
 	return change, m.Commit()
 }
 
-func (m *Module) layout(f *spirv.Function) []flow.Block {
+func (m *Module) blockOrder(f *spirv.Function) []flow.Block {
 	cfg := flow.NewCFG(m.decoded, f)
 	if m.decoded.IsShader() {
 		if order := reversePostorder(cfg, true); slices.IsSorted(order) || !m.usesLaterValue(f, order) {
@@ -63,7 +66,8 @@ func reversePostorder(cfg *flow.CFG, structured bool) []flow.Block {
 	order, seen := make([]flow.Block, 0, cfg.Len()), make([]bool, cfg.Len())
 	for stack := []step{{block: 0}}; len(stack) > 0; {
 		top := stack[len(stack)-1]
-		switch stack = stack[:len(stack)-1]; {
+		stack = stack[:len(stack)-1]
+		switch {
 		case top.leave:
 			order = append(order, top.block)
 		case top.block != spirv.NoBlock && !seen[top.block]:
@@ -87,17 +91,20 @@ func reversePostorder(cfg *flow.CFG, structured bool) []flow.Block {
 	return order
 }
 
-// usesLaterValue reports whether a layout puts a use before its definition. An
+// usesLaterValue reports whether an order puts a use before its definition. An
 // unreachable merge block or continue target is exempt from dominance, and can
 // use any value before it; it then has to wait at the end with the dead blocks.
-func (m *Module) usesLaterValue(f *spirv.Function, layout []flow.Block) bool {
-	placed := make([]bool, len(layout))
-	for _, b := range layout {
+func (m *Module) usesLaterValue(f *spirv.Function, order []flow.Block) bool {
+	placed := make([]bool, len(order))
+	for _, b := range order {
 		placed[b] = true
 		for in := range m.decoded.Instructions(f.Blocks[b].Span) {
-			for i := range m.uses(in) {
-				owner, home := m.decoded.Owner(in.ID(i))
-				if owner == f && home != spirv.NoBlock && !placed[home] && f.Blocks[home].Label != in.ID(i) && in.Op() != grammar.OpPhi {
+			if in.Op() == grammar.OpPhi {
+				continue
+			}
+			for _, use := range m.uses(in) {
+				owner, home := m.decoded.Owner(use.ID)
+				if owner == f && home != spirv.NoBlock && !placed[home] && f.Blocks[home].Label != use.ID {
 					return true
 				}
 			}

@@ -1,9 +1,11 @@
 package edit
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -23,10 +25,7 @@ func (m *Module) Prune() (Change, error) {
 	}
 
 	r := m.newReach()
-	r.need(m.decorated(func(d grammar.Decoration, in spirv.Instruction) bool {
-		return d == grammar.DecorationReferencedIndirectlyINTEL ||
-			d == grammar.DecorationLinkageAttributes && linkageOf(in) != grammar.LinkageTypeImport
-	})...)
+	r.need(m.usedFromOutside()...)
 	r.trace()
 
 	removed := r.unreached(gone)
@@ -44,14 +43,30 @@ func (m *Module) Prune() (Change, error) {
 	return Change{Summary: m.pruned(removed[:functions], removed[functions:]), Removed: removed}, m.Commit()
 }
 
+// usedFromOutside returns what is exported, or may be called through a pointer.
+func (m *Module) usedFromOutside() []spirv.ID {
+	var ids []spirv.ID
+	for id, d := range m.decoded.Decorated(grammar.DecorationLinkageAttributes) {
+		if d.Member == spirv.Whole && d.Linkage() != grammar.LinkageTypeImport {
+			ids = append(ids, id)
+		}
+	}
+	for id, d := range m.decoded.Decorated(grammar.DecorationReferencedIndirectlyINTEL) {
+		if d.Member == spirv.Whole {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 func (m *Module) pruned(functions, blocks []spirv.ID) string {
 	var parts []string
 	if len(functions) > 0 {
 		names := few(functions, func(id spirv.ID) string { return describe(m.decoded.Function(id)) })
-		parts = append(parts, count(len(functions), "unused function")+" ("+names+")")
+		parts = append(parts, prose.Count(len(functions), "unused function")+" ("+names+")")
 	}
 	if len(blocks) > 0 {
-		parts = append(parts, count(len(blocks), "dead block")+" ("+few(blocks, spirv.ID.String)+")")
+		parts = append(parts, prose.Count(len(blocks), "dead block")+" ("+few(blocks, spirv.ID.String)+")")
 	}
 	return "removed " + strings.Join(parts, " and ")
 }
@@ -87,23 +102,35 @@ func (m *Module) markBlocks(f *spirv.Function, live idSet) {
 			need(value)
 		}
 		for in := range m.decoded.Instructions(b.Span) {
-			for i := range m.uses(in) {
-				switch id := in.ID(i); {
-				case in.Op() != grammar.OpPhi:
-					need(id)
-				case i < firstPhiPair || (i-firstPhiPair)%2 == 1: // the type, or a parent
-				case live.has(in.ID(i + 1)):
-					need(id)
-				default:
-					waiting[in.ID(i+1)] = append(waiting[in.ID(i+1)], id)
+			if in.Op() != grammar.OpPhi {
+				for _, use := range m.uses(in) {
+					need(use.ID)
+				}
+				continue
+			}
+			need(in.Type())
+			for value, parent := range incoming(in) {
+				if live.has(parent) {
+					need(value)
+				} else {
+					waiting[parent] = append(waiting[parent], value)
 				}
 			}
 		}
 	}
 }
 
-// firstPhiPair is the word at which the values and parents of an OpPhi start.
-const firstPhiPair = 3
+// incoming yields each value of a phi with the parent that gives it.
+func incoming(phi spirv.Instruction) iter.Seq2[spirv.ID, spirv.ID] {
+	return func(yield func(value, parent spirv.ID) bool) {
+		pairs := phi.Incoming()
+		for i := 0; i+1 < len(pairs); i += 2 {
+			if !yield(pairs[i], pairs[i+1]) {
+				return
+			}
+		}
+	}
+}
 
 // removeDeadBlocks adds what they define to gone, and returns their labels.
 func (f *Function) removeDeadBlocks(live, gone idSet) []spirv.ID {
@@ -137,9 +164,9 @@ func (b *Block) replaceParents(replace func(spirv.ID) spirv.ID) {
 			return append(dst, in.Words...)
 		}
 		operands := []spirv.ID{in.Type(), in.Result()}
-		for i := firstPhiPair; i < len(in.Words); i += 2 {
-			if parent := replace(in.ID(i + 1)); parent != 0 {
-				operands = append(operands, in.ID(i), parent)
+		for value, old := range incoming(in) {
+			if parent := replace(old); parent != 0 {
+				operands = append(operands, value, parent)
 			}
 		}
 		return append(dst, Instruction(grammar.OpPhi, operands...)...)

@@ -55,7 +55,7 @@ func (m *Module) newReach() *reach {
 	for owner, in := range m.owned {
 		switch op := in.Op(); {
 		case isCoreLine(op):
-			file = in.ID(1)
+			file = in.File()
 		case op == grammar.OpFunction:
 			r.attach(owner, file)
 			file = 0
@@ -80,7 +80,7 @@ func (m *Module) owned(yield func(spirv.ID, spirv.Instruction) bool) {
 	each := func(c Code) bool {
 		for in := range c.All() {
 			op := in.Op()
-			if !inGraph && !isContinuation(op) {
+			if !inGraph && !spirv.IsContinuation(op) {
 				owner = in.Result()
 			}
 			inGraph = op == grammar.OpGraphARM || inGraph && op != grammar.OpGraphEndARM
@@ -104,14 +104,14 @@ func (m *Module) owned(yield func(spirv.ID, spirv.Instruction) bool) {
 func (r *reach) statement(in spirv.Instruction) {
 	switch op := in.Op(); {
 	case op == grammar.OpGroupDecorate || op == grammar.OpGroupMemberDecorate:
-		for i := range r.uses(in) {
-			r.attach(in.ID(i), in.ID(1))
+		for target := range in.GroupTargets() {
+			r.attach(target.ID, in.DecorationGroup())
 		}
 	case op.Class() == grammar.ClassAnnotation:
-		r.attachUses(in.ID(1), in)
+		r.attachUses(in.Target(), in)
 	case op.Class() != grammar.ClassDebug && op != grammar.OpTypeForwardPointer:
-		for i := range r.uses(in) {
-			r.need(in.ID(i))
+		for _, use := range r.uses(in) {
+			r.need(use.ID)
 		}
 	}
 }
@@ -130,15 +130,13 @@ func (r *reach) debugInfo(in spirv.Instruction, source spirv.ID) spirv.ID {
 	case grammar.DebugSourceContinued:
 		subject = source
 	case grammar.DebugGlobalVariable:
-		subject = in.ID(wordVariable)
+		subject = r.decoded.ExtOperand(in, "Variable")
 	case grammar.DebugFunction:
-		if set != grammar.ExtShaderDebugInfo {
-			subject = in.ID(wordFunction)
-		}
+		subject = r.decoded.ExtOperand(in, "Function") // only the two OpenCL sets have it
 	case grammar.DebugEntryPoint:
-		subject = in.ID(wordFirstOperand)
+		subject = r.decoded.ExtOperand(in, "Entry Point")
 	case grammar.DebugBuildIdentifier, grammar.DebugStoragePath:
-		subject = in.ID(wordSet)
+		subject = in.Set()
 	}
 	r.attach(subject, in.Result())
 	return source
@@ -151,8 +149,8 @@ func (r *reach) attach(subject, needed spirv.ID) {
 }
 
 func (r *reach) attachUses(subject spirv.ID, in spirv.Instruction) {
-	for i := range r.uses(in) {
-		r.attach(subject, in.ID(i))
+	for _, use := range r.uses(in) {
+		r.attach(subject, use.ID)
 	}
 }
 
@@ -189,9 +187,9 @@ func (r *reach) trace() {
 // visit needs the operands of an instruction of f, or of no function.
 func (r *reach) visit(in spirv.Instruction, f *spirv.Function) {
 	remark := r.isRemark(in)
-	for i := range r.uses(in) {
-		if id := in.ID(i); !remark || !r.merelyMentioned(id, f) {
-			r.need(id)
+	for _, use := range r.uses(in) {
+		if !remark || !r.merelyMentioned(use.ID, f) {
+			r.need(use.ID)
 		}
 	}
 }

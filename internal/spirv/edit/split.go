@@ -19,7 +19,10 @@ func (m *Module) SplitEdge(from, to spirv.ID) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	s := splitter{CFG: flow.NewCFG(m.decoded, source), f: f, from: m.decoded.Block(source, from), to: m.decoded.Block(source, to)}
+	s := splitter{
+		CFG: flow.NewCFG(m.decoded, source), f: f,
+		from: m.decoded.Block(source, from), to: m.decoded.Block(source, to),
+	}
 	if !slices.Contains(s.Successors.Of(s.from), s.to) {
 		return Change{}, s.noEdge()
 	}
@@ -128,11 +131,17 @@ func (s *splitter) headerNaming(b flow.Block) flow.Block {
 
 // takeRole has a header's merge instruction name the new block in place of old.
 func (s *splitter) takeRole(header, old flow.Block) string {
-	word, role := 2, "continue target"
+	merge := s.Module.At(s.Function.Blocks[header].Merge)
+	label, role := merge.ContinueTarget(), "continue target"
 	if s.Header(header).Merge == old {
-		word, role = 1, "merge block"
+		label, role = merge.MergeBlock(), "merge block"
 	}
-	s.writable(header, s.Function.Blocks[header].Merge)[word] = uint32(s.added)
+	for _, use := range s.f.module.uses(merge) {
+		if use.ID == label {
+			s.writable(header, merge.Pos)[use.Word] = uint32(s.added)
+			break
+		}
+	}
 	return fmt.Sprintf(", as the new %s of %v", role, s.Label(header))
 }
 
@@ -140,6 +149,7 @@ func (s *splitter) takeRole(header, old flow.Block) string {
 func (s *splitter) addSelection(merge spirv.ID) string {
 	b := s.f.Blocks[s.from]
 	at := len(b.Body) - len(s.terminator().Words)
-	b.Body = slices.Concat(b.Body[:at], Instruction(grammar.OpSelectionMerge, merge).with(uint32(grammar.SelectionControlNone)), b.Body[at:])
+	selection := Instruction(grammar.OpSelectionMerge, merge).with(uint32(grammar.SelectionControlNone))
+	b.Body = slices.Concat(b.Body[:at], selection, b.Body[at:])
 	return fmt.Sprintf(", and made %v a selection header with the merge block %v", b.Label, merge)
 }

@@ -3,6 +3,7 @@ package edit
 import (
 	"fmt"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -39,14 +40,15 @@ func (m *Module) Stub(id spirv.ID) (Change, error) {
 
 	ret, what := m.bareReturn(f.ResultType)
 	entry.Body = append(entry.Body, ret...)
-	change.Summary = fmt.Sprintf("replaced the %s of %s with %s", count(len(source.Blocks), "block"), describe(source), what)
+	change.Summary = fmt.Sprintf("replaced the %s of %s with %s",
+		prose.Count(len(source.Blocks), "block"), describe(source), what)
 	return change, m.Commit()
 }
 
 // bareReturn returns zero rather than an undefined value where it can: a driver
 // may delete all that depends on the latter, and the crash along with it.
 func (m *Module) bareReturn(typ spirv.ID) (ret Code, what string) {
-	if m.decoded.Def(typ).Op() == grammar.OpTypeVoid {
+	if m.decoded.Type(typ).IsVoid() {
 		return Instruction[uint32](grammar.OpReturn), "a return"
 	}
 	op, what := grammar.OpUndef, "a return of an undefined value"
@@ -59,21 +61,22 @@ func (m *Module) bareReturn(typ spirv.ID) (ret Code, what string) {
 // hasNull reports whether a type is among those that OpConstantNull may have.
 func (m *Module) hasNull(typ spirv.ID) bool {
 	seen := m.newIDSet()
-	for work := []uint32{uint32(typ)}; len(work) > 0; {
-		id := spirv.ID(work[0])
-		if work = work[1:]; !seen.add(id) {
+	for work := []spirv.ID{typ}; len(work) > 0; {
+		id := work[0]
+		work = work[1:]
+		if !seen.add(id) {
 			continue
 		}
-		switch def := m.decoded.Def(id); def.Op() {
+		switch t := m.decoded.Type(id); t.Op() {
 		case grammar.OpTypeBool, grammar.OpTypeInt, grammar.OpTypeFloat,
 			grammar.OpTypeEvent, grammar.OpTypeDeviceEvent, grammar.OpTypeReserveId, grammar.OpTypeQueue:
 		case grammar.OpTypeVector, grammar.OpTypeMatrix, grammar.OpTypeArray,
 			grammar.OpTypeCooperativeMatrixKHR, grammar.OpTypeCooperativeMatrixNV:
-			work = append(work, def.Word(2))
+			work = append(work, t.Element().ID)
 		case grammar.OpTypeStruct:
-			work = append(work, def.From(2)...)
+			work = append(work, t.MemberTypes()...)
 		case grammar.OpTypePointer, grammar.OpTypeUntypedPointerKHR:
-			if grammar.StorageClass(def.Word(2)) == grammar.StorageClassPhysicalStorageBuffer {
+			if t.PointsInto(grammar.StorageClassPhysicalStorageBuffer) {
 				return false
 			}
 		default:

@@ -12,9 +12,9 @@ func (m *Module) spread(gone idSet) {
 	var work []spirv.ID
 	users := map[spirv.ID][]spirv.ID{}
 	depend := func(user spirv.ID, in spirv.Instruction) {
-		for i := range m.uses(in) {
-			if id := in.ID(i); !gone.has(id) {
-				users[id] = append(users[id], user)
+		for _, use := range m.uses(in) {
+			if !gone.has(use.ID) {
+				users[use.ID] = append(users[use.ID], user)
 			} else if gone.add(user) {
 				work = append(work, user)
 			}
@@ -92,22 +92,21 @@ func (s *sweeper) instruction(dst Code, in spirv.Instruction) Code {
 	}
 	start := len(dst)
 	switch {
-	case s.inGraph || isContinuation(op):
+	case s.inGraph || spirv.IsContinuation(op):
 		if !s.dropped {
 			dst = append(dst, in.Words...)
 		}
 	case s.gone.has(in.Result()):
 	case !s.mentionsGone(in):
 		dst = append(dst, in.Words...)
-	case op == grammar.OpGroupDecorate:
-		dst = s.groupTargets(dst, in, 1)
-	case op == grammar.OpGroupMemberDecorate:
-		dst = s.groupTargets(dst, in, 2)
+	case op == grammar.OpGroupDecorate || op == grammar.OpGroupMemberDecorate:
+		dst = s.groupTargets(dst, in)
 	case s.isRemark(in):
 		dst = s.debugInfo(dst, in)
 	}
 	s.inGraph = op == grammar.OpGraphARM || s.inGraph && op != grammar.OpGraphEndARM
-	if s.dropped = len(dst) == start; !s.dropped {
+	s.dropped = len(dst) == start
+	if !s.dropped {
 		s.idleLine = 0
 	}
 	return dst
@@ -120,7 +119,7 @@ func (s *sweeper) line(dst Code, in spirv.Instruction) Code {
 		dst = dst[:len(dst)-s.idleLine]
 	}
 	line := Code(in.Words)
-	if s.gone.has(in.ID(1)) {
+	if s.gone.has(in.File()) {
 		line = Instruction[uint32](grammar.OpNoLine) // or the line before would run on
 	}
 	s.dropped, s.idleLine = false, len(line)
@@ -128,33 +127,36 @@ func (s *sweeper) line(dst Code, in spirv.Instruction) Code {
 }
 
 func (s *sweeper) mentionsGone(in spirv.Instruction) bool {
-	for i := range s.uses(in) {
-		if s.gone.has(in.ID(i)) {
+	for _, use := range s.uses(in) {
+		if s.gone.has(use.ID) {
 			return true
 		}
 	}
 	return false
 }
 
-// groupTargets applies a decoration group to the targets that are left, each of
-// which takes width words.
-func (s *sweeper) groupTargets(dst Code, in spirv.Instruction, width int) Code {
+// groupTargets applies a decoration group to the targets that are left.
+func (s *sweeper) groupTargets(dst Code, in spirv.Instruction) Code {
 	var left []uint32
-	for i := 2; i < len(in.Words); i += width {
-		if !s.gone.has(in.ID(i)) {
-			left = append(left, in.Words[i:i+width]...)
+	for target := range in.GroupTargets() {
+		if s.gone.has(target.ID) {
+			continue
+		}
+		left = append(left, uint32(target.ID))
+		if target.Member != spirv.Whole {
+			left = append(left, uint32(target.Member))
 		}
 	}
-	if len(left) == 0 || s.gone.has(in.ID(1)) {
+	if len(left) == 0 || s.gone.has(in.DecorationGroup()) {
 		return dst
 	}
-	return append(dst, Instruction(in.Op(), in.ID(1)).with(left...)...)
+	return append(dst, Instruction(in.Op(), in.DecorationGroup()).with(left...)...)
 }
 
 // debugInfo appends an instruction with DebugInfoNone for each id that is gone,
 // which is how the debug-info sets mark what was optimized out.
 func (s *sweeper) debugInfo(dst Code, in spirv.Instruction) Code {
-	set := in.ID(wordSet)
+	set := in.Set()
 	if s.none[set] == 0 {
 		s.none[set] = s.NewID()
 		dst = append(dst, Instruction(grammar.OpExtInst, in.Type(), s.none[set], set, grammar.DebugInfoNone)...)

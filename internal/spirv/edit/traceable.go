@@ -59,7 +59,8 @@ func traceOperands(m *spirv.Module, in spirv.Instruction, operands []spirv.Opera
 	for i := range operands {
 		switch o := &operands[i]; {
 		case o.Kind == grammar.KindRaw:
-			return untraceable(in.Pos, "%v has operands that follow the unknown %s", in.Op(), unknownBefore(m, in, operands[i-1]))
+			return untraceable(in.Pos, "%v has operands that follow the unknown %s",
+				in.Op(), unknownBefore(m, in, operands[i-1]))
 		case o.Kind.IsID() && m.DefPos(in.ID(int(o.Start))) == 0:
 			return untraceable(in.Pos, "%v uses %v, which is not defined", in.Op(), in.ID(int(o.Start)))
 		}
@@ -70,7 +71,7 @@ func traceOperands(m *spirv.Module, in spirv.Instruction, operands []spirv.Opera
 // unknownBefore names the last operand that could be read.
 func unknownBefore(m *spirv.Module, in spirv.Instruction, o spirv.Operand) string {
 	if o.Kind == grammar.KindLiteralExtInstInteger {
-		return fmt.Sprintf("instruction %d of %q", in.Word(int(o.Start)), m.Def(in.ID(wordSet)).Text(2))
+		return fmt.Sprintf("instruction %d of %q", in.Word(int(o.Start)), m.Def(in.Set()).Name())
 	}
 	return fmt.Sprintf("%v %d", o.Kind, in.Word(int(o.Start)))
 }

@@ -13,16 +13,18 @@ func TestOpenRefusesWhatItCannotTrace(t *testing.T) {
 	type u = uint32
 	function := Instruction[u](grammar.OpFunction, 2, 60, 0, 3)
 	for cause, added := range map[string]Code{
-		"opcode 31420 is unknown":                                          Instruction[u](31420),
-		"%2 is defined twice":                                              Instruction[u](grammar.OpTypeBool, 2),
-		"OpName uses %60, which is not defined":                            Instruction[u](grammar.OpName, 60, 0),
-		"OpTypeInt lacks an operand":                                       Instruction[u](grammar.OpTypeInt, 60, 32),
-		"OpNop has more words than its operands take":                      Instruction[u](grammar.OpNop, 1),
-		"function %60 has no OpFunctionEnd":                                function,
-		"block %61 has no terminator":                                      slices.Concat(function, Instruction[u](grammar.OpLabel, 61), Instruction[u](grammar.OpFunctionEnd)),
+		"opcode 31420 is unknown":                     Instruction[u](31420),
+		"%2 is defined twice":                         Instruction[u](grammar.OpTypeBool, 2),
+		"OpName uses %60, which is not defined":       Instruction[u](grammar.OpName, 60, 0),
+		"OpTypeInt lacks an operand":                  Instruction[u](grammar.OpTypeInt, 60, 32),
+		"OpNop has more words than its operands take": Instruction[u](grammar.OpNop, 1),
+		"function %60 has no OpFunctionEnd":           function,
+		"block %61 has no terminator": slices.Concat(function,
+			Instruction[u](grammar.OpLabel, 61), Instruction[u](grammar.OpFunctionEnd)),
 		"OpDecorate has operands that follow the unknown Decoration 31000": Instruction[u](grammar.OpDecorate, 2, 31000, 5),
 		`OpExtInst has operands that follow the unknown instruction 7 of "New"`: slices.Concat(
-			Instruction[u](grammar.OpExtInstImport, 60).withText("New"), Instruction[u](grammar.OpExtInst, 2, 61, 60, 7, 5)),
+			Instruction[u](grammar.OpExtInstImport, 60).withText("New"),
+			Instruction[u](grammar.OpExtInst, 2, 61, 60, 7, 5)),
 		"": Instruction[u](grammar.OpCapability, 31000),
 	} {
 		m := open(t, "loops")

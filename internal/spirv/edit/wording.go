@@ -1,26 +1,19 @@
 package edit
 
 import (
-	"fmt"
 	"strings"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 )
 
-// describe names a function for people, as in "main %4".
+// describe names a function for people, as in "main %4". Unlike MentionFunction
+// it never cuts the name short, since an edit says it only once.
 func describe(f *spirv.Function) string {
 	if f.Name == "" {
 		return "function " + f.ID.String()
 	}
 	return f.Name + " " + f.ID.String()
-}
-
-// count returns a number and its noun, as in "1 block" or "2 blocks".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // few lists the first items of a list that may be long.
@@ -31,7 +24,7 @@ func few[T any](items []T, name func(T) string) string {
 		names = append(names, name(item))
 	}
 	if len(items) > most {
-		names = append(names, "…")
+		names = append(names, prose.Ellipsis)
 	}
 	return strings.Join(names, ", ")
 }

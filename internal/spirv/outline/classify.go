@@ -7,15 +7,15 @@ import (
 )
 
 // classify says what an item is, and what it is known by.
-func (l *layout) classify(item int) diff.Item {
-	in := l.m.At(l.parts[item].head)
+func (c *contents) classify(item int) diff.Item {
+	in := c.m.At(c.parts[item].head)
 	switch in.Op() {
 	case grammar.OpCapability:
 		return diff.Item{What: "capability", Key: declaredName(in)}
 	case grammar.OpExtension:
 		// This one only allows instruction sets, which are compared themselves.
 		name := declaredName(in)
-		return diff.Item{What: "extension", Key: name, Quiet: !l.debug && name == "SPV_KHR_non_semantic_info"}
+		return diff.Item{What: "extension", Key: name, Quiet: !c.debug && name == "SPV_KHR_non_semantic_info"}
 	case grammar.OpExtInstImport:
 		return diff.Item{What: "instruction set", Key: declaredName(in)}
 	case grammar.OpMemoryModel:
@@ -23,28 +23,29 @@ func (l *layout) classify(item int) diff.Item {
 	case grammar.OpEntryPoint:
 		return diff.Item{What: "entry point", Key: entryKey(in), Name: declaredName(in)}
 	}
-	it := declaration(l.m, in)
+	it := declaration(c.m, in)
 	if in.Result() == 0 {
 		it.Key, it.Value = in.Op().String(), false
 		return it
 	}
-	if entry := l.entries[in.Result()]; entry != nil {
-		it.Key = entryKey(l.m.At(entry.Pos))
+	if entry := c.entries[in.Result()]; entry != nil {
+		it.Key = entryKey(c.m.At(entry.Pos))
 	}
-	for _, line := range l.linesOf(item) {
-		if remark := l.m.At(line.pos); remark.Op() == grammar.OpDecorate && remark.ID(1) == in.Result() {
-			switch grammar.Decoration(remark.Word(2)) {
+	for _, line := range c.linesOf(item) {
+		if remark := c.m.At(line.pos); remark.Op() == grammar.OpDecorate && remark.Target() == in.Result() {
+			switch remark.Decoration() {
 			case grammar.DecorationLinkageAttributes:
-				it.Key, it.Value = remark.Text(3), false
+				linkage := spirv.Decoration{Parameters: remark.DecorationParameters()}
+				it.Key, it.Value = linkage.Text(), false
 			case grammar.DecorationBuiltIn: // WorkgroupSize has its effect without being used
 				it.Value = false
 			}
 		}
 	}
 	if it.Value {
-		it.Quiet = l.facts(in.Result()).debugged || !l.debug && in.Op() == grammar.OpString
+		it.Quiet = c.facts(in.Result()).debugged || !c.debug && in.Op() == grammar.OpString
 	} else {
-		it.Name = l.m.Name(in.Result())
+		it.Name = c.m.Name(in.Result())
 	}
 	return it
 }
@@ -78,7 +79,7 @@ func declaration(m *spirv.Module, in spirv.Instruction) diff.Item {
 }
 
 func entryKey(in spirv.Instruction) string {
-	return in.Text(3) + ":" + grammar.ExecutionModel(in.Word(1)).String()
+	return in.Name() + ":" + in.ExecutionModel().String()
 }
 
 // declaredName returns what an instruction of the module's interface declares,
@@ -86,13 +87,9 @@ func entryKey(in spirv.Instruction) string {
 func declaredName(in spirv.Instruction) string {
 	switch in.Op() {
 	case grammar.OpCapability:
-		return grammar.Capability(in.Word(1)).String()
-	case grammar.OpExtension:
-		return in.Text(1)
-	case grammar.OpExtInstImport:
-		return in.Text(2)
-	case grammar.OpEntryPoint:
-		return in.Text(3)
+		return in.Capability().String()
+	case grammar.OpExtension, grammar.OpExtInstImport, grammar.OpEntryPoint:
+		return in.Name()
 	}
 	return ""
 }

@@ -24,16 +24,16 @@ func Pair(older, newer *spirv.Module, debug bool) diff.Input {
 }
 
 func build(m *spirv.Module, debug bool) *diff.Outline {
-	l := layOut(m, debug)
+	c := contentsOf(m, debug)
 	printer := sync.OnceValue(func() *asm.Printer { return asm.Friendly(m) })
-	b := builder{layout: l, undefined: map[spirv.ID]int{}}
-	b.out = diff.New(&source{m, l.parts, printer}, len(l.parts), len(l.lines), len(m.Words)/2)
+	b := builder{contents: c, undefined: map[spirv.ID]int{}}
+	b.out = diff.New(&source{m, c.parts, printer}, len(c.parts), len(c.lines), len(m.Words)/2)
 
 	b.out.AddItem(diff.Item{What: "version", Key: "SPIR-V"})
 	b.out.AddLine(0, diff.Hash(0).Add(uint64(m.Version)).Add(uint64(m.Schema)))
-	for b.item = 1; b.item < len(l.parts); b.item++ {
-		b.out.AddItem(l.classify(b.item))
-		for _, line := range l.linesOf(b.item) {
+	for b.item = 1; b.item < len(c.parts); b.item++ {
+		b.out.AddItem(c.classify(b.item))
+		for _, line := range c.linesOf(b.item) {
 			b.addLine(line)
 		}
 	}
@@ -44,14 +44,15 @@ func build(m *spirv.Module, debug bool) *diff.Outline {
 }
 
 type builder struct {
-	*layout
+	*contents
 	out  *diff.Outline
 	item int
 	// undefined gives an item to each id that is used but not defined.
 	undefined map[spirv.ID]int
 
-	shape diff.Hash
-	refs  []diff.Ref
+	shape    diff.Hash
+	refs     []diff.Ref
+	operands []spirv.Operand // scratch
 }
 
 func (b *builder) addLine(line line) {
@@ -60,7 +61,7 @@ func (b *builder) addLine(line line) {
 	if line.target == 0 {
 		b.addOperands(in)
 	} else {
-		b.refer(in.ID(1))
+		b.refer(in.DecorationGroup())
 		b.refer(in.ID(int(line.target)))
 		if in.Op() == grammar.OpGroupMemberDecorate {
 			b.shape = b.shape.Add(uint64(in.Word(int(line.target) + 1)))
@@ -96,8 +97,9 @@ func (b *builder) refer(id spirv.ID) {
 	case int(p.item) == b.item:
 		b.refs = append(b.refs, diff.ToLine(int(p.line)))
 	default:
+		b.refs = append(b.refs, diff.ToItem(int(p.item)))
 		// Only an invalid module reaches into the middle of another function.
-		if b.refs = append(b.refs, diff.ToItem(int(p.item))); b.parts[p.item].id != id {
+		if b.parts[p.item].id != id {
 			b.shape = b.shape.Add(uint64(len(b.refs))).Add(uint64(p.line))
 		}
 	}

@@ -212,7 +212,7 @@ func isForDebugging(m *spirv.Module, declaration spirv.Instruction) bool {
 	if declaration.Op() == grammar.OpExtInstImport {
 		return m.ExtSet(declaration.Result()).IsDebugInfo()
 	}
-	facts := layOut(m, false).facts(declaration.Result())
+	facts := contentsOf(m, false).facts(declaration.Result())
 	return facts != nil && facts.debugged
 }
 

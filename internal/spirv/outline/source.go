@@ -47,7 +47,10 @@ func (s *source) measure(f *spirv.Function) diff.Figures {
 			loops++
 		}
 	}
-	return diff.Figures{Blocks: doc.Some(cfg.Len()), Loops: doc.Some(loops), Instructions: doc.Some(instructions), Size: doc.Some(f.Size())}
+	return diff.Figures{
+		Blocks: doc.Some(cfg.Len()), Loops: doc.Some(loops),
+		Instructions: doc.Some(instructions), Size: doc.Some(f.Size()),
+	}
 }
 
 func (s *source) Describe(item int) diff.Side {
@@ -73,11 +76,12 @@ func (s *source) Describe(item int) diff.Side {
 func (s *source) Spell(t *doc.Text, item, _, offset int) {
 	switch in := s.m.At(spirv.Pos(offset / 4)); {
 	case item == 0:
-		if t.Plain(s.m.Version.String()); s.m.Schema != 0 {
+		t.Plain(s.m.Version.String())
+		if s.m.Schema != 0 {
 			t.Ref(doc.Plain, ", schema ", s.m.Schema)
 		}
 	case in.Op() == grammar.OpGroupDecorate || in.Op() == grammar.OpGroupMemberDecorate:
-		s.printer().ID(t.Plain(in.Op().String()).Plain(" "), in.ID(1))
+		s.printer().ID(t.Plain(in.Op().String()).Plain(" "), in.DecorationGroup())
 	default:
 		s.printer().Instruction(t, in)
 	}
