@@ -53,7 +53,8 @@ func (a attachment) compareKey(b attachment) int {
 	return cmp.Or(cmp.Compare(a.member, b.member), cmp.Compare(a.kind, b.kind))
 }
 
-// Decoration returns the first decoration of some kind that an id has.
+// Decoration returns the first decoration of some kind that an id has. Its own
+// come before those of its groups.
 func (m *Module) Decoration(id ID, kind grammar.Decoration) (Decoration, bool) {
 	return m.MemberDecoration(id, Whole, kind)
 }

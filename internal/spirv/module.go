@@ -55,7 +55,7 @@ type Module struct {
 	text     map[textKey]string
 
 	annotations []Pos
-	calls []Pos
+	calls       []Pos
 	decorations lazy.Value[[]attachment]
 
 	linesOnce, textOnce sync.Once

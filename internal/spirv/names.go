@@ -55,15 +55,25 @@ func (f *Function) offerName(words []uint32) {
 	}
 }
 
+// linkFunctions lets Import prevail over any other linkage, as the validator does.
 func (m *Module) linkFunctions() {
+	ofGroup := map[Pos]grammar.LinkageType{} // which spares reading a long name for each target
 	for id, d := range m.Decorated(grammar.DecorationLinkageAttributes) {
 		f := m.Function(id)
-		if f == nil {
+		if f == nil || d.Member != Whole {
 			continue
 		}
-		f.Linkage, f.Linked = d.Linkage(), true
-		if !d.Grouped { // a group's name cannot be that of each of its targets
+		linkage, known := ofGroup[d.Pos]
+		if !known {
+			linkage = d.Linkage()
+		}
+		if d.Grouped {
+			ofGroup[d.Pos] = linkage
+		} else { // a group's name cannot be that of each of its targets
 			f.offerName(d.Parameters)
+		}
+		if !f.Linked || f.Linkage != grammar.LinkageTypeImport {
+			f.Linkage, f.Linked = linkage, true
 		}
 	}
 }

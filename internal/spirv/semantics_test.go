@@ -84,3 +84,24 @@ func TestDecorationsComeThroughGroups(t *testing.T) {
 		t.Errorf("the structure has its member's %v", d)
 	}
 }
+
+func TestLinkageIsThatOfTheFunctionItself(t *testing.T) {
+	const group, both, member, noName = 1, 2, 3, 0
+	const linkage = uint32(grammar.DecorationLinkageAttributes)
+	imported, exported := uint32(grammar.LinkageTypeImport), uint32(grammar.LinkageTypeExport)
+	m := moduleOf(t,
+		instruction(grammar.OpDecorate, group, linkage, noName, exported),
+		instruction(grammar.OpDecorationGroup, group),
+		instruction(grammar.OpGroupDecorate, group, both),
+		instruction(grammar.OpDecorate, both, linkage, noName, imported),
+		instruction(grammar.OpMemberDecorate, member, 0, linkage, noName, imported),
+		instruction(grammar.OpFunction, 0, both, 0, 0), instruction(grammar.OpFunctionEnd),
+		instruction(grammar.OpFunction, 0, member, 0, 0), instruction(grammar.OpFunctionEnd),
+	)
+	if f := m.Function(both); f.Linkage != grammar.LinkageTypeImport {
+		t.Errorf("with both linkages, the function has %v", f.Linkage)
+	}
+	if m.Function(member).Linked {
+		t.Error("a member's decoration gave the function a linkage")
+	}
+}

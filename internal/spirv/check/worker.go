@@ -87,6 +87,7 @@ func (w *worker) checkFunction(f *spirv.Function, g *flow.CFG) []*rule.Fault {
 // walkFunction checks each instruction of the function, as far as they can be trusted.
 func (w *worker) walkFunction() {
 	at := &w.In
+	var blockEnd spirv.Pos
 	for in := range w.Instructions(at.Function.Span) {
 		trust := container.Read(w.Context, in)
 		if trust == container.Unreadable || at.Garbled {
@@ -96,13 +97,13 @@ func (w *worker) walkFunction() {
 		at.Garbled = trust == container.Misleading
 		if in.Op() == grammar.OpLabel {
 			at.LastBlock++
-			at.Block = at.LastBlock
+			at.Block, blockEnd = at.LastBlock, at.Function.Blocks[at.LastBlock].End
 		}
 		w.instruction(in)
 		if in.Op() == grammar.OpFunctionParameter {
 			at.Parameters++
 		}
-		if at.Block != spirv.NoBlock && in.End() == at.Function.Blocks[at.Block].End {
+		if in.End() == blockEnd {
 			at.Block = spirv.NoBlock
 		}
 	}

@@ -19,7 +19,7 @@ type walker struct {
 	*rule.Context
 	next    spirv.Pos // where the last instruction ended
 	runEnd  spirv.Pos // of the instruction that ended the block's opening phis or variables
-openEnd spirv.Pos // of the latest block without a terminator
+	openEnd spirv.Pos // of the latest block without a terminator
 	strayed bool      // in a run of misplaced instructions that has been reported
 	inGraph bool      // between OpGraphARM and OpGraphEndARM
 	// unterminated holds the last instruction of each block without a terminator.

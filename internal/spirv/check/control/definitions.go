@@ -19,7 +19,7 @@ type definitions struct {
 	dominance *dominance
 	code      spirv.Pos // where the first function starts
 
-blockStart spirv.Pos // of the block in hand or, outside the blocks, of the instruction
+	blockStart      spirv.Pos  // of the block in hand or, outside the blocks, of the instruction
 	always          spirv.Span // the parameters and the entry block, whose ids are available in every block
 	forwardPointers map[spirv.ID]bool
 	dangling        []demand // the names and decorations of ids that are never defined

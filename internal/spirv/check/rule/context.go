@@ -35,7 +35,7 @@ type Place struct {
 	Garbled bool
 }
 
-// Graph returns the control flow of the function in hand.
+// Graph returns the control flow of the function in hand. There must be one.
 func (c *Context) Graph() *flow.CFG {
 	if c.In.Graph == nil {
 		c.In.Graph = c.CFG(c.In.Function)

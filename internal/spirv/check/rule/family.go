@@ -61,7 +61,8 @@ type Walker interface {
 func (f *Family) OnModule(check func(*Context)) { f.ModuleChecks = append(f.ModuleChecks, check) }
 
 // On has a check called for each instruction with one of some opcodes, wherever
-// it stands. The instruction's word count fits its operands.
+// it stands: outside the functions there is no Graph and no Label. Its word count
+// fits its operands, unless one of those is unknown, or it is a phi or a switch.
 func (f *Family) On(check func(*Context, spirv.Instruction), ops ...grammar.Op) {
 	for _, op := range ops {
 		f.InstructionChecks = append(f.InstructionChecks, InstructionCheck{op, check})

@@ -17,22 +17,26 @@ type Fault struct {
 	// that of an edge.
 	Target spirv.BlockIndex
 
-	place  spirv.Pos // gives the function and the source line
-	cause  uint32    // only if hasCause
-	module *spirv.Module
-	ids    []spirv.ID
-	lines  []Words // the message, and then the notes
+	place   spirv.Pos // gives the function and the source line
+	cause   uint32    // only if hasCause
+	module  *spirv.Module
+	ids     []spirv.ID
+	message Words
+	notes   []Words
 
 	hasCause, withdrawn bool
 }
 
 // Say gives the fault its message. The arguments are formatted later, so they
 // must not change.
-func (f *Fault) Say(format string, args ...any) *Fault { return f.Note(format, args...) }
+func (f *Fault) Say(format string, args ...any) *Fault {
+	f.message = Phrase(format, args...)
+	return f
+}
 
 // Note adds a line below the message.
 func (f *Fault) Note(format string, args ...any) *Fault {
-	f.lines = append(f.lines, Phrase(format, args...))
+	f.notes = append(f.notes, Phrase(format, args...))
 	return f
 }
 
@@ -78,8 +82,11 @@ func (f *Fault) Common() finding.Fault {
 
 // Word implements finding.Wording.
 func (f *Fault) Word(worded *finding.Finding) {
-	worded.Message = f.lines[0]()
-	for _, note := range f.lines[1:] {
+	worded.Message = f.Rule.Summary
+	if f.message != nil {
+		worded.Message = f.message()
+	}
+	for _, note := range f.notes {
 		worded.Notes = append(worded.Notes, note())
 	}
 	for _, id := range f.ids {
