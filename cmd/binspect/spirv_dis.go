@@ -55,5 +55,5 @@ func disassemble(s *run.Subject, options report.DisOptions) doc.Report {
 	if options.Source && !s.SPIRV.HasLines() {
 		s.Notes = append(s.Notes, "the module records no source lines; compile it with -g")
 	}
-	return report.NewDisassembly(s.SPIRV.Module, options)
+	return report.NewDisassembly(s.SPIRV, options)
 }

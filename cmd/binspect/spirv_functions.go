@@ -36,7 +36,7 @@ for --sort and --max, are:
 		reports: []doc.Report{&report.Functions{}},
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {
-				return report.NewFunctions(s.SPIRV.Module, s.SPIRVFunctions()), nil
+				return report.NewFunctions(s.SPIRV, s.SPIRVFunctions()), nil
 			}
 			return rows.inspect(a, args, run.Job{SPIRV: reporter, Functions: &functions})
 		},

@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"math"
 	"strconv"
 
 	"github.com/binspect/binspect/internal/prose"
@@ -99,10 +98,9 @@ func (t *Text) Bytes(style Style, b []byte) *Text {
 
 // Int appends n in decimal.
 func (t *Text) Int(style Style, n int) *Text {
-	if 0 <= n && int64(n) <= math.MaxUint32 {
-		return t.Ref(style, "", uint32(n))
-	}
-	return t.Add(style, strconv.Itoa(n))
+	from := len(t.Buf)
+	t.Buf = strconv.AppendInt(t.Buf, int64(n), 10)
+	return t.Paint(style, from)
 }
 
 // Ref appends a numbered reference, as in "%12" or "r3".
@@ -111,7 +109,7 @@ func (t *Text) Ref(style Style, prefix string, n uint32) *Text {
 	for i := range len(prefix) {
 		t.Buf = append(t.Buf, prefix[i])
 	}
-	t.Buf = AppendDecimal(t.Buf, n)
+	t.Buf = strconv.AppendUint(t.Buf, uint64(n), 10)
 	return t.Paint(style, from)
 }
 

@@ -4,6 +4,7 @@ package draw
 
 import (
 	"io"
+	"strconv"
 	"sync"
 
 	"github.com/binspect/binspect/internal/parallel"
@@ -24,11 +25,11 @@ type language interface {
 type name struct{ graph, index int }
 
 func (n name) append(out []byte, prefix string) []byte {
-	out = doc.AppendDecimal(append(out, prefix...), uint32(n.graph))
+	out = strconv.AppendInt(append(out, prefix...), int64(n.graph), 10)
 	if n.index == doc.NoCluster {
 		return out
 	}
-	return doc.AppendDecimal(append(out, '_'), uint32(n.index))
+	return strconv.AppendInt(append(out, '_'), int64(n.index), 10)
 }
 
 // Picture is one DOT or Mermaid document, to which drawings are added in turn.

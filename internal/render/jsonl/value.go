@@ -8,8 +8,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/binspect/binspect/internal/render/doc"
 )
 
 // value encodes v, which must be addressable.
@@ -18,17 +16,9 @@ func (e *encoder) value(s *shape, v reflect.Value) {
 	case kindBool:
 		e.buf = strconv.AppendBool(e.buf, v.Bool())
 	case kindInt:
-		if n := v.Int(); int64(uint32(n)) == n {
-			e.buf = doc.AppendDecimal(e.buf, uint32(n))
-		} else {
-			e.buf = strconv.AppendInt(e.buf, n, 10)
-		}
+		e.buf = strconv.AppendInt(e.buf, v.Int(), 10)
 	case kindUint:
-		if n := v.Uint(); n <= math.MaxUint32 {
-			e.buf = doc.AppendDecimal(e.buf, uint32(n))
-		} else {
-			e.buf = strconv.AppendUint(e.buf, n, 10)
-		}
+		e.buf = strconv.AppendUint(e.buf, v.Uint(), 10)
 	case kindFloat:
 		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
 			e.null()

@@ -5,6 +5,7 @@
 package asm
 
 import (
+	"strconv"
 	"sync"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -45,12 +46,13 @@ func (p *Printer) Result(t *doc.Text, in spirv.Instruction, width int) {
 		t.Spaces(width)
 		return
 	}
-	length := len(p.names.of(in.ID(i)))
-	if length == 0 {
-		length = doc.Digits(in.Words[i])
+	var digits [10]byte
+	name := p.names.of(in.ID(i))
+	if name == nil {
+		name = strconv.AppendUint(digits[:0], uint64(in.ID(i)), 10)
 	}
-	p.ID(t.Spaces(width-length-len("% = ")), in.ID(i))
-	t.Plain(" = ")
+	t.Spaces(width - len(name) - len("% = "))
+	t.Add(doc.ID, "%").Bytes(doc.ID, name).Plain(" = ")
 }
 
 // Operation appends an instruction without its result, as in "OpLoad %float %x".
@@ -98,13 +100,14 @@ func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Op
 		case grammar.KindIDRef, grammar.KindIDResultType, grammar.KindPairIDRefIDRef:
 			buf, style = p.names.append(append(buf, ' ', '%'), spirv.ID(word)), styleOf(kind)
 		case grammar.KindLiteralInteger:
-			buf, style = doc.AppendDecimal(append(buf, ' '), word), doc.Number
+			buf, style = strconv.AppendUint(append(buf, ' '), uint64(word), 10), doc.Number
 		default:
 			e := kind.Enumerant(word)
 			if e == nil || len(e.Parameters) > 0 && len(specs) > 0 {
 				return false
 			}
-			if buf = append(append(buf, ' '), e.Name...); len(e.Parameters) > 0 {
+			buf = append(append(buf, ' '), e.Name...)
+			if len(e.Parameters) > 0 {
 				specs = e.Parameters
 			}
 		}
@@ -119,7 +122,8 @@ func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Op
 
 func unknown(t *doc.Text, in spirv.Instruction) {
 	from := len(t.Buf)
-	t.Ref(doc.Plain, "OpUnknown(", uint32(in.Op())).Plain(", ").Int(doc.Plain, len(in.Words)).Plain(")").Paint(doc.Warning, from)
+	t.Ref(doc.Plain, "OpUnknown(", uint32(in.Op())).Plain(", ").Int(doc.Plain, len(in.Words))
+	t.Plain(")").Paint(doc.Warning, from)
 	for _, word := range in.From(1) {
 		t.Plain(" ").Ref(doc.Number, "", word)
 	}

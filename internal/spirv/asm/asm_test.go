@@ -47,7 +47,8 @@ func (b *builder) name(id uint32, name string) {
 }
 
 func (b *builder) bytes() []byte {
-	data, _ := binary.Append(nil, binary.LittleEndian, append([]uint32{spirv.Magic, 0x10600, 0, b.last + 1, 0}, b.words...))
+	header := []uint32{spirv.Magic, 0x10600, 0, b.last + 1, 0}
+	data, _ := binary.Append(nil, binary.LittleEndian, append(header, b.words...))
 	return data
 }
 
@@ -81,7 +82,8 @@ func compare(t *testing.T, b *builder) {
 		out, err := peer.Output()
 		want, got := strings.Split(string(out), "\n"), strings.Split(spell(b.bytes(), printer, true), "\n")
 		if err != nil || len(want) != len(got) {
-			t.Fatalf("spirv-dis: %v: %s; it wrote %d of %d lines, up to %q", err, &stderr, len(want), len(got), got[min(len(want), len(got))-1])
+			t.Fatalf("spirv-dis: %v: %s; it wrote %d of %d lines, up to %q",
+				err, &stderr, len(want), len(got), got[min(len(want), len(got))-1])
 		}
 		faults := 0
 		for i := 0; i < len(want) && faults < 20; i++ {

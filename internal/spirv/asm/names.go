@@ -3,8 +3,8 @@ package asm
 import (
 	"bytes"
 	"hash/maphash"
+	"strconv"
 
-	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 )
 
@@ -64,7 +64,7 @@ func (n *names) append(dst []byte, id spirv.ID) []byte {
 			return append(dst, n.name(i)...)
 		}
 	}
-	return doc.AppendDecimal(dst, uint32(id))
+	return strconv.AppendUint(dst, uint64(id), 10)
 }
 
 func (n *names) name(i nameIndex) []byte { return n.text[n.entries[i-1].end:n.entries[i].end] }
@@ -93,7 +93,7 @@ func (n *names) isNumbered(id spirv.ID) bool {
 
 // avoidClash names an id if another one has its number as a name.
 func (n *names) avoidClash(id spirv.ID) {
-	if name := doc.AppendDecimal(make([]byte, 0, 32), uint32(id)); *n.find(name) != unnamed {
+	if name := strconv.AppendUint(make([]byte, 0, 32), uint64(id), 10); *n.find(name) != unnamed {
 		n.give(id, name)
 	}
 }
@@ -109,7 +109,7 @@ func (n *names) give(id spirv.ID, name []byte) {
 		}
 	}
 	for base, other := len(name), taken; other != unnamed; other = *n.find(name) {
-		name = doc.AppendDecimal(append(name[:base], '_'), n.entries[taken].suffix)
+		name = strconv.AppendUint(append(name[:base], '_'), uint64(n.entries[taken].suffix), 10)
 		n.entries[taken].suffix++
 	}
 	n.set(id, n.add(name))
@@ -121,7 +121,7 @@ func (n *names) isNumberInUse(name []byte) bool {
 		id = 10*id + uint32(c-'0')
 	}
 	// Only a number in its usual spelling comes back the same.
-	return bytes.Equal(name, doc.AppendDecimal(make([]byte, 0, 10), id)) && n.isNumbered(spirv.ID(id))
+	return bytes.Equal(name, strconv.AppendUint(make([]byte, 0, 10), uint64(id), 10)) && n.isNumbered(spirv.ID(id))
 }
 
 // find returns the place in the table that holds a name, or that would.

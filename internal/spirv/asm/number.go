@@ -13,23 +13,21 @@ import (
 
 // appendNumber appends a literal of a scalar type. It appends nothing for one
 // that has no spelling in the assembly language.
-func appendNumber(dst []byte, typ spirv.Instruction, words []uint32) []byte {
+func appendNumber(dst []byte, typ spirv.Type, words []uint32) []byte {
 	if len(words) > 2 {
 		return dst
 	}
-	value, signed := uint64(words[0]), int64(int32(words[0]))
-	if len(words) == 2 {
-		value |= uint64(words[1]) << 32
-		signed = int64(value)
-	}
+	value := spirv.LiteralBits(words)
 	switch {
-	case typ.Op() == grammar.OpTypeFloat:
-		if format, ok := floatFormatOf(typ, len(words)); ok {
+	case typ.IsFloat():
+		if format, ok := floatFormatOf(typ.Instruction, len(words)); ok {
 			return format.append(dst, value)
 		}
 		return dst
-	case typ.Op() == grammar.OpTypeInt && typ.Word(3) != 0:
-		return strconv.AppendInt(dst, signed, 10)
+	case typ.IsSigned() && len(words) == 1:
+		return strconv.AppendInt(dst, int64(int32(value)), 10)
+	case typ.IsSigned():
+		return strconv.AppendInt(dst, int64(value), 10)
 	}
 	return strconv.AppendUint(dst, value, 10)
 }
@@ -60,8 +58,9 @@ func floatFormatOf(typ spirv.Instruction, words int) (floatFormat, bool) {
 	if words == 2 {
 		return binary64, true
 	}
-	if len(typ.Words) > 3 {
-		switch grammar.FPEncoding(typ.Word(3)) {
+	const withoutEncoding = 3 // words
+	if len(typ.Words) > withoutEncoding {
+		switch typ.FloatingPointEncoding() {
 		case grammar.FPEncodingBFloat16KHR:
 			return floatFormat{8, 7, "bfloat16"}, true
 		case grammar.FPEncodingFloat8E4M3EXT:
@@ -71,7 +70,7 @@ func floatFormatOf(typ spirv.Instruction, words int) (floatFormat, bool) {
 		}
 		return floatFormat{}, false
 	}
-	switch typ.Word(2) {
+	switch typ.Width() {
 	case 16:
 		return binary16, true
 	case 32:
@@ -113,13 +112,15 @@ func (f floatFormat) append(dst []byte, value uint64) []byte {
 
 // appendHexFloat takes the bits after the point from the top of fraction.
 func appendHexFloat(dst []byte, fraction uint64, exponent int) []byte {
-	if dst = append(dst, "0x1"...); fraction != 0 {
+	dst = append(dst, "0x1"...)
+	if fraction != 0 {
 		dst = append(dst, '.')
 	}
 	for ; fraction != 0; fraction <<= 4 {
 		dst = append(dst, "0123456789abcdef"[fraction>>60])
 	}
-	if dst = append(dst, 'p'); exponent >= 0 {
+	dst = append(dst, 'p')
+	if exponent >= 0 {
 		dst = append(dst, '+')
 	}
 	return strconv.AppendInt(dst, int64(exponent), 10)

@@ -2,6 +2,7 @@ package asm
 
 import (
 	"bytes"
+	"strconv"
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -55,13 +56,14 @@ func (p *Printer) literal(t *doc.Text, in spirv.Instruction, o spirv.Operand) {
 		t.Paint(doc.Number, from)
 		return
 	case grammar.KindLiteralContextDependentNumber:
-		if t.Buf = appendNumber(t.Buf, p.m.Def(o.Type), words); len(t.Buf) == from && !p.DropIn {
+		t.Buf = appendNumber(t.Buf, p.m.Type(o.Type), words)
+		if len(t.Buf) == from && !p.DropIn {
 			t.Buf = appendBits(t.Buf, words)
 		}
 		t.Paint(doc.Number, from)
 		return
 	}
-	t.Buf = doc.AppendDecimal(t.Buf, words[0])
+	t.Buf = strconv.AppendUint(t.Buf, uint64(words[0]), 10)
 	t.Paint(doc.Number, from)
 }
 
@@ -74,7 +76,8 @@ func mask(t *doc.Text, kind grammar.Kind, bits uint32) {
 		} else {
 			t.Ref(doc.Warning, "", bit)
 		}
-		if bits &^= bit; bits == 0 {
+		bits &^= bit
+		if bits == 0 {
 			return
 		}
 		t.Plain("|")

@@ -89,7 +89,8 @@ func (s *sampler) everyWay(specs []grammar.Operand, add func(operands []uint32))
 				add(s.operands(specs, true))
 			}
 		}
-		if s.want = all; spec.Kind.Category() == grammar.CategoryBitEnum {
+		s.want = all
+		if spec.Kind.Category() == grammar.CategoryBitEnum {
 			add(s.operands(specs, true))
 		}
 	}
@@ -117,7 +118,11 @@ func TestEveryOpcodeAgainstSpirvDis(t *testing.T) {
 // Some kinds occur only as the parameter of a decoration or an execution mode.
 func TestEveryParameterAgainstSpirvDis(t *testing.T) {
 	s := newSampler()
-	for op, kind := range map[grammar.Op]grammar.Kind{grammar.OpDecorate: grammar.KindDecoration, grammar.OpExecutionMode: grammar.KindExecutionMode} {
+	kinds := map[grammar.Op]grammar.Kind{
+		grammar.OpDecorate:      grammar.KindDecoration,
+		grammar.OpExecutionMode: grammar.KindExecutionMode,
+	}
+	for op, kind := range kinds {
 		for _, e := range kind.Enumerants() {
 			s.everyWay(e.Parameters, func(operands []uint32) {
 				s.add(op, append([]uint32{s.value(grammar.OpUndef, s.integer) + 1, e.Value}, operands...)...)
@@ -160,7 +165,8 @@ func TestSpecConstantOpsAgainstSpirvDis(t *testing.T) {
 	s := newSampler()
 	for code := range uint32(1 << 16) {
 		if op := grammar.Op(code); op.Known() && slices.Contains(names, op.String()[2:]) {
-			s.value(grammar.OpSpecConstantOp, s.integer, append([]uint32{code}, s.operands(op.Info().Operands[2:], true)...)...)
+			operands := s.operands(op.Info().Operands[2:], true)
+			s.value(grammar.OpSpecConstantOp, s.integer, append([]uint32{code}, operands...)...)
 		}
 	}
 	compare(t, &s.builder)
@@ -180,7 +186,8 @@ func TestConstantsAgainstSpirvDis(t *testing.T) {
 		// Long runs of zeros and ones reach the subnormals, infinities and NaNs.
 		bits := random.Uint64()>>random.IntN(65)<<random.IntN(64) ^ math.MaxUint64<<random.IntN(65)>>random.IntN(2)
 		round := float64(random.IntN(2000)-1000) * math.Pow10(random.IntN(50)-25)
-		for _, bits := range []uint64{bits, random.Uint64(), math.Float64bits(round), uint64(math.Float32bits(float32(round))) << 32} {
+		high := uint64(math.Float32bits(float32(round))) << 32
+		for _, bits := range []uint64{bits, random.Uint64(), math.Float64bits(round), high} {
 			b.value(grammar.OpConstant, single, uint32(bits>>32))
 			b.value(grammar.OpSpecConstant, double, uint32(bits), uint32(bits>>32))
 		}
@@ -193,7 +200,8 @@ func TestConstantsAgainstSpirvDis(t *testing.T) {
 				for i := range literal {
 					literal[i] = uint32(random.Int64() << 1 >> 32 >> random.IntN(32))
 				}
-				b.add(grammar.OpSwitch, slices.Concat([]uint32{b.value(grammar.OpConstant, typ, literal...), 1}, literal, []uint32{1})...)
+				selector := b.value(grammar.OpConstant, typ, literal...)
+				b.add(grammar.OpSwitch, slices.Concat([]uint32{selector, 1}, literal, []uint32{1})...)
 			}
 		}
 	}
@@ -206,7 +214,10 @@ func TestClashingNamesAgainstSpirvDis(t *testing.T) {
 	for range 3000 {
 		near := func() uint32 { return max(b.last, 10) - 9 + random.Uint32N(20) }
 		number := strconv.Itoa(int(near()))
-		pool := []string{"", "_", "a", "a_0", "a_1", "a.0", "void", "void_3", "é", number, number + "_0", "0" + number, "4294967297"}
+		pool := []string{
+			"", "_", "a", "a_0", "a_1", "a.0", "void", "void_3", "é",
+			number, number + "_0", "0" + number, "4294967297",
+		}
 		b.name(near(), pool[random.IntN(len(pool))])
 		switch random.IntN(5) {
 		case 0:

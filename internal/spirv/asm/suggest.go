@@ -2,9 +2,9 @@ package asm
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
-	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -36,15 +36,18 @@ func (n *namer) run() bool {
 		}
 		id := in.Result()
 		if op := in.Op(); op == grammar.OpName || op == grammar.OpDecorate && isBuiltIn(in) {
-			id = in.ID(1)
+			id = in.Target()
 		}
-		if n.now = in.Pos; id == 0 || n.index(id) != unnamed || n.isNumbered(id) {
+		n.now = in.Pos
+		if id == 0 || n.index(id) != unnamed || n.isNumbered(id) {
 			continue
 		}
-		switch n.buf = n.buf[:0]; {
+		n.buf = n.buf[:0]
+		switch {
 		case n.suggest(in) && len(n.buf) <= n.longest && len(n.text) < maxNameText:
 			if len(n.buf) > longName {
-				if n.anyLong, n.budget = true, n.budget-len(n.buf); n.budget < 0 {
+				n.anyLong, n.budget = true, n.budget-len(n.buf)
+				if n.budget < 0 {
 					return false
 				}
 			}
@@ -76,7 +79,7 @@ func (n *namer) longUses() int {
 }
 
 func isBuiltIn(decorate spirv.Instruction) bool {
-	return len(decorate.Words) > 3 && grammar.Decoration(decorate.Word(2)) == grammar.DecorationBuiltIn
+	return decorate.Decoration() == grammar.DecorationBuiltIn && len(decorate.DecorationParameters()) > 0
 }
 
 // sanitize replaces in place each byte that a name cannot hold.
@@ -96,10 +99,12 @@ func sanitize(name []byte) []byte {
 func (n *namer) suggest(in spirv.Instruction) bool {
 	switch in.Op() {
 	case grammar.OpName:
-		n.buf = spirv.AppendText(n.buf, in.From(2))
+		n.buf = spirv.AppendText(n.buf, in.NameWords())
 		return true
 	case grammar.OpDecorate:
-		n.word(builtInName(grammar.BuiltIn(in.Word(3))))
+		if isBuiltIn(in) {
+			n.word(builtInName(grammar.BuiltIn(in.DecorationParameters()[0])))
+		}
 	case grammar.OpConstantTrue:
 		n.word("true")
 	case grammar.OpConstantFalse:
@@ -114,8 +119,8 @@ func (n *namer) suggest(in spirv.Instruction) bool {
 
 func (n *namer) constant(in spirv.Instruction) {
 	from := len(n.id(in.Type()).word("_").buf)
-	if value := in.From(3); len(value) > 0 {
-		n.buf = appendNumber(n.buf, n.m.Def(in.Type()), value)
+	if value := in.Literal(); len(value) > 0 {
+		n.buf = appendNumber(n.buf, n.m.Type(in.Type()), value)
 	}
 	for i := from; i < len(n.buf); i++ {
 		if n.buf[i] == '-' {
@@ -131,33 +136,34 @@ func (n *namer) typeName(in spirv.Instruction) {
 	case grammar.OpTypeBool:
 		n.word("bool")
 	case grammar.OpTypeInt:
-		n.integer(in.Word(2), in.Word(3) != 0)
+		n.integer(in.Width(), in.Signedness() != 0)
 	case grammar.OpTypeFloat:
 		if format, ok := floatFormatOf(in, 1); ok {
 			n.word(format.name)
 		} else {
-			n.word("fp").decimal(in.Word(2))
+			n.word("fp").decimal(in.Width())
 		}
 	case grammar.OpTypeVector:
-		n.word("v").decimal(in.Word(3)).id(in.ID(2))
+		n.word("v").decimal(in.ComponentCount()).id(in.ComponentType())
 	case grammar.OpTypeMatrix:
-		n.word("mat").decimal(in.Word(3)).id(in.ID(2))
+		n.word("mat").decimal(in.ColumnCount()).id(in.ColumnType())
 	case grammar.OpTypeArray:
-		n.word("_arr_").id(in.ID(2)).word("_").id(in.ID(3))
+		n.word("_arr_").id(in.ElementType()).word("_").id(in.Length())
 	case grammar.OpTypeRuntimeArray:
-		n.word("_runtimearr_").id(in.ID(2))
+		n.word("_runtimearr_").id(in.ElementType())
 	case grammar.OpTypeNodePayloadArrayAMDX:
-		n.word("_payloadarr_").id(in.ID(2))
+		const payloadType = 2 // the word of an operand that has no method
+		n.word("_payloadarr_").id(in.ID(payloadType))
 	case grammar.OpTypePointer:
-		n.word("_ptr_").word(grammar.KindStorageClass.Format(in.Word(2))).word("_").id(in.ID(3))
+		n.word("_ptr_").word(grammar.KindStorageClass.Format(uint32(in.StorageClass()))).word("_").id(in.Pointee())
 	case grammar.OpTypeUntypedPointerKHR:
-		n.word("_ptr_").word(grammar.KindStorageClass.Format(in.Word(2)))
+		n.word("_ptr_").word(grammar.KindStorageClass.Format(uint32(in.StorageClass())))
 	case grammar.OpTypePipe:
-		n.word("Pipe").word(grammar.KindAccessQualifier.Format(in.Word(2)))
+		n.word("Pipe").word(grammar.KindAccessQualifier.Format(uint32(in.Qualifier())))
 	case grammar.OpTypeOpaque:
-		n.word("Opaque_").word(string(sanitize(spirv.AppendText(nil, in.From(2)))))
+		n.word("Opaque_").word(string(sanitize(spirv.AppendText(nil, in.NameWords()))))
 	case grammar.OpTypeStruct:
-		n.word("_struct_").decimal(in.Word(1))
+		n.word("_struct_").decimal(uint32(in.Result()))
 	case grammar.OpTypeEvent, grammar.OpTypeDeviceEvent, grammar.OpTypeReserveId, grammar.OpTypeQueue,
 		grammar.OpTypePipeStorage, grammar.OpTypeNamedBarrier:
 		n.word(strings.TrimPrefix(op.String(), "OpType"))
@@ -191,7 +197,7 @@ func (n *namer) word(s string) *namer {
 }
 
 func (n *namer) decimal(value uint32) *namer {
-	n.buf = doc.AppendDecimal(n.buf, value)
+	n.buf = strconv.AppendUint(n.buf, uint64(value), 10)
 	return n
 }
 

@@ -101,8 +101,8 @@ func idNamed(m *spirv.Module, text string) (spirv.ID, error) {
 	}
 	var ids []spirv.ID
 	for in := range m.Instructions(m.All()) {
-		if in.Op() == grammar.OpName && in.Text(2) == text {
-			ids = append(ids, in.ID(1))
+		if in.Op() == grammar.OpName && in.Name() == text {
+			ids = append(ids, in.Target())
 		}
 	}
 	switch len(ids) {
@@ -153,7 +153,8 @@ func (r *Block) findSurroundings() {
 		r.Dominators = append(r.Dominators, c.Label(b))
 	}
 	for _, exit := range c.Exits(r.block) {
-		r.Exits = append(r.Exits, Exit{c.Label(exit.To), c.Label(exit.Header), doc.NonZero(exit.Role.String()), c.Header(exit.Header).Kind})
+		role, kind := doc.NonZero(exit.Role.String()), c.Header(exit.Header).Kind
+		r.Exits = append(r.Exits, Exit{c.Label(exit.To), c.Label(exit.Header), role, kind})
 	}
 }
 
@@ -164,7 +165,8 @@ func (r *Block) readCode() {
 	for in := range m.Instructions(r.body.Function.Blocks[r.block].Span) {
 		places = append(places, in.Pos)
 		if line := m.SourceAt(in.Pos); line.Known && !seen[line] {
-			if seen[line] = true; m.SourceText(line) != "" {
+			seen[line] = true
+			if m.SourceText(line) != "" {
 				r.SourceText = append(r.SourceText, SourceLine{sourceOf(line).Value, m.SourceText(line)})
 			}
 		}

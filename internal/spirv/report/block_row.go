@@ -64,7 +64,7 @@ type BlockHeader struct {
 // headerOf takes the ids from the instruction, since they may not be blocks.
 func headerOf(c *flow.CFG, b flow.Block) BlockHeader {
 	kind, merge := c.Header(b).Kind, c.Module.At(c.Function.Blocks[b].Merge)
-	return BlockHeader{kind.String(), merge.ID(1), Ref{Value: merge.ID(2), Present: kind == flow.Loop}}
+	return BlockHeader{kind.String(), merge.MergeBlock(), Ref{Value: merge.ContinueTarget(), Present: kind == flow.Loop}}
 }
 
 // Edge is the way to one successor.
@@ -87,7 +87,8 @@ func (r *BlockFlow) fill(b *body, block flow.Block) {
 	r.edges = b.AppendEdges(r.edges[:0], block)
 	r.Edges = slices.Grow(r.Edges[:0], len(r.edges))
 	for _, e := range r.edges {
-		r.Edges = append(r.Edges, Edge{e.Label, e.Kind.String(), caseValues(b, block, e.Values), doc.NonZero(e.Role.String())})
+		values := caseValues(b, block, e.Values)
+		r.Edges = append(r.Edges, Edge{e.Label, e.Kind.String(), values, doc.NonZero(e.Role.String())})
 	}
 }
 
@@ -131,7 +132,8 @@ func (r *BlockRow) fill(b *body, block flow.Block) {
 	}
 
 	r.Construct, r.MergeBlock, r.NestingDepth = refTo(c, n.Construct), refTo(c, c.Header(n.Construct).Merge), n.Depth
-	r.Loop, r.LoopMergeBlock, r.LoopContinueBlock = refTo(c, n.Loop), refTo(c, c.Header(n.Loop).Merge), refTo(c, c.Header(n.Loop).Continue)
+	loop := c.Header(n.Loop)
+	r.Loop, r.LoopMergeBlock, r.LoopContinueBlock = refTo(c, n.Loop), refTo(c, loop.Merge), refTo(c, loop.Continue)
 	r.Switch, r.SwitchMergeBlock, r.LoopDepth = refTo(c, n.Switch), refTo(c, c.Header(n.Switch).Merge), n.LoopDepth
 	r.IsContinueBlock, r.IsMergeBlock = c.IsContinueBlock(block), n.IsMerge
 	r.InLoopContinue, r.InContinueConstruct = n.InLoopContinue, n.InContinueConstruct

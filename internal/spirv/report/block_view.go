@@ -11,7 +11,8 @@ import (
 func (r *Block) View(p doc.Page) {
 	b := r.body
 	t := identityOf(b.Function).write(writeID(p.Heading().Plain("block "), r.ID).Plain(" in "))
-	if t.Dot().Plain("at ").Offset(r.Offset); r.Source.Present {
+	t.Dot().Plain("at ").Offset(r.Offset)
+	if r.Source.Present {
 		t.Dot().Source(r.Source.Value)
 	}
 	if r.Asked != r.ID && b.Function.Blocks[r.block].Contains(b.Module.DefPos(r.Asked)) {
@@ -36,7 +37,8 @@ func (r *Block) View(p doc.Page) {
 		doc.Offset("offset", func(i *BlockInstruction) int { return i.Offset }),
 		doc.Cell("instruction", func(t *doc.Text, i *BlockInstruction) {
 			from := len(t.Buf)
-			if asm.Raw(b.Module).Instruction(t, i.in); i.in.Result() == r.Asked && r.Asked != r.ID {
+			asm.Raw(b.Module).Instruction(t, i.in)
+			if i.in.Result() == r.Asked && r.Asked != r.ID {
 				t.Plain(" ◀").Paint(doc.Accent, from)
 			}
 		}),
@@ -58,7 +60,8 @@ func (r *Block) viewFacts(p doc.Page) {
 	if len(r.Exits) > 0 {
 		t := p.Fact("may leave to")
 		for _, exit := range r.Exits {
-			writeID(writeID(t.Sep(", "), exit.To).Plain(" ("+exit.wording()+" "+exit.kind.String()+" "), exit.Header).Plain(")")
+			writeID(t.Sep(", "), exit.To).Plain(" (" + exit.wording() + " " + exit.kind.String() + " ")
+			writeID(t, exit.Header).Plain(")")
 		}
 	}
 	ids("dominators", r.Dominators)
@@ -82,9 +85,11 @@ func (e *Exit) wording() string {
 
 func (r *Block) writeRoles(t *doc.Text) {
 	for _, role := range r.Roles {
-		switch t.Sep(", "); role {
+		t.Sep(", ")
+		switch role {
 		case "header":
-			if writeID(t.Plain(r.Header.Kind+" header with merge "), r.Header.Merge); r.Header.Continue.Present {
+			writeID(t.Plain(r.Header.Kind+" header with merge "), r.Header.Merge)
+			if r.Header.Continue.Present {
 				writeID(t.Plain(" and continue "), r.Header.Continue.Value)
 			}
 		case "merge":

@@ -66,7 +66,8 @@ func (b *body) check(meanwhile func()) {
 
 // faultsOf returns the faults of a block, or those of no block for spirv.NoBlock.
 func (b *body) faultsOf(block flow.Block) []fault {
-	return stretch(b.faults, func(f *fault) bool { return f.block >= block }, func(f *fault) bool { return f.block > block })
+	return stretch(b.faults,
+		func(f *fault) bool { return f.block >= block }, func(f *fault) bool { return f.block > block })
 }
 
 // callsOf returns the calls in a block.
@@ -101,7 +102,8 @@ func (b *body) heading(t *doc.Text) {
 		return
 	}
 	shape := shapeOf(b.CFG)
-	if t.Dot().Count(shape.BlockCount, "block"); shape.LoopCount > 0 {
+	t.Dot().Count(shape.BlockCount, "block")
+	if shape.LoopCount > 0 {
 		t.Dot().Count(shape.LoopCount, "loop")
 	}
 	if shape.MaxDepth > 0 {
@@ -113,7 +115,8 @@ func (b *body) heading(t *doc.Text) {
 	if b.calls.Recursive(b.Function.Index) {
 		t.Dot().Add(doc.Warning, "recursive")
 	}
-	if from := len(t.Buf); len(b.faults) > 0 {
+	if len(b.faults) > 0 {
+		from := len(t.Buf)
 		t.Dot().Plain("✗ ").Count(len(b.faults), "error").Paint(doc.Error, from+len(" · "))
 	}
 }

@@ -75,7 +75,10 @@ const maxChain = 64
 // NewCalls describes the calls of a module, or those from some picked functions.
 func NewCalls(m *analysis.Module, picked []*spirv.Function, env target.Env) *Calls {
 	graph := m.Calls()
-	r := &Calls{TargetEnv: env.String(), module: m.Module, graph: graph, stages: m.Stages(env), entries: entryModelsOf(m.Module), picked: picked}
+	r := &Calls{
+		TargetEnv: env.String(), module: m.Module, graph: graph, stages: m.Stages(env),
+		entries: entryModelsOf(m.Module), picked: picked,
+	}
 	reached := make([]bool, len(m.Functions))
 	for _, f := range picked {
 		graph.Edges.Mark(reached, f.Index)
@@ -85,20 +88,30 @@ func NewCalls(m *analysis.Module, picked []*spirv.Function, env target.Env) *Cal
 			r.shown = append(r.shown, f)
 		}
 	}
-	r.Functions = doc.List[CallsFunction]{Len: len(r.shown), Fill: func(row *CallsFunction, i int) { *row = r.function(r.shown[i]) }}
+	r.Functions = doc.List[CallsFunction]{Len: len(r.shown), Fill: func(row *CallsFunction, i int) {
+		*row = r.function(r.shown[i])
+	}}
 	return r
 }
 
 func (r *Calls) function(index flow.Function) CallsFunction {
 	f := &r.module.Functions[index]
 	row := CallsFunction{
-		Identity: identityOf(f), Traits: r.entries.traitsOf(f), Calls: calleesOf(r.graph, f), Callers: r.idsOf(r.graph.Callers.Of(index)),
-		Recursive: r.graph.Recursive(index), CalledFromContinue: r.graph.CalledFromContinue(index), Reached: r.graph.Reached(index),
-		ExecutionModels: modelNames(r.stages.Own(index)), RunsIn: modelNames(r.stages.RunsIn(index)), runsIn: r.stages.RunsIn(index),
+		Identity:           identityOf(f),
+		Traits:             r.entries.traitsOf(f),
+		Calls:              calleesOf(r.graph, f),
+		Callers:            r.idsOf(r.graph.Callers.Of(index)),
+		Recursive:          r.graph.Recursive(index),
+		CalledFromContinue: r.graph.CalledFromContinue(index),
+		Reached:            r.graph.Reached(index),
+		ExecutionModels:    modelNames(r.stages.Own(index)),
+		RunsIn:             modelNames(r.stages.RunsIn(index)),
+		runsIn:             r.stages.RunsIn(index),
 	}
 	slices.Sort(row.Callers)
 	r.stages.Barriers(index, func(limit stage.Restriction, chain stage.Chain) {
-		row.Limits = append(row.Limits, ModelLimit{limit.Models.Names(), r.cause(limit.Pos, limit.Cause, chain), limit.Models})
+		cause := r.cause(limit.Pos, limit.Cause, chain)
+		row.Limits = append(row.Limits, ModelLimit{limit.Models.Names(), cause, limit.Models})
 	})
 	r.stages.Needs(index, func(need stage.Need, chain stage.Chain) {
 		mode := RequiredMode{
@@ -115,7 +128,10 @@ func (r *Calls) function(index flow.Function) CallsFunction {
 
 func (r *Calls) cause(at spirv.Pos, what string, chain stage.Chain) Cause {
 	m := r.module
-	return Cause{what, at.Offset(), sourceOf(m.SourceAt(at)), m.Functions[chain.End()].ID, r.idsOf(chain.First(maxChain)), chain.Len()}
+	return Cause{
+		Instruction: what, Offset: at.Offset(), Source: sourceOf(m.SourceAt(at)),
+		Function: m.Functions[chain.End()].ID, Chain: r.idsOf(chain.First(maxChain)), ChainCount: chain.Len(),
+	}
 }
 
 func (r *Calls) idsOf(functions []flow.Function) []spirv.ID {

@@ -53,7 +53,8 @@ func (r *Calls) tree() []callRow {
 		for stack = append(stack, callRow{function: root}); len(stack) > 0; {
 			row := stack[len(stack)-1]
 			stack, row.repeat = stack[:len(stack)-1], opened[row.function]
-			if rows = append(rows, row); row.repeat {
+			rows = append(rows, row)
+			if row.repeat {
 				continue
 			}
 			opened[row.function] = true
@@ -81,7 +82,10 @@ func (r *Calls) View(p doc.Page) {
 			f := &m.Functions[row.function]
 			if !row.repeat {
 				identityOf(f).write(t)
-			} else if mention(t, m, f.ID); len(r.graph.Edges.Of(f.Index)) > 0 {
+				return
+			}
+			mention(t, m, f.ID)
+			if len(r.graph.Edges.Of(f.Index)) > 0 {
 				t.Add(doc.Dim, " (see above)")
 			}
 		}),
@@ -112,7 +116,8 @@ func (r *Calls) View(p doc.Page) {
 }
 
 func (r *Calls) writeNotes(t *doc.Text, f flow.Function, brief bool) {
-	if traits := r.entries.traitsOf(&r.module.Functions[f]); !brief {
+	if !brief {
+		traits := r.entries.traitsOf(&r.module.Functions[f])
 		traits.Control = noControl
 		traits.write(t, ", ")
 	}
@@ -148,7 +153,8 @@ func (r *Calls) explain(p doc.Page, f *CallsFunction, entries []*spirv.EntryPoin
 	for _, limit := range f.Limits {
 		t := r.writeCause(p.Line(), &limit.Cause)
 		writeModels(t.Plain(" is allowed in "), limit.models)
-		if i := slices.IndexFunc(entries, func(e *spirv.EntryPoint) bool { return !limit.models.Allows(e.Model) }); i >= 0 {
+		barred := func(e *spirv.EntryPoint) bool { return !limit.models.Allows(e.Model) }
+		if i := slices.IndexFunc(entries, barred); i >= 0 {
 			t.Plain(" ").Add(doc.Error, "✗ but the entry point is "+entries[i].Model.String())
 		}
 	}
@@ -179,7 +185,8 @@ func (r *Calls) writeCause(t *doc.Text, c *Cause) *doc.Text {
 	if c.ChainCount > len(c.Chain) {
 		mention(t.Add(doc.Dim, "… → "), r.module, c.Function).Add(doc.Dim, " → ")
 	}
-	if t.Add(doc.Keyword, c.Instruction).Add(doc.Dim, " ("); c.Source.Present {
+	t.Add(doc.Keyword, c.Instruction).Add(doc.Dim, " (")
+	if c.Source.Present {
 		t.Source(c.Source.Value)
 	} else {
 		t.Add(doc.Dim, "at ").Offset(c.Offset)

@@ -79,12 +79,13 @@ func (r *CFGFunction) fill(b *body, stages *stage.Stages) {
 		b.PostDominators()
 		constructs = constructsOf(b.CFG)
 	})
+	fillBlock := func(row *BlockRow, i int) { row.fill(b, flow.Block(i)) }
 	*r = CFGFunction{
 		Identity: identityOf(f), Offset: f.Start.Offset(), Traits: b.traits, Source: sourceOf(m.SourceIn(f.Span)),
 		Parameters: f.Parameters, Variables: m.Variables(f), Calls: calleesOf(b.calls, f),
 		Recursive: b.calls.Recursive(f.Index), CalledFromContinue: b.calls.CalledFromContinue(f.Index),
 		ExecutionModels: modelNames(stages.Own(f.Index)), Structured: b.Structured(),
-		Blocks:          doc.List[BlockRow]{Len: b.Len(), Fill: func(row *BlockRow, i int) { row.fill(b, flow.Block(i)) }},
+		Blocks:          doc.List[BlockRow]{Len: b.Len(), Fill: fillBlock},
 		UndefinedBlocks: b.Undefined, Constructs: constructs,
 		PseudoEntries: sortedLabels(r.PseudoEntries, b.CFG, b.PseudoEntries()),
 		PseudoExits:   sortedLabels(r.PseudoExits, b.CFG, b.PseudoExits()),
@@ -118,7 +119,11 @@ func constructsOf(c *flow.CFG) doc.List[Construct] {
 	all := c.Constructs()
 	listed := len(all) <= maxListedDepth || shapeOf(c).MaxDepth <= maxListedDepth
 	slices.SortFunc(all, func(a, b flow.Construct) int {
-		return cmp.Or(cmp.Compare(c.Label(a.Entry), c.Label(b.Entry)), cmp.Compare(a.Kind, b.Kind), cmp.Compare(c.Label(a.Exit), c.Label(b.Exit)))
+		return cmp.Or(
+			cmp.Compare(c.Label(a.Entry), c.Label(b.Entry)),
+			cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(c.Label(a.Exit), c.Label(b.Exit)),
+		)
 	})
 	return doc.List[Construct]{Len: len(all), Fill: func(row *Construct, i int) {
 		k := all[i]

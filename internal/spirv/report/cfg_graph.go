@@ -40,7 +40,8 @@ type flowGraph struct {
 
 func newFlowGraph(b *body, options GraphOptions) *flowGraph {
 	g := &flowGraph{body: b, GraphOptions: options, clusterOf: make([]int32, b.Len())}
-	if g.Augmented = g.Augmented && b.Len() > 0; g.Augmented {
+	g.Augmented = g.Augmented && b.Len() > 0
+	if g.Augmented {
 		g.exits = slices.Sorted(slices.Values(b.PseudoExits()))
 	}
 	continues := map[flow.Block]int32{} // by loop header
@@ -78,7 +79,8 @@ func (g *flowGraph) continueFrame(header flow.Block) int32 {
 }
 
 func (g *flowGraph) frame(parent int32, kind string, first flow.Block, style doc.Style) int32 {
-	g.clusters = append(g.clusters, doc.Cluster{Parent: int(parent), Label: kind + " " + g.Label(first).String(), Style: style})
+	label := kind + " " + g.Label(first).String()
+	g.clusters = append(g.clusters, doc.Cluster{Parent: int(parent), Label: label, Style: style})
 	return int32(len(g.clusters) - 1)
 }
 
@@ -87,12 +89,14 @@ func (g *flowGraph) graph() doc.Graph {
 	if g.Augmented {
 		nodes += 2
 	}
-	return doc.Graph{Title: g.title(), Clusters: g.clusters, Nodes: max(nodes, 1), Node: g.node, ClusterOf: func(node int) int {
-		if node >= g.Len() {
-			return doc.NoCluster
-		}
-		return int(g.clusterOf[node])
-	}}
+	return doc.Graph{Title: g.title(), Clusters: g.clusters, Nodes: max(nodes, 1), Node: g.node, ClusterOf: g.cluster}
+}
+
+func (g *flowGraph) cluster(node int) int {
+	if node >= g.Len() {
+		return doc.NoCluster
+	}
+	return int(g.clusterOf[node])
 }
 
 func (g *flowGraph) node(n *doc.Node, i int) {
@@ -117,7 +121,8 @@ func (g *flowGraph) node(n *doc.Node, i int) {
 // optionalLine ends the line that write appends, unless it appends nothing.
 func optionalLine(t *doc.Text, write func()) {
 	from := len(t.Buf)
-	if write(); len(t.Buf) > from {
+	write()
+	if len(t.Buf) > from {
 		t.End()
 	}
 }
@@ -146,14 +151,16 @@ func (g *flowGraph) block(n *doc.Node, block flow.Block) {
 		}
 		n.Edges = append(n.Edges, edge)
 		// What comes after a loop belongs below it, and not beside its header.
-		if loop := g.Header(e.To); e.Role == flow.Back && loop.Kind == flow.Loop && loop.Merge != spirv.NoBlock && len(r.edges) == 1 {
+		onlyBack := e.Role == flow.Back && len(r.edges) == 1
+		if loop := g.Header(e.To); onlyBack && loop.Kind == flow.Loop && loop.Merge != spirv.NoBlock {
 			n.Edges = append(n.Edges, doc.Edge{To: int(loop.Merge), Stroke: doc.Hidden})
 		}
 	}
 	if h := r.Header; h != nil {
 		n.Edges = append(n.Edges, doc.Edge{To: g.nodeOf(h.Merge), Label: "merge", Style: doc.Dim, Stroke: doc.Dashed})
 		if h.Continue.Present {
-			n.Edges = append(n.Edges, doc.Edge{To: g.nodeOf(h.Continue.Value), Label: "continue", Style: doc.Dim, Stroke: doc.Dotted})
+			to := g.nodeOf(h.Continue.Value)
+			n.Edges = append(n.Edges, doc.Edge{To: to, Label: "continue", Style: doc.Dim, Stroke: doc.Dotted})
 		}
 	}
 	if _, exits := slices.BinarySearch(g.exits, block); exits {
@@ -175,7 +182,8 @@ const maxDrawn = 200
 // labelBlock says in a node what matters of a block besides its edges.
 func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 	t := &n.Label
-	switch writeID(t, r.ID); {
+	writeID(t, r.ID)
+	switch {
 	case b.Dead(r.block):
 		n.Style = doc.Dim
 		t.Plain(" (dead)")
@@ -188,11 +196,13 @@ func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 	case len(r.Edges) == 0:
 		n.Style = doc.Good
 	}
-	if t.End(); r.Source.Present {
+	t.End()
+	if r.Source.Present {
 		writeSource(t, r.Source)
 		optionalLine(t.End(), func() { writeCode(t, b.Module, r.Source) })
 	}
-	if n.Code = instructions; instructions {
+	n.Code = instructions
+	if instructions {
 		b.writeInstructions(t, r.block)
 	} else {
 		if calls := b.callsOf(r.block); len(calls) > 0 {
@@ -204,7 +214,8 @@ func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 			t.End()
 		}
 	}
-	own := stretch(b.faultsOf(r.block), func(*fault) bool { return true }, func(f *fault) bool { return f.Target != spirv.NoBlock })
+	own := stretch(b.faultsOf(r.block),
+		func(*fault) bool { return true }, func(f *fault) bool { return f.Target != spirv.NoBlock })
 	for _, f := range own[:min(len(own), maxFaults)] {
 		n.Style = doc.Error
 		t.Plain("✗ ").Plain(f.Rule.Name).End()
@@ -219,7 +230,8 @@ func (b *body) writeInstructions(t *doc.Text, block flow.Block) {
 		if in.Pos == span.Start || m.IsDebug(in) {
 			continue
 		}
-		if count++; count <= maxDrawn {
+		count++
+		if count <= maxDrawn {
 			printer.Instruction(t, in)
 			t.End()
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
@@ -13,36 +14,25 @@ type placed struct {
 
 // outline lists the blocks so that each header is followed by what it holds.
 func (b *body) outline() []placed {
-	// The blocks of a header form a linked list. The function's own is last.
-	type link struct{ first, last, next flow.Block }
-	top := flow.Block(b.Len())
-	links := make([]link, top+1)
-	for i := range links {
-		links[i] = link{spirv.NoBlock, spirv.NoBlock, spirv.NoBlock}
-	}
+	// Siblings come out in ascending order, so the nodes are places in the reading order.
+	blocks, placeOf := make([]flow.Block, 0, b.Len()), make([]int32, b.Len())
 	b.inReadingOrder(func(block flow.Block) {
-		parent := &links[top]
-		if header := b.Around(block); header != spirv.NoBlock {
-			parent = &links[header]
-		}
-		if parent.first == spirv.NoBlock {
-			parent.first = block
-		} else {
-			links[parent.last].next = block
-		}
-		parent.last = block
+		placeOf[block] = int32(len(blocks))
+		blocks = append(blocks, block)
 	})
+	parentOf := func(place int32) int32 {
+		if header := b.Around(blocks[place]); header != spirv.NoBlock {
+			return placeOf[header]
+		}
+		return graph.None
+	}
 
-	rows := make([]placed, 0, top)
-	for at, depth := links[top].first, int32(0); at != spirv.NoBlock; {
-		if rows = append(rows, placed{at, depth}); links[at].first != spirv.NoBlock {
-			at, depth = links[at].first, depth+1
-			continue
+	rows, depths := make([]placed, 0, len(blocks)), make([]int32, len(blocks))
+	for _, place := range graph.Preorder(len(blocks), parentOf) {
+		if parent := parentOf(place); parent != graph.None {
+			depths[place] = depths[parent] + 1
 		}
-		for links[at].next == spirv.NoBlock && depth > 0 {
-			at, depth = b.Around(at), depth-1
-		}
-		at = links[at].next
+		rows = append(rows, placed{blocks[place], depths[place]})
 	}
 	return rows
 }

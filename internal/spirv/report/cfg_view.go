@@ -36,7 +36,8 @@ func viewBody(p doc.Page, b *body) {
 		}),
 		doc.Cell("idom", func(t *doc.Text, r *BlockFlow) { writeRef(t, r.IDom) }),
 		doc.Cell("calls", func(t *doc.Text, r *BlockFlow) {
-			writeSome(t, b.callsOf(r.block), maxCalls, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
+			calls := b.callsOf(r.block)
+			writeSome(t, calls, maxCalls, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
 		}),
 		doc.Cell("source", func(t *doc.Text, r *BlockFlow) { writeSource(t, r.Source) }),
 		doc.Aside("code", func(t *doc.Text, r *BlockFlow) { writeCode(t, b.Module, r.Source) }),
@@ -54,7 +55,8 @@ func viewFaults(p doc.Page, b *body, faults []fault) {
 		t.Plain(": ").Plain(f.Message)
 	}
 	if len(faults) > maxFaults {
-		p.Line().Plain("… and ").Int(doc.Plain, len(faults)-maxFaults).Plain(" more: `binspect check` explains them all")
+		more := len(faults) - maxFaults
+		p.Line().Plain("… and ").Int(doc.Plain, more).Plain(" more: `binspect check` explains them all")
 	}
 }
 
@@ -136,10 +138,10 @@ func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string
 // conditional branch names, or else "".
 func (b *body) armOf(header flow.Block, label spirv.ID) string {
 	switch in := b.Module.At(b.Function.Blocks[header].Terminator); {
-	case in.Op() != grammar.OpBranchConditional || in.ID(2) == in.ID(3):
-	case label == in.ID(2):
+	case in.Op() != grammar.OpBranchConditional || in.TrueLabel() == in.FalseLabel():
+	case label == in.TrueLabel():
 		return "then"
-	case label == in.ID(3):
+	case label == in.FalseLabel():
 		return "else"
 	}
 	return ""
@@ -152,7 +154,8 @@ func (b *body) writeEdges(t *doc.Text, r *BlockFlow) {
 	i := 0
 	writeSome(t, r.Edges, maxListed, ", ", func(e *Edge) {
 		to := r.edges[i].To
-		if i++; len(e.Values) > 0 || e.Kind == flow.Default.String() {
+		i++
+		if len(e.Values) > 0 || e.Kind == flow.Default.String() {
 			t.Add(doc.Branch, e.condition()).Plain(": ")
 		} else if e.Kind != flow.Branch.String() {
 			t.Add(doc.Branch, e.Kind).Plain(" ")
@@ -171,7 +174,8 @@ func (b *body) writeEdges(t *doc.Text, r *BlockFlow) {
 
 // ruleBrokenBy returns the name of a rule that an edge breaks, or "".
 func (b *body) ruleBrokenBy(from, to flow.Block) string {
-	faults := stretch(b.faultsOf(from), func(f *fault) bool { return f.Target >= to }, func(f *fault) bool { return f.Target > to })
+	faults := stretch(b.faultsOf(from),
+		func(f *fault) bool { return f.Target >= to }, func(f *fault) bool { return f.Target > to })
 	if len(faults) == 0 {
 		return ""
 	}
@@ -186,7 +190,7 @@ func (b *body) writeEnd(t *doc.Text, block flow.Block) {
 	case in.Op() == grammar.OpReturn:
 		t.Add(doc.Good, "return")
 	case in.Op() == grammar.OpReturnValue:
-		t.Add(doc.Good, "return ").Ref(doc.Dim, "%", in.Word(1))
+		t.Add(doc.Good, "return ").Ref(doc.Dim, "%", uint32(in.Value()))
 	default:
 		t.Add(doc.Number, in.Op().String())
 	}

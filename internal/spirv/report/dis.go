@@ -6,6 +6,7 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/asm"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -24,7 +25,7 @@ type Disassembly struct {
 	Header       doc.Maybe[DisHeader]     `json:"header" doc:"The module's first five words, or null if the file ends inside them."`
 	Instructions doc.List[DisInstruction] `json:"instructions"`
 
-	m       *spirv.Module
+	m       *analysis.Module
 	options DisOptions
 	printer *asm.Printer
 	shown   []spirv.Pos
@@ -65,8 +66,8 @@ type DisOperand struct {
 }
 
 // NewDisassembly returns the disassembly of a module.
-func NewDisassembly(m *spirv.Module, options DisOptions) *Disassembly {
-	d := &Disassembly{m: m, options: options, printer: asm.Raw(m)}
+func NewDisassembly(m *analysis.Module, options DisOptions) *Disassembly {
+	d := &Disassembly{m: m, options: options, printer: asm.Raw(m.Module)}
 	if len(m.Words) > 0 {
 		d.Header = doc.Some(DisHeader{m.Version.String(), m.Generator.Name(), m.Generator.Version(), m.Bound, m.Schema})
 	}
@@ -74,7 +75,7 @@ func NewDisassembly(m *spirv.Module, options DisOptions) *Disassembly {
 		if i == 1 {
 			d.choose()
 		} else if !options.RawID {
-			d.printer = asm.Friendly(m)
+			d.printer = asm.Friendly(m.Module)
 		}
 	})
 	d.Instructions = doc.List[DisInstruction]{Len: len(d.shown), Fill: d.fill}
@@ -92,7 +93,7 @@ func (d *Disassembly) choose() {
 	}
 	var needed map[spirv.ID]bool
 	if d.options.NoDebug {
-		needed = printedStrings(d.m)
+		needed = printedStrings(d.m.Module)
 	}
 	for _, span := range spans {
 		const usualSize = 12 // of an instruction, or a little less
@@ -111,9 +112,9 @@ func printedStrings(m *spirv.Module) map[spirv.ID]bool {
 	used := map[spirv.ID]bool{}
 	for in := range m.Instructions(m.All()) {
 		if set, _, _ := m.ExtInst(in); set.IsNonSemantic() && !set.IsDebugInfo() {
-			for _, word := range in.From(5) {
-				if m.Def(spirv.ID(word)).Op() == grammar.OpString {
-					used[spirv.ID(word)] = true
+			for _, id := range in.Arguments() {
+				if m.Def(id).Op() == grammar.OpString {
+					used[id] = true
 				}
 			}
 		}

@@ -63,7 +63,7 @@ func (d *Disassembly) View(p doc.Page) {
 func (l *disListing) findDepths() {
 	l.depths = make([][]uint8, len(l.m.Functions))
 	parallel.For(len(l.depths), func(i int) {
-		cfg := flow.NewCFG(l.m, &l.m.Functions[i])
+		cfg := l.m.CFG(&l.m.Functions[i])
 		l.depths[i] = make([]uint8, cfg.Len())
 		for b := range flow.Block(cfg.Len()) {
 			l.depths[i][b] = disDepth(cfg, b)
@@ -123,7 +123,8 @@ func (l *disListing) write(t *doc.Text, part int) {
 			l.source(t, i)
 		}
 		from := len(t.Buf)
-		if l.instruction(t, in); l.options.Offsets {
+		l.instruction(t, in)
+		if l.options.Offsets {
 			offsetComment(t, in, lineLength(t.Buf[from:]), &l.columns[part])
 		}
 		t.End()

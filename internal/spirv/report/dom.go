@@ -71,7 +71,8 @@ func NewDom(m *analysis.Module, functions []*spirv.Function, options DomOptions)
 			continue
 		}
 		size, ok := r.Functions[i].fill(m.CFG(f), options, reserve)
-		if reserve -= size; !ok {
+		reserve -= size
+		if !ok {
 			return r, frontiersRefused(&r.Functions[i], slices.Contains(large[i+1:], true))
 		}
 	}
@@ -83,8 +84,8 @@ func frontiersRefused(first *DomFunction, more bool) error {
 	if more {
 		which += " and of later functions like it"
 	}
-	return fmt.Errorf("the frontiers of %s are left out: they hold over %d blocks for each block, and such frontiers may hold %d in all",
-		which, frontierPerBlock, frontierReserve)
+	return fmt.Errorf("the frontiers of %s are left out: they hold over %d blocks for each block, "+
+		"and such frontiers may hold %d in all", which, frontierPerBlock, frontierReserve)
 }
 
 // fill returns the size of the frontiers, or leaves them out if it is over limit.
@@ -124,13 +125,17 @@ func (r *DomFunction) fill(c *flow.CFG, options DomOptions, limit int) (size int
 			slices.Sort(frontier)
 		}
 		source := sourceOf(c.Module.SourceIn(c.Function.Blocks[b].Span))
-		*row = DomBlock{c.Label(b), refTo(c, tree.Parent(b)), r.order[i].depth, doc.Maybe[[]spirv.ID]{Value: frontier, Present: ok}, source, b}
+		*row = DomBlock{
+			ID: c.Label(b), Parent: refTo(c, tree.Parent(b)), Level: r.order[i].depth,
+			Frontier: doc.Maybe[[]spirv.ID]{Value: frontier, Present: ok}, Source: source, block: b,
+		}
 	}}
 	return frontiers.EdgeCount(), ok
 }
 
 func (r *Dom) title(t *doc.Text, f *DomFunction) *doc.Text {
-	if f.write(t).Dot(); r.Structural {
+	f.write(t).Dot()
+	if r.Structural {
 		t.Plain("structural ")
 	}
 	if r.Post {
@@ -207,7 +212,8 @@ func (r *DomFunction) label(n *doc.Node, row int, b *body, options GraphOptions)
 	)
 	r.Blocks.Fill(&own, row)
 	block.fill(b, own.block)
-	if b.labelBlock(n, &block, options.Instructions); len(own.Frontier.Value) > 0 {
+	b.labelBlock(n, &block, options.Instructions)
+	if len(own.Frontier.Value) > 0 {
 		writeIDs(n.Label.Plain("frontier "), own.Frontier.Value)
 		n.Label.End()
 	}

@@ -35,7 +35,8 @@ func TestFunctionsShareTheReserveForFrontiers(t *testing.T) {
 		var row DomBlock
 		r.Functions[i].Blocks.Fill(&row, 1)
 		if row.Frontier.Present != want || want && len(row.Frontier.Value) != 1 {
-			t.Errorf("function %d: the outer loop's header has the frontier %v; want it given: %v", i, row.Frontier, want)
+			t.Errorf("function %d: the outer loop's header has the frontier %v; want it given: %v",
+				i, row.Frontier, want)
 		}
 	}
 	if _, err := NewDom(analysis.Of(m), functions[2:], DomOptions{}); err != nil {

@@ -67,7 +67,8 @@ func NewEdited(edits []Edit, before, after *spirv.Module, foundBefore, foundAfte
 func brokenRules(found []finding.Fault) []BrokenRule {
 	var rules []BrokenRule
 	for _, f := range found {
-		if f.Rule.Severity == finding.Error && !slices.ContainsFunc(rules, func(r BrokenRule) bool { return r.Rule == f.Rule.Name }) {
+		same := func(r BrokenRule) bool { return r.Rule == f.Rule.Name }
+		if f.Rule.Severity == finding.Error && !slices.ContainsFunc(rules, same) {
 			rules = append(rules, BrokenRule{f.Rule.Name, f.Finding().Message})
 		}
 	}
@@ -76,19 +77,17 @@ func brokenRules(found []finding.Fault) []BrokenRule {
 
 func contentsOf(m *spirv.Module) Contents {
 	c := Contents{Size: m.Size, EntryPoints: len(m.EntryPoints), Functions: len(m.Functions)}
-	globals := m.All()
 	for i := range m.Functions {
 		c.Blocks += len(m.Functions[i].Blocks)
-		globals.End = min(globals.End, m.Functions[i].Start)
 	}
-	for in := range m.Instructions(globals) {
+	for in := range m.Instructions(m.Preamble()) {
 		switch op := in.Op(); {
 		case !op.HasResult():
 		case op.Class() == grammar.ClassTypeDeclaration:
 			c.Types++
 		case op.Class() == grammar.ClassConstantCreation:
 			c.Constants++
-		case op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR:
+		case op.IsVariable():
 			c.Variables++
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/flow"
-	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 // Functions is the report of spirv functions.
@@ -47,19 +47,19 @@ func shapeOf(c *flow.CFG) Shape {
 }
 
 // NewFunctions measures some of a module's functions.
-func NewFunctions(m *spirv.Module, functions []*spirv.Function) *Functions {
-	rows, entries := make([]FunctionRow, len(functions)), entryModelsOf(m)
+func NewFunctions(m *analysis.Module, functions []*spirv.Function) *Functions {
+	rows, entries := make([]FunctionRow, len(functions)), entryModelsOf(m.Module)
 	parallel.For(len(rows), func(i int) {
 		f := functions[i]
 		row := FunctionRow{
-			Identity: identityOf(f), Offset: f.Start.Offset(), Size: f.Size(), Shape: shapeOf(flow.NewCFG(m, f)),
+			Identity: identityOf(f), Offset: f.Start.Offset(), Size: f.Size(), Shape: shapeOf(m.CFG(f)),
 			ParameterCount: len(f.Parameters), Traits: entries.traitsOf(f),
 		}
 		for in := range m.Instructions(f.Span) {
-			switch op := in.Op(); {
+			switch {
 			case m.IsDebug(in):
 				row.DebugInstructionCount++
-			case op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR:
+			case in.Op().IsVariable():
 				row.VariableCount++
 				fallthrough
 			default:
@@ -97,7 +97,8 @@ func (*Functions) Columns() doc.Columns[FunctionRow] {
 
 // View implements doc.Report.
 func (r *Functions) View(p doc.Page) {
-	if p.Table(r.Columns().Table(doc.ListOf(r.Functions))); len(r.Functions) == 0 {
+	p.Table(r.Columns().Table(doc.ListOf(r.Functions)))
+	if len(r.Functions) == 0 {
 		p.Line().Plain("no functions")
 	}
 }

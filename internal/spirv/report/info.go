@@ -94,9 +94,9 @@ func (r *Info) read(m *spirv.Module) {
 		}
 		switch op := in.Op(); {
 		case op == grammar.OpExtInstImport:
-			r.Imports = append(r.Imports, in.Text(2))
+			r.Imports = append(r.Imports, in.Name())
 		case op == grammar.OpSource && !r.SourceLanguage.Present:
-			r.SourceLanguage = doc.Some(grammar.SourceLanguage(in.Word(1)).String() + " " + strconv.Itoa(int(in.Word(2))))
+			r.SourceLanguage = doc.Some(in.SourceLanguage().String() + " " + strconv.Itoa(int(in.Version())))
 		}
 	}
 }
@@ -119,7 +119,8 @@ func modesOf(m *spirv.Module, function spirv.ID) []string {
 // View implements doc.Report.
 func (r *Info) View(p doc.Page) {
 	t := p.Heading().Plain("SPIR-V "+r.Version).Dot().Size(r.Size).Dot().Count(r.FunctionCount, "function")
-	if t.Dot().Count(r.InstructionCount, "instruction"); r.DebugCount > 0 {
+	t.Dot().Count(r.InstructionCount, "instruction")
+	if r.DebugCount > 0 {
 		t.Plain(" and ").Int(doc.Plain, r.DebugCount).Plain(" for debugging")
 	}
 	if r.BigEndian {

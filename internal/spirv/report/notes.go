@@ -14,7 +14,8 @@ func Notes(m *spirv.Module) []string {
 	var notes []string
 	end := m.Size - m.Padding
 	if m.Padding > 0 {
-		notes = append(notes, fmt.Sprintf("the module ends at %#x, and %d zero bytes of padding follow", end, m.Padding))
+		note := fmt.Sprintf("the module ends at %#x, and %d zero bytes of padding follow", end, m.Padding)
+		notes = append(notes, note)
 	}
 	if lack := whatIsMissing(m); lack != "" {
 		notes = append(notes, fmt.Sprintf("the module ends at %#x, %s; it may have been cut short", end, lack))
@@ -26,7 +27,8 @@ func whatIsMissing(m *spirv.Module) string {
 	if n := len(m.Functions); n > 0 && !m.Functions[n-1].Terminated {
 		return "inside " + identityOf(&m.Functions[n-1]).Label()
 	}
-	if len(m.Functions) == 0 && (m.MemoryPos == 0 || !m.Has(grammar.CapabilityLinkage) && !m.Has(grammar.CapabilityGraphARM)) {
+	needsNoFunction := m.Has(grammar.CapabilityLinkage) || m.Has(grammar.CapabilityGraphARM)
+	if len(m.Functions) == 0 && (m.MemoryPos == 0 || !needsNoFunction) {
 		return "before any function"
 	}
 	// Entry points and names come first, and so may tell of what was lost.

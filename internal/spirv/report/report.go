@@ -5,8 +5,8 @@ package report
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -68,19 +68,18 @@ func mention(t *doc.Text, m *spirv.Module, id spirv.ID) *doc.Text {
 		if i := strings.IndexByte(name, '('); i > 0 {
 			name = name[:i]
 		}
-		return writeClipped(t, doc.Plain, name, maxMention)
+		return writeClipped(t, name)
 	}
 	return writeID(t, id)
 }
 
-func writeClipped(t *doc.Text, style doc.Style, text string, most int) *doc.Text {
-	if len(text) <= most {
-		return t.Add(style, text)
+// writeClipped is prose.Clip for a passing mention, with the ellipsis dimmed.
+func writeClipped(t *doc.Text, text string) *doc.Text {
+	t.Plain(prose.Prefix(text, maxMention))
+	if len(text) > maxMention {
+		t.Add(doc.Dim, prose.Ellipsis)
 	}
-	for most > 0 && !utf8.RuneStart(text[most]) {
-		most--
-	}
-	return t.Add(style, text[:most]).Add(doc.Dim, "…")
+	return t
 }
 
 func writeID(t *doc.Text, id spirv.ID) *doc.Text { return t.Ref(doc.ID, "%", uint32(id)) }
@@ -128,7 +127,7 @@ func writeCode(t *doc.Text, m *spirv.Module, s doc.Maybe[doc.Source]) {
 	text := m.SourceText(spirv.Source{File: s.Value.File, Line: uint32(s.Value.Line), Known: s.Present})
 	// Many blocks may share a line, and it may be a whole minified shader.
 	text = text[:min(len(text), 8*maxMention)]
-	writeClipped(t, doc.Plain, unindented(text), maxMention)
+	writeClipped(t, unindented(text))
 }
 
 func unindented(line string) string { return strings.ReplaceAll(strings.TrimSpace(line), "\t", " ") }

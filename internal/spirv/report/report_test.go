@@ -72,7 +72,8 @@ func TestAnArmIsNamedAfterItsOperand(t *testing.T) {
 	} {
 		p := newProgram(grammar.CapabilityShader).function(10)
 		p.block(11, grammar.OpSelectionMerge, 13, 0).add(grammar.OpBranchConditional, condition, c.onTrue, c.onFalse)
-		m, functions := p.block(12, grammar.OpBranch, 13).block(13, grammar.OpReturn).add(grammar.OpFunctionEnd).decode(t)
+		p.block(12, grammar.OpBranch, 13).block(13, grammar.OpReturn).add(grammar.OpFunctionEnd)
+		m, functions := p.decode(t)
 		var (
 			b    body
 			row  BlockFlow
@@ -80,7 +81,8 @@ func TestAnArmIsNamedAfterItsOperand(t *testing.T) {
 		)
 		bodiesOf(analysis.Of(m), functions).Fill(&b, 0)
 		row.fill(&b, 1)
-		if b.writeBlock(&text, &row, nil); string(text.Buf) != c.want {
+		b.writeBlock(&text, &row, nil)
+		if string(text.Buf) != c.want {
 			t.Errorf("true %d, false %d: got %q, want %q", c.onTrue, c.onFalse, text.Buf, c.want)
 		}
 	}
@@ -93,7 +95,8 @@ func TestOnlyAContinueConstructOfSeveralBlocksIsFramed(t *testing.T) {
 		for i := range length - 1 {
 			p.block(20+i, grammar.OpBranch, 21+i)
 		}
-		m, functions := p.block(19+length, grammar.OpBranch, 12).block(13, grammar.OpReturn).add(grammar.OpFunctionEnd).decode(t)
+		p.block(19+length, grammar.OpBranch, 12).block(13, grammar.OpReturn).add(grammar.OpFunctionEnd)
+		m, functions := p.decode(t)
 		var (
 			g      doc.Graph
 			frames []string
@@ -103,7 +106,8 @@ func TestOnlyAContinueConstructOfSeveralBlocksIsFramed(t *testing.T) {
 			frames = append(frames, cluster.Label)
 		}
 		if last := g.ClusterOf(1 + int(length)); !slices.Equal(frames, want) || last != len(want)-1 {
-			t.Errorf("%d blocks: got the frames %q, with the back edge in number %d; want %q", length, frames, last, want)
+			t.Errorf("%d blocks: got the frames %q, with the back edge in number %d; want %q",
+				length, frames, last, want)
 		}
 	}
 }
