@@ -12,7 +12,7 @@ import (
 func TestUsesAgreeWithTheOperands(t *testing.T) {
 	r, m, usual := rand.New(rand.NewPCG(1, 2)), &Module{}, 0
 	for op := range grammar.Op(7000) {
-		for try := 0; try < 200 && op.Known(); try++ {
+		for try := 0; try < 300 && op.Known(); try++ {
 			in := Instruction{Words: make([]uint32, 1+r.IntN(12)), Pos: HeaderWords}
 			for i := range in.Words {
 				in.Words[i] = r.Uint32N(36)
