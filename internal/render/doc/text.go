@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"math"
 	"strconv"
 
 	"github.com/binspect/binspect/internal/prose"
@@ -98,9 +99,10 @@ func (t *Text) Bytes(style Style, b []byte) *Text {
 
 // Int appends n in decimal.
 func (t *Text) Int(style Style, n int) *Text {
-	from := len(t.Buf)
-	t.Buf = strconv.AppendInt(t.Buf, int64(n), 10)
-	return t.Paint(style, from)
+	if 0 <= n && int64(n) <= math.MaxUint32 {
+		return t.Ref(style, "", uint32(n))
+	}
+	return t.Add(style, strconv.Itoa(n))
 }
 
 // Ref appends a numbered reference, as in "%12" or "r3".
@@ -109,7 +111,7 @@ func (t *Text) Ref(style Style, prefix string, n uint32) *Text {
 	for i := range len(prefix) {
 		t.Buf = append(t.Buf, prefix[i])
 	}
-	t.Buf = strconv.AppendUint(t.Buf, uint64(n), 10)
+	t.Buf = AppendDecimal(t.Buf, n)
 	return t.Paint(style, from)
 }
 

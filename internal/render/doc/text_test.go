@@ -3,13 +3,22 @@ package doc
 import (
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 )
 
-func TestNumbers(t *testing.T) {
-	text := new(Text).Int(Plain, -1).Plain(" ").Ref(ID, "%", math.MaxUint32).Plain(" ").Offset(420)
-	if got, want := string(text.Buf), "-1 %4294967295 0x1a4"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+func TestNumbersAreSpelledAsByStrconv(t *testing.T) {
+	numbers := []int{-1, math.MinInt, math.MaxInt, math.MaxInt32}
+	for _, power := range powersOfTen {
+		numbers = append(numbers, int(power)-1, int(power))
+	}
+	for n := range 20000 {
+		numbers = append(numbers, n, n*9973, n*10000+9999)
+	}
+	for _, n := range numbers {
+		if got := string(new(Text).Plain("x").Int(Plain, n).Buf); got != "x"+strconv.Itoa(n) {
+			t.Fatalf("%d is spelled %q", n, got)
+		}
 	}
 }
 

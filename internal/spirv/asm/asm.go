@@ -5,7 +5,6 @@
 package asm
 
 import (
-	"strconv"
 	"sync"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -46,13 +45,12 @@ func (p *Printer) Result(t *doc.Text, in spirv.Instruction, width int) {
 		t.Spaces(width)
 		return
 	}
-	var digits [10]byte
-	name := p.names.of(in.ID(i))
-	if name == nil {
-		name = strconv.AppendUint(digits[:0], uint64(in.ID(i)), 10)
+	length := len(p.names.of(in.ID(i)))
+	if length == 0 {
+		length = doc.Digits(in.Word(i))
 	}
-	t.Spaces(width - len(name) - len("% = "))
-	t.Add(doc.ID, "%").Bytes(doc.ID, name).Plain(" = ")
+	p.ID(t.Spaces(width-length-len("% = ")), in.Result())
+	t.Plain(" = ")
 }
 
 // Operation appends an instruction without its result, as in "OpLoad %float %x".
@@ -100,7 +98,7 @@ func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Op
 		case grammar.KindIDRef, grammar.KindIDResultType, grammar.KindPairIDRefIDRef:
 			buf, style = p.names.append(append(buf, ' ', '%'), spirv.ID(word)), styleOf(kind)
 		case grammar.KindLiteralInteger:
-			buf, style = strconv.AppendUint(append(buf, ' '), uint64(word), 10), doc.Number
+			buf, style = doc.AppendDecimal(append(buf, ' '), word), doc.Number
 		default:
 			e := kind.Enumerant(word)
 			if e == nil || len(e.Parameters) > 0 && len(specs) > 0 {

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"strconv"
 
+	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 )
 
@@ -64,7 +65,7 @@ func (n *names) append(dst []byte, id spirv.ID) []byte {
 			return append(dst, n.name(i)...)
 		}
 	}
-	return strconv.AppendUint(dst, uint64(id), 10)
+	return doc.AppendDecimal(dst, uint32(id))
 }
 
 func (n *names) name(i nameIndex) []byte { return n.text[n.entries[i-1].end:n.entries[i].end] }
