@@ -9,6 +9,7 @@ import (
 	"github.com/binspect/binspect/internal/job"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
+	"github.com/binspect/binspect/internal/spirv/target"
 )
 
 // checkFlags are the flags of check.
@@ -48,7 +49,9 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
 	flags.BoolVar(&c.Full, "full", false, "show every repeat of a rule, not the first 10")
 	flags.BoolVar(&c.rules, "rules", false, "list the rules")
 	flags.StringVar(&c.explain, "explain", "", "explain one `RULE`")
-	addTargetEnvFlag(cmd, &c.Env)
+	c.Target = target.For(target.Universal)
+	addTargetEnvFlag(cmd, &c.Target.Env)
+	flags.AddGoFlagSet(c.Target.Flags())
 	completeWith(cmd, "ignore", job.RuleNames)
 	completeWith(cmd, "explain", job.RuleNames)
 	return cmd

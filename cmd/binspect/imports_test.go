@@ -29,6 +29,7 @@ var stages = [][]string{
 	{"spirv/check/rule"},
 	{"spirv/check/*"},
 	{"bef/check", "spirv/check"},
+	{"spirv/check/checktest"},
 	{"bef/anatomy", "bef/outline", "spirv/anatomy", "spirv/outline", "spirv/edit"},
 	{"bef/report", "spirv/report"},
 	{"spirv/rewrite", "render", "render/draw", "render/sarif"},

@@ -12,6 +12,16 @@ type Fault struct {
 	Rule    *Rule
 	Offset  int
 	Wording Wording
+	// Excusable says that some feature of a device would make the place legal.
+	Excusable bool
+}
+
+// Severity returns that of the rule, unless the fault is excusable.
+func (f Fault) Severity() Severity {
+	if f.Excusable {
+		return Warning
+	}
+	return f.Rule.Severity
 }
 
 // Wording knows the particulars of a fault.
@@ -38,11 +48,13 @@ type Finding struct {
 	IDs          []uint32              `json:"ids" doc:"The SPIR-V ids or BEF registers involved."`
 	Source       doc.Maybe[doc.Source] `json:"source" doc:"The source line, if the file records one."`
 	Notes        []string              `json:"notes" doc:"The surroundings, and what would be legal instead."`
+	Needs        doc.Maybe[string]     `json:"needs" doc:"The Vulkan feature that would make the place legal."`
+	VUID         doc.Maybe[string]     `json:"vuid" doc:"The name of the rule in the Vulkan specification."`
 }
 
 // Finding puts the fault into words.
 func (f Fault) Finding() Finding {
-	worded := Finding{Rule: f.Rule.Name, Severity: f.Rule.Severity, Offset: f.Offset}
+	worded := Finding{Rule: f.Rule.Name, Severity: f.Severity(), Offset: f.Offset}
 	f.Wording.Word(&worded)
 	return worded
 }

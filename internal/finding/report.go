@@ -33,11 +33,11 @@ type Options struct {
 func NewReport(found []Fault, options Options) *Report {
 	found = slices.DeleteFunc(found, func(f Fault) bool { return slices.Contains(options.Ignore, f.Rule.Name) })
 	slices.SortStableFunc(found, func(a, b Fault) int {
-		return cmp.Or(cmp.Compare(a.Rule.Severity, b.Rule.Severity), cmp.Compare(a.Offset, b.Offset))
+		return cmp.Or(cmp.Compare(a.Severity(), b.Severity()), cmp.Compare(a.Offset, b.Offset))
 	})
 	r := &Report{Findings: List(found), faults: found, options: options}
 	for _, f := range found {
-		if f.Rule.Severity == Error {
+		if f.Severity() == Error {
 			r.ErrorCount++
 		}
 	}
@@ -94,6 +94,12 @@ func (r *Report) finding(p doc.Page, f Finding) {
 	}
 	for _, note := range f.Notes {
 		p.Line().Plain("  ").Plain(note)
+	}
+	if f.Needs.Present {
+		p.Line().Plain("  legal on a device with ").Add(doc.Name, f.Needs.Value)
+	}
+	if f.VUID.Present {
+		p.Line().Plain("  ").Add(doc.Dim, f.VUID.Value)
 	}
 }
 

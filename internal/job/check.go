@@ -21,7 +21,7 @@ type Check struct {
 	Strict bool     // a warning makes the answer no too
 	Full   bool     // every repeat of a rule is shown
 	Ignore []string // the names of rules to leave out
-	Env    target.Env
+	Target target.Options
 }
 
 // Run checks the inputs.
@@ -46,7 +46,7 @@ type checker struct {
 }
 
 func (c checker) spirv(s *run.Subject) (doc.Report, error) {
-	return c.judge(s.Result, spirvcheck.Run(s.SPIRV, c.Env)), nil
+	return c.judge(s.Result, spirvcheck.Run(s.SPIRV, c.Target)), nil
 }
 
 func (c checker) bef(s *run.Subject) (doc.Report, error) {
@@ -60,6 +60,7 @@ func (c checker) bef(s *run.Subject) (doc.Report, error) {
 var textMangled = finding.Rule{
 	Name:     "text-mangled",
 	Severity: finding.Error,
+	Topic:    "The file",
 	Summary:  "The file was converted as if it were text.",
 	Explanation: `Something read the binary as text and wrote it back: an editor, a shell's
 redirection, or version control set to convert line ends. Bytes were replaced or

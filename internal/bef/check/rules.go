@@ -23,6 +23,18 @@ const (
 	aboutGuesses // what a stripped file only suggests
 )
 
+func (t topic) String() string {
+	switch {
+	case t <= aboutIndex:
+		return "The file"
+	case t <= aboutTypes:
+		return "Functions and registers"
+	case t <= aboutOptionalSections:
+		return "Attributes and locations"
+	}
+	return "Oddities"
+}
+
 // catalog holds every rule. Each is declared beside the code that checks it.
 var catalog finding.Catalog[topic]
 

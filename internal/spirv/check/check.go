@@ -31,7 +31,10 @@ import (
 var (
 	// controlFlow is what decides whether a function's graph is sound.
 	controlFlow = []*rule.Family{&arrangement.Family, &control.Family, &calls.Family}
-	others      = []*rule.Family{&container.Family, &entry.Family}
+	others      = []*rule.Family{
+		&container.Family,
+		&entry.Family,
+	}
 
 	controlFlowPlan = sync.OnceValue(func() *plan { return planFor(controlFlow) })
 	wholePlan       = sync.OnceValue(func() *plan { return planFor(controlFlow, others) })
@@ -41,9 +44,9 @@ var (
 func Rules() []finding.Rule { return rule.All() }
 
 // Run returns all the faults of a module, in file order. Its damage is one.
-func Run(m *analysis.Module, env target.Env) []finding.Fault {
+func Run(m *analysis.Module, options target.Options) []finding.Fault {
 	if len(m.Words) == 0 { // not even the header could be read
-		c := rule.NewContext(m, env)
+		c := rule.NewContext(m, options)
 		container.Ending(c)
 		return rule.Merge([][]*rule.Fault{c.Take()})
 	}
@@ -51,7 +54,7 @@ func Run(m *analysis.Module, env target.Env) []finding.Fault {
 	parts := make([][]*rule.Fault, len(batches)+1)
 	parallel.ForWith(len(parts), func(w *worker, i int) {
 		if w.Context == nil {
-			*w = newWorker(m, env, wholePlan())
+			*w = newWorker(m, options, wholePlan())
 		}
 		if i == 0 { // started first, as it may take longest
 			parts[len(batches)] = w.checkModule()
@@ -71,7 +74,7 @@ type ControlFlow struct{ workers sync.Pool }
 
 // NewControlFlow returns a ControlFlow for the functions of a module.
 func NewControlFlow(m *analysis.Module) *ControlFlow {
-	var universal target.Env
+	universal := target.For(target.Universal)
 	return &ControlFlow{sync.Pool{New: func() any { return new(newWorker(m, universal, controlFlowPlan())) }}}
 }
 

@@ -24,7 +24,7 @@ const universal target.Env = 0
 
 func run(data []byte, env target.Env) []finding.Finding {
 	m, _ := spirv.Decode(data)
-	return finding.List(check.Run(analysis.Of(m), env)).Slice()
+	return finding.List(check.Run(analysis.Of(m), target.For(env))).Slice()
 }
 
 func errorsOf(found []finding.Finding) []finding.Finding {

@@ -12,6 +12,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/target"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -108,7 +109,7 @@ func corrupt(r *rand.Rand, data []byte) []byte {
 func checkAll(t *testing.T, data []byte) {
 	m, _ := spirv.Decode(data)
 	rules := check.Rules()
-	for _, f := range finding.List(check.Run(analysis.Of(m), parseEnv(t, "vulkan1.3"))).Slice() {
+	for _, f := range finding.List(check.Run(analysis.Of(m), target.For(parseEnv(t, "vulkan1.3")))).Slice() {
 		listed := slices.ContainsFunc(rules, func(r finding.Rule) bool {
 			return r.Name == f.Rule && r.Severity == f.Severity
 		})

@@ -42,8 +42,8 @@ type worker struct {
 	walkers []rule.Walker
 }
 
-func newWorker(m *analysis.Module, env target.Env, p *plan) worker {
-	w := worker{rule.NewContext(m, env), p, make([]rule.Walker, len(p.walkers))}
+func newWorker(m *analysis.Module, options target.Options, p *plan) worker {
+	w := worker{rule.NewContext(m, options), p, make([]rule.Walker, len(p.walkers))}
 	for i, newWalker := range p.walkers {
 		w.walkers[i] = newWalker(w.Context)
 	}

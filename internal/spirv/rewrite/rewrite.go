@@ -54,7 +54,7 @@ func Apply(original *spirv.Module, steps []Step) ([]byte, *report.Edited, error)
 }
 
 func verify(edits []report.Edit, original, edited *spirv.Module) *report.Edited {
-	var universal target.Env
+	universal := target.For(target.Universal)
 	var before, after []finding.Fault
 	parallel.Do(
 		func() { before = check.Run(analysis.Of(original), universal) },

@@ -13,15 +13,18 @@ import (
 type Context struct {
 	*analysis.Module
 	Reporter
-	Env target.Env
-	In  Place
+	Env     target.Env
+	Options target.Options
+	In      Place
 	// Uses are the ids that the instruction in hand refers to.
 	Uses []spirv.Use
 }
 
 // NewContext returns a context for one goroutine.
-func NewContext(m *analysis.Module, env target.Env) *Context {
-	return &Context{Module: m, Reporter: Reporter{module: m.Module}, Env: env}
+func NewContext(m *analysis.Module, options target.Options) *Context {
+	options.RelaxLogicalPointer = options.RelaxLogicalPointer || options.BeforeHLSLLegalization
+	reporter := Reporter{module: m.Module, vulkan: options.Env.IsVulkan()}
+	return &Context{Module: m, Reporter: reporter, Env: options.Env, Options: options}
 }
 
 // Place is where the instruction in hand stands.

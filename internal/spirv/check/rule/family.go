@@ -3,36 +3,9 @@
 package rule
 
 import (
-	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
-
-// Topic is a heading in the list of rules.
-type Topic uint8
-
-// The topics, in the order in which they are listed.
-const (
-	Container Topic = iota
-	Arrangement
-	Functions
-	Calls
-	EntryPoints
-	Branches
-	Values
-	Structure
-	DeadCode
-	Hangs
-	Unknown
-)
-
-var catalog finding.Catalog[Topic]
-
-// Declare enters a rule in the list of all rules, as the initializer of its variable.
-func Declare(topic Topic, r finding.Rule) *finding.Rule { return catalog.Add(topic, r) }
-
-// All returns the rules that have been declared.
-func All() []finding.Rule { return catalog.Rules() }
 
 // Family is a set of checks that knows nothing of any other. Each file of a
 // family adds its own checks in its init function.

@@ -17,14 +17,15 @@ type Fault struct {
 	// that of an edge.
 	Target spirv.BlockIndex
 
-	place   spirv.Pos // gives the function and the source line
-	cause   uint32    // only if hasCause
-	module  *spirv.Module
-	ids     []spirv.ID
-	message Words
-	notes   []Words
+	place       spirv.Pos // gives the function and the source line
+	cause       uint32    // only if hasCause
+	module      *spirv.Module
+	ids         []spirv.ID
+	message     Words
+	notes       []Words
+	needs, vuid string
 
-	hasCause, withdrawn bool
+	hasCause, withdrawn, inVulkan bool
 }
 
 // Say gives the fault its message. The arguments are formatted later, so they
@@ -49,6 +50,24 @@ func (f *Fault) About(ids ...spirv.ID) *Fault {
 	}
 	return f
 }
+
+// VUID names the rule as the Vulkan specification does. It is shown only if the
+// module is checked for Vulkan.
+func (f *Fault) VUID(name string) *Fault {
+	if f.inVulkan {
+		f.vuid = name
+	}
+	return f
+}
+
+// Needs names the feature of a device that would make the place legal. The fault
+// is then a warning.
+func (f *Fault) Needs(feature string) *Fault {
+	f.needs = feature
+	return f
+}
+
+func (f *Fault) topic() Topic { return catalog.TopicOf(f.Rule) }
 
 // OncePer keeps only the module's first fault of this rule that gives the same
 // number. It is for one mistake that shows in many places, such as an id that
@@ -77,7 +96,7 @@ func (f *Fault) Block() spirv.BlockIndex {
 
 // Common returns the fault in the form that both formats share.
 func (f *Fault) Common() finding.Fault {
-	return finding.Fault{Rule: f.Rule, Offset: f.Pos.Offset(), Wording: f}
+	return finding.Fault{Rule: f.Rule, Offset: f.Pos.Offset(), Wording: f, Excusable: f.needs != ""}
 }
 
 // Word implements finding.Wording.
@@ -89,6 +108,8 @@ func (f *Fault) Word(worded *finding.Finding) {
 	for _, note := range f.notes {
 		worded.Notes = append(worded.Notes, note())
 	}
+	worded.Needs = doc.Maybe[string]{Value: f.needs, Present: f.needs != ""}
+	worded.VUID = doc.Maybe[string]{Value: f.vuid, Present: f.vuid != ""}
 	for _, id := range f.ids {
 		worded.IDs = append(worded.IDs, uint32(id))
 	}

@@ -11,6 +11,7 @@ import (
 // Reporter gathers the faults of one part of a module.
 type Reporter struct {
 	module *spirv.Module
+	vulkan bool
 	faults []*Fault
 	seen   map[ruleCause]bool
 }
@@ -23,7 +24,7 @@ type ruleCause struct {
 // Report records a fault of the instruction at some place, and the ids that it
 // is about. Say must follow.
 func (r *Reporter) Report(rule *finding.Rule, at spirv.Pos, ids ...spirv.ID) *Fault {
-	fault := &Fault{Rule: rule, Pos: at, Target: spirv.NoBlock, place: at, module: r.module}
+	fault := &Fault{Rule: rule, Pos: at, Target: spirv.NoBlock, place: at, module: r.module, inVulkan: r.vulkan}
 	r.faults = append(r.faults, fault)
 	return fault.About(ids...)
 }
@@ -49,10 +50,12 @@ func (r *Reporter) Take() []*Fault {
 	return faults
 }
 
-// Merge puts the faults of all parts in file order, and applies OncePer.
+// Merge puts the faults of all parts in file order, drops those that follow from
+// others, and applies OncePer.
 func Merge(parts [][]*Fault) []finding.Fault {
 	all := slices.Concat(parts...)
 	slices.SortStableFunc(all, func(a, b *Fault) int { return cmp.Compare(a.Pos, b.Pos) })
+	all = withoutCascades(all)
 	merged := make([]finding.Fault, 0, len(all))
 	var whole Reporter
 	for _, f := range all {

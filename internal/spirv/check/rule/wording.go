@@ -2,11 +2,9 @@ package rule
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
-	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 // MaxListed is how many ids a list in a finding has, and how many links a chain
@@ -39,41 +37,22 @@ func (c *Context) FunctionName(id spirv.ID) Words {
 	return func() string { return m.MentionFunction(id) }
 }
 
-// TypeName spells a type as in "%6 (f32)".
-func (c *Context) TypeName(id spirv.ID) Words {
+// TypeName spells a type as in "vec3".
+func (c *Context) TypeName(id spirv.ID) Words { return c.Type(id).String }
+
+// ValueName spells a variable or any other id as in "color %7" or, if it has no
+// name, "%7".
+func (c *Context) ValueName(id spirv.ID) Words {
 	m := c.Module
 	return func() string {
-		t := m.Type(id)
-		switch {
-		case !t.Defined():
-			return id.String()
-		case t.Op() == grammar.OpTypeVector:
-			return fmt.Sprintf("%v (%d x %s)", id, t.ComponentCount(), scalarName(m.Type(t.ComponentType())))
-		case t.IsPointer():
-			return fmt.Sprintf("%v (%v pointer)", id, t.StorageClass())
+		if name := m.Name(id); name != "" {
+			return prose.Clip(name, spirv.MaxSpokenName) + " " + id.String()
 		}
-		return fmt.Sprintf("%v (%s)", id, scalarName(t))
+		return id.String()
 	}
 }
 
-func scalarName(t spirv.Type) string {
-	width := strconv.FormatUint(uint64(t.Width()), 10)
-	switch {
-	case t.IsVoid():
-		return "void"
-	case t.IsBool():
-		return "bool"
-	case t.Width() == 0:
-		return t.Op().String()
-	case t.IsFloat():
-		return "f" + width
-	case t.IsSigned():
-		return "i" + width
-	}
-	return "u" + width
-}
-
-// Nature completes a sentence about an id, as in "has type %6 (f32)" or, for
+// Nature completes a sentence about an id, as in "has type float" or, for
 // what is not a value, "is an OpLabel".
 func (c *Context) Nature(id spirv.ID) Words {
 	def := c.Def(id)
