@@ -2,21 +2,36 @@ package graph
 
 import "slices"
 
-// OnCycle tells for each node whether it reaches itself. It finds the strongly
-// connected components as Kosaraju did.
+// OnCycle tells for each node whether it reaches itself.
 func (g Graph[N]) OnCycle() []bool {
+	_, leader := g.components()
+	onCycle := make([]bool, g.Len())
+	for n := range N(g.Len()) {
+		onCycle[n] = slices.ContainsFunc(g.Of(n), func(to N) bool { return leader[to] == leader[n] })
+	}
+	return onCycle
+}
+
+// components finds the strongly connected components as Kosaraju did. In order,
+// the nodes of a component stand together, before all else that they reach.
+// A node's leader is the first of its component.
+func (g Graph[N]) components() (order, leader []N) {
 	all := make([]N, g.Len())
 	for n := range all {
 		all[n] = N(n)
 	}
-	order := g.Search(all).Postorder
-	slices.Reverse(order)
-	onCycle := make([]bool, g.Len())
-	for n, v := range g.Reverse().Search(order).visits {
-		sharesComponent := v.parent != 0 || v.last > v.own
-		onCycle[n] = sharesComponent || slices.Contains(g.Of(N(n)), N(n))
+	roots := g.Search(all).Postorder
+	slices.Reverse(roots)
+	search := g.Reverse().Search(roots)
+	leader = make([]N, g.Len())
+	var current N
+	for _, n := range search.Preorder {
+		if search.visits[n].parent == 0 {
+			current = n
+		}
+		leader[n] = current
 	}
-	return onCycle
+	return search.Preorder, leader
 }
 
 // Sources returns the first node of each strongly connected component that is

@@ -11,6 +11,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/specialize"
 	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
 )
@@ -26,6 +27,8 @@ type Module struct {
 	stages, vulkanStages lazy.Value[*stage.Stages]
 	reconverging         lazy.Value[[]bool]
 	survey               lazy.Value[*Survey]
+	variables            lazy.Value[*Variables]
+	constants            lazy.Value[*specialize.Constants]
 }
 
 // Of returns the home for a module's analyses. It computes none of them yet.
@@ -57,6 +60,12 @@ func (m *Module) CFG(f *spirv.Function) *flow.CFG {
 // Calls returns the call graph.
 func (m *Module) Calls() *flow.CallGraph {
 	return m.calls.Get(func() *flow.CallGraph { return flow.NewCallGraph(m.Module, m.CFG) })
+}
+
+// Constants returns the values of the constants, with each specialization
+// constant at its default.
+func (m *Module) Constants() *specialize.Constants {
+	return m.constants.Get(func() *specialize.Constants { return specialize.Defaults(m.Module) })
 }
 
 // Stages returns where each function can run in an environment.

@@ -1,0 +1,194 @@
+// Package specialize works out the values of a module's constants as a driver
+// does when it builds a pipeline: each specialization constant has its default
+// or the value that was set for it, and the expressions over them are folded.
+package specialize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Constants are the values of a module's constants. They may be read from many
+// goroutines.
+type Constants struct {
+	// Parameters are the constants that have a SpecId, by that and then by id.
+	Parameters []Parameter
+
+	m           *spirv.Module
+	specialized map[spirv.ID]Value // ordinary constants are read from the module when asked for
+	sizeBuiltIn spirv.ID           // the constant that is decorated WorkgroupSize
+	partsLeft   int                // of maxParts
+}
+
+// Parameter is a constant that the application can set.
+type Parameter struct {
+	ID             spirv.ID
+	SpecID         uint32
+	Default, Value Value
+	Set            bool // a Setting gave the Value
+}
+
+// Defaults evaluates a module with every specialization constant at its default.
+func Defaults(m *spirv.Module) *Constants { return evaluate(m, nil) }
+
+// evaluate goes through the declarations in order. An operand that is declared
+// later is then unknown, so nothing recurses and no cycle can form.
+func evaluate(m *spirv.Module, set map[uint32]uint64) *Constants {
+	c := &Constants{m: m, specialized: map[spirv.ID]Value{}, partsLeft: maxParts}
+	for in := range m.Instructions(m.Preamble()) {
+		if in.Op().Class() != grammar.ClassConstantCreation || m.DefPos(in.Result()) != in.Pos {
+			continue
+		}
+		switch in.Op() {
+		case grammar.OpSpecConstant, grammar.OpSpecConstantTrue, grammar.OpSpecConstantFalse:
+			c.specialized[in.Result()] = c.parameter(in, set)
+		case grammar.OpSpecConstantComposite, grammar.OpSpecConstantCompositeReplicateEXT:
+			v := c.declared(in)
+			for _, part := range v.constituents {
+				v.SpecIDs = Union(v.SpecIDs, c.specialized[part].SpecIDs)
+			}
+			c.specialized[in.Result()] = v
+		case grammar.OpSpecConstantOp:
+			c.specialized[in.Result()] = c.fold(in)
+		}
+	}
+	slices.SortFunc(c.Parameters, func(a, b Parameter) int {
+		return cmp.Or(cmp.Compare(a.SpecID, b.SpecID), cmp.Compare(a.ID, b.ID))
+	})
+	for id, d := range m.Decorated(grammar.DecorationBuiltIn) {
+		isConstant := m.Def(id).Op().Class() == grammar.ClassConstantCreation
+		if isConstant && grammar.BuiltIn(d.Value()) == grammar.BuiltInWorkgroupSize {
+			c.sizeBuiltIn = id
+		}
+	}
+	return c
+}
+
+func (c *Constants) parameter(in spirv.Instruction, set map[uint32]uint64) Value {
+	v := c.declared(in)
+	d, ok := c.m.Decoration(in.Result(), grammar.DecorationSpecId)
+	if !ok {
+		return v
+	}
+	v.SpecIDs, v.IsParameter = []uint32{d.Value()}, true
+	p := Parameter{ID: in.Result(), SpecID: d.Value(), Default: v, Value: v}
+	if bits, ok := set[p.SpecID]; ok {
+		p.Value, p.Set = v.withBits(bits), true
+	}
+	c.Parameters = append(c.Parameters, p)
+	return p.Value
+}
+
+// Value returns the value of an id. It is not Known if the id is no constant, or
+// if its value is undefined or comes from an operation that is not folded.
+func (c *Constants) Value(id spirv.ID) Value {
+	switch in := c.m.Def(id); in.Op() {
+	case grammar.OpConstant, grammar.OpConstantTrue, grammar.OpConstantFalse, grammar.OpConstantNull,
+		grammar.OpConstantComposite, grammar.OpConstantCompositeReplicateEXT:
+		return c.declared(in)
+	}
+	if v, ok := c.specialized[id]; ok {
+		return v
+	}
+	return Value{Type: c.m.TypeOf(id)}
+}
+
+// Uint returns the value of an integer that is not negative, such as a length.
+func (c *Constants) Uint(id spirv.ID) (uint64, bool) { return c.Value(id).Uint() }
+
+// declared reads a constant as it is written.
+func (c *Constants) declared(in spirv.Instruction) Value {
+	v := Value{Type: c.m.Type(in.Type())}
+	switch in.Op() {
+	case grammar.OpConstantTrue, grammar.OpSpecConstantTrue:
+		return v.withBits(1)
+	case grammar.OpConstantFalse, grammar.OpSpecConstantFalse:
+		return v.withBits(0)
+	case grammar.OpConstant, grammar.OpSpecConstant:
+		return v.withBits(spirv.LiteralBits(in.Literal()))
+	case grammar.OpConstantNull:
+		v.null = true
+		return v.withBits(0)
+	case grammar.OpConstantCompositeReplicateEXT, grammar.OpSpecConstantCompositeReplicateEXT:
+		v.constituents, v.replicated = []spirv.ID{in.Value()}, true
+	default:
+		v.constituents = in.Constituents()
+	}
+	return v
+}
+
+// Part returns a component, a column, an element or a member of a composite.
+func (c *Constants) Part(v Value, i uint32) Value {
+	typ := v.Type.Element()
+	if v.Type.Op() == grammar.OpTypeStruct {
+		typ = v.Type.Member(int(i))
+	}
+	switch {
+	case v.null:
+		return Value{Type: typ, SpecIDs: v.SpecIDs, null: true}.withBits(0)
+	case v.replicated:
+		return c.Value(v.constituents[0])
+	case uint64(i) < uint64(len(v.constituents)):
+		return c.Value(v.constituents[i])
+	case uint64(i) < uint64(len(v.parts)):
+		return v.parts[i]
+	}
+	return Value{Type: typ, SpecIDs: v.SpecIDs}
+}
+
+// WorkgroupSize returns the size of an entry point's workgroups along x, y and z,
+// if the module states one. A constant that is decorated WorkgroupSize prevails
+// over LocalSizeId, and that over LocalSize.
+func (c *Constants) WorkgroupSize(entry spirv.EntryPoint) (size [3]Axis, ok bool) {
+	if !HasWorkgroups(entry.Model) {
+		return size, false
+	}
+	if c.sizeBuiltIn != 0 {
+		for i := range size {
+			size[i] = axisOf(c.Part(c.Value(c.sizeBuiltIn), uint32(i)))
+		}
+		return size, true
+	}
+	for _, mode := range c.m.Modes(entry.Function) {
+		switch {
+		case len(mode.Operands) < len(size):
+		case mode.Mode == grammar.ExecutionModeLocalSizeId:
+			for i := range size {
+				size[i] = axisOf(c.Value(spirv.ID(mode.Operands[i])))
+			}
+			return size, true
+		case mode.Mode == grammar.ExecutionModeLocalSize:
+			for i := range size {
+				size[i] = Axis{Size: uint64(mode.Operands[i]), Known: true}
+			}
+			ok = true
+		}
+	}
+	return size, ok
+}
+
+// Axis is the size of a workgroup in one direction.
+type Axis struct {
+	Size        uint64
+	Known       bool
+	SpecIDs     []uint32 // as in Value
+	IsParameter bool
+}
+
+func axisOf(v Value) Axis {
+	size, known := v.Uint()
+	return Axis{size, known, v.SpecIDs, v.IsParameter}
+}
+
+// HasWorkgroups reports whether the invocations of a model run in workgroups.
+func HasWorkgroups(model grammar.ExecutionModel) bool {
+	switch model {
+	case grammar.ExecutionModelGLCompute, grammar.ExecutionModelKernel, grammar.ExecutionModelTaskNV,
+		grammar.ExecutionModelMeshNV, grammar.ExecutionModelTaskEXT, grammar.ExecutionModelMeshEXT:
+		return true
+	}
+	return false
+}
