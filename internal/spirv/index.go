@@ -28,7 +28,7 @@ func (m *Module) index(c census) {
 		case grammar.ClassFunction:
 			x.functionPart(in)
 		case grammar.ClassModeSetting, grammar.ClassExtension, grammar.ClassDebug:
-			x.declaration(in)
+			x.declaration(in.Unconditional())
 		case grammar.ClassAnnotation:
 			x.annotations = append(x.annotations, in.Pos)
 			x.linked = x.linked || in.Decoration() == grammar.DecorationLinkageAttributes

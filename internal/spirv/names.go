@@ -45,7 +45,7 @@ func (m *Module) nameFunctions(linked bool) {
 		m.linkFunctions()
 	}
 	for _, e := range m.EntryPoints {
-		m.Function(e.Function).offerName(m.At(e.Pos).NameWords())
+		m.Function(e.Function).offerName(m.At(e.Pos).Unconditional().NameWords())
 	}
 }
 

@@ -17,8 +17,6 @@ func headingOf(m *spirv.Module, in spirv.Instruction) string {
 		return "debug information"
 	case section == spirv.SectionAnnotations:
 		return "decorations"
-	case op == grammar.OpSamplerImageAddressingModeNV, op == grammar.OpConditionalExtensionINTEL:
-		return "other instructions"
 	case section <= spirv.SectionExecutionModes:
 		return "capabilities and entry points"
 	case op == grammar.OpVariable, op == grammar.OpUntypedVariableKHR, op == grammar.OpUndef,

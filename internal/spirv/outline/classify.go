@@ -8,7 +8,7 @@ import (
 
 // classify says what an item is, and what it is known by.
 func (c *contents) classify(item int) diff.Item {
-	in := c.m.At(c.parts[item].head)
+	in := c.m.At(c.parts[item].head).Unconditional()
 	switch in.Op() {
 	case grammar.OpCapability:
 		return diff.Item{What: "capability", Key: declaredName(in)}
@@ -29,7 +29,7 @@ func (c *contents) classify(item int) diff.Item {
 		return it
 	}
 	if entry := c.entries[in.Result()]; entry != nil {
-		it.Key = entryKey(c.m.At(entry.Pos))
+		it.Key = entryKey(c.m.At(entry.Pos).Unconditional())
 	}
 	for _, line := range c.linesOf(item) {
 		if remark := c.m.At(line.pos); remark.Op() == grammar.OpDecorate && remark.Target() == in.Result() {
@@ -85,6 +85,7 @@ func entryKey(in spirv.Instruction) string {
 // declaredName returns what an instruction of the module's interface declares,
 // or "" for any other.
 func declaredName(in spirv.Instruction) string {
+	in = in.Unconditional()
 	switch in.Op() {
 	case grammar.OpCapability:
 		return in.Capability().String()

@@ -198,13 +198,21 @@ func (c *contents) list(item int) {
 			for r := facts.lastRemark; r != 0; r = c.remarks[r-1].previous {
 				c.lines = append(c.lines, c.remarks[r-1].line)
 			}
-		} else if in.Op() == grammar.OpEntryPoint && c.entries[in.EntryPoint()].Pos == in.Pos {
-			for _, mode := range c.m.Modes(in.EntryPoint()) {
-				c.lines = append(c.lines, line{pos: mode.Pos})
-			}
+		} else if spirv.SectionOf(in.Op()) == spirv.SectionEntryPoints {
+			c.listModes(in)
 		}
 		if len(c.lines) > from+1 {
 			slices.SortFunc(c.lines[from:], c.compareRemarks)
+		}
+	}
+}
+
+// listModes appends the execution modes of an entry point, if it is the one that has them.
+func (c *contents) listModes(entry spirv.Instruction) {
+	function := entry.Unconditional().EntryPoint()
+	if c.entries[function].Pos == entry.Pos {
+		for _, mode := range c.m.Modes(function) {
+			c.lines = append(c.lines, line{pos: mode.Pos})
 		}
 	}
 }
