@@ -23,7 +23,7 @@ var stages = [][]string{
 	{"render/doc", "graph", "output"},
 	{"finding", "diff", "bytemap", "bef", "spirv", "render/jsonl"},
 	{"input", "pick", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target"},
-	{"spirv/flow", "spirv/specialize"},
+	{"spirv/flow", "spirv/layout", "spirv/specialize"},
 	{"scan", "spirv/stage", "spirv/asm"},
 	{"spirv/analysis"},
 	{"spirv/check/rule"},
