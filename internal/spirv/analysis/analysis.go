@@ -14,6 +14,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/specialize"
 	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
+	"github.com/binspect/binspect/internal/spirv/trait"
 )
 
 // Module is a decoded module with its analyses.
@@ -27,6 +28,7 @@ type Module struct {
 	stages, vulkanStages lazy.Value[*stage.Stages]
 	reconverging         lazy.Value[[]bool]
 	survey               lazy.Value[*Survey]
+	traits               lazy.Value[*trait.Table]
 	variables            lazy.Value[*Variables]
 	constants            lazy.Value[*specialize.Constants]
 }
@@ -66,6 +68,11 @@ func (m *Module) Calls() *flow.CallGraph {
 // constant at its default.
 func (m *Module) Constants() *specialize.Constants {
 	return m.constants.Get(func() *specialize.Constants { return specialize.Defaults(m.Module) })
+}
+
+// Traits returns the summaries of the types.
+func (m *Module) Traits() *trait.Table {
+	return m.traits.Get(func() *trait.Table { return trait.NewTable(m.Module) })
 }
 
 // Stages returns where each function can run in an environment.

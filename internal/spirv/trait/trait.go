@@ -1,0 +1,175 @@
+// Package trait sums up each type of a module in a few words, so that a question
+// such as "is this a vector of three 32-bit floats?" takes one comparison.
+package trait
+
+import (
+	"math"
+
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// Fact is a number or an id in which two types can be compared.
+type Fact uint8
+
+// The facts. One that a type lacks is 0.
+const (
+	Identity  Fact = iota // the type's own id
+	Component             // the scalar type at the bottom; a scalar is its own
+	Element               // the type one level down: a component, a column or an element
+	Pointee
+	Class // a pointer's storage class
+	Width // of the component, in bits
+	Count // of elements, which is 1 for a scalar, and 0 if specialization decides it
+	Rows  // of a matrix
+	factCount
+)
+
+// Type is the summary of a type.
+type Type struct {
+	Facts  [factCount]uint32
+	Traits Set // one of each group
+	// Narrow has Bits8 and Bits16 for the integers of those widths, and IEEEFloat
+	// for the 16-bit floats, that the type holds or points to at any depth.
+	Narrow Set
+}
+
+// Is reports whether the type is in a set.
+func (t *Type) Is(s Set) bool { return t.Traits&s.Excluded() == 0 }
+
+// Has reports whether the type has any of some traits.
+func (t *Type) Has(s Set) bool { return t.Traits&s != 0 }
+
+// ID returns the type's id.
+func (t *Type) ID() spirv.ID { return spirv.ID(t.Facts[Identity]) }
+
+// Component returns the fact of that name.
+func (t *Type) Component() spirv.ID { return spirv.ID(t.Facts[Component]) }
+
+// Element returns the fact of that name.
+func (t *Type) Element() spirv.ID { return spirv.ID(t.Facts[Element]) }
+
+// Pointee returns the fact of that name.
+func (t *Type) Pointee() spirv.ID { return spirv.ID(t.Facts[Pointee]) }
+
+// Class returns the fact of that name.
+func (t *Type) Class() grammar.StorageClass { return grammar.StorageClass(t.Facts[Class]) }
+
+// Width returns the fact of that name.
+func (t *Type) Width() uint32 { return t.Facts[Width] }
+
+// Count returns the fact of that name.
+func (t *Type) Count() uint32 { return t.Facts[Count] }
+
+// Table holds the summaries of the types that are declared outside functions.
+type Table struct {
+	m      *spirv.Module
+	bySlot []*Type // up to the last slot of a type
+}
+
+// NewTable sums up a module's types.
+func NewTable(m *spirv.Module) *Table {
+	table := &Table{m: m}
+	for span := range m.OutsideFunctions() {
+		for in := range m.Instructions(span) {
+			if !Declares(in.Op()) || m.DefPos(in.Result()) != in.Pos {
+				continue
+			}
+			slot := m.Slot(in.Result())
+			if missing := slot + 1 - len(table.bySlot); missing > 0 {
+				table.bySlot = append(table.bySlot, make([]*Type, missing)...)
+			}
+			table.bySlot[slot] = table.sumUp(m.Type(in.Result()))
+		}
+	}
+	return table
+}
+
+// Declares reports whether an instruction's result is a type.
+func Declares(op grammar.Op) bool {
+	const prefix = "OpType" // the grammar files the types of many extensions under other classes
+	if op.ResultWord() != 1 {
+		return false
+	}
+	name := op.Info().Name
+	return len(name) > len(prefix) && name[:len(prefix)] == prefix
+}
+
+// Type returns the summary of a type, or nil if the id is not one.
+func (table *Table) Type(id spirv.ID) *Type {
+	if slot := table.m.Slot(id); uint(slot) < uint(len(table.bySlot)) {
+		return table.bySlot[slot]
+	}
+	return nil
+}
+
+// Of returns the summary of a value's type, or nil if the id is not a value or
+// its type is not a type.
+func (table *Table) Of(value spirv.ID) *Type {
+	pos, words := table.m.DefPos(value), table.m.Words
+	if pos == 0 || !grammar.Op(words[pos]).HasType() {
+		return nil
+	}
+	return table.Type(spirv.ID(words[pos+1])) // it has a result, so it has the word before that
+}
+
+func (table *Table) sumUp(declared spirv.Type) *Type {
+	t := &Type{Traits: formOf(declared.Op())}
+	t.Facts[Identity] = uint32(declared.ID)
+	element := table.Type(declared.Element().ID) // nil unless it was declared earlier
+	switch {
+	case t.Has(Scalar):
+		t.sumUpScalar(declared)
+	case element != nil:
+		t.Traits |= element.Traits & (components | widths)
+		t.Narrow = element.Narrow
+		t.Facts[Element], t.Facts[Component] = element.Facts[Identity], element.Facts[Component]
+		t.Facts[Width], t.Facts[Count] = element.Width(), table.countOf(declared)
+		if t.Has(Matrix) {
+			t.Facts[Rows] = element.Count()
+		}
+	default:
+		t.Traits |= otherComponent | otherWidth
+		t.Facts[Pointee], t.Facts[Class] = uint32(pointeeOf(declared)), uint32(declared.StorageClass())
+		t.Narrow = table.narrowIn(t.Pointee(), declared.SampledType(), declared.ImageType()) |
+			table.narrowIn(declared.MemberTypes()...)
+	}
+	if specialized := t.Has(LongVector|Array) && t.Count() == 0; !specialized {
+		t.Traits |= countTrait(t.Count())
+	}
+	return t
+}
+
+func pointeeOf(declared spirv.Type) spirv.ID {
+	if declared.Op() != grammar.OpTypePointer {
+		return 0
+	}
+	return declared.Pointee()
+}
+
+func (table *Table) narrowIn(types ...spirv.ID) (narrow Set) {
+	for _, id := range types {
+		if part := table.Type(id); part != nil {
+			narrow |= part.Narrow
+		}
+	}
+	return narrow
+}
+
+func (t *Type) sumUpScalar(declared spirv.Type) {
+	t.Facts[Component], t.Facts[Width], t.Facts[Count] = uint32(declared.ID), declared.Width(), 1
+	t.Traits |= componentOf(declared) | widthTrait(t.Width())
+	switch {
+	case t.Has(Int):
+		t.Narrow = t.Traits & (Bits8 | Bits16)
+	case t.Is(IEEEFloat | Bits16):
+		t.Narrow = IEEEFloat
+	}
+}
+
+func (table *Table) countOf(declared spirv.Type) uint32 {
+	if count, fixed := table.m.IntConstant(max(declared.Length(), declared.ComponentCountID())); fixed {
+		return uint32(min(count, math.MaxUint32))
+	}
+	return max(declared.ComponentCount(), declared.ColumnCount())
+}
