@@ -96,6 +96,7 @@ func (c *checker) checkContents() {
 	c.partial = c.partial || slices.Contains(c.broken, true)
 
 	c.checkFunctionNames()
+	c.checkRegions()
 	c.checkAttributes()
 	c.checkLocations()
 	c.checkOptionalSections()

@@ -50,6 +50,16 @@ func (p *patient) attribute(t bef.ValueType) *bef.Attribute {
 	return &p.Attributes[slices.IndexFunc(p.Attributes, func(a bef.Attribute) bool { return a.Type == t })]
 }
 
+// regionIn returns the offset of a function's first reference to a region, or -1.
+func (p *patient) regionIn(fn *bef.Function) int {
+	for _, k := range fn.Kernels {
+		if list := k.Functions(); list.Len() > 0 && p.Function(list.At(0)).IsRegion() {
+			return list.FileOffset(0)
+		}
+	}
+	return -1
+}
+
 // swapKernels exchanges the two real kernels of tiny.bef, and mends the used-by lists.
 func swapKernels(p *patient) {
 	copy(p.data[0x41:], []byte{0x5c, 3, 0, 0x34, 0, 1})
@@ -115,6 +125,16 @@ var corruptions = []struct {
 		fn := p.function(func(fn *bef.Function) bool { return slices.ContainsFunc(fn.Kernels, refers) })
 		return p.word(fn.Kernels[slices.IndexFunc(fn.Kernels, refers)].Functions().FileOffset(0), 0xFFFFFFFF)
 	}, "undefined name"},
+	{"region-cycle", "region_nested", func(p *patient) int {
+		region := p.function(func(fn *bef.Function) bool { return fn.IsRegion() && p.regionIn(fn) >= 0 })
+		return p.word(p.regionIn(region), uint32(region.Index))
+	}, "cannot hold it"},
+	{"region-shared", "region_nested", func(p *patient) int {
+		hasTwo := func(k bef.Kernel) bool { return k.Functions().Len() > 1 }
+		fn := p.function(func(fn *bef.Function) bool { return slices.ContainsFunc(fn.Kernels, hasTwo) })
+		regions := fn.Kernels[slices.IndexFunc(fn.Kernels, hasTwo)].Functions()
+		return p.word(regions.FileOffset(1), uint32(regions.At(0)))
+	}, "already belongs"},
 	{"register-range", "tiny", func(p *patient) int { return p.word(0xc4, 3) }, "pseudo result"},
 	{"register-range", "tiny", func(p *patient) int { return p.word(0xcc, 9) }, "probably be r2"},
 	{"register-range", "tiny", func(p *patient) int { return p.byte(0x47, 9) }, "should be r2"},
