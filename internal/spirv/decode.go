@@ -31,6 +31,19 @@ func (m *Module) decode(data []byte) *Error {
 	m.Header = Header{order == binary.BigEndian, grammar.Version(words[1]), Generator(words[2]), words[3], words[4]}
 
 	c := takeCensus(words)
+	text, endsInText := trailingText(data)
+	endsInText = endsInText && text <= c.end
+	if endsInText && text < HeaderWords {
+		m.Header.Bound, m.Header.Schema = 0, 0
+		return damaged(BadHeader, text.Offset(), "%s starts here, inside the header; it has not been compiled",
+			describeText(data[text.Offset():]))
+	}
+	if endsInText {
+		// A long text passes for instructions.
+		if before := takeCensus(words[:text]); before.end == text {
+			c = before
+		}
+	}
 	m.Words = words[:c.end:c.end]
 	m.index(c)
 
@@ -38,6 +51,9 @@ func (m *Module) decode(data []byte) *Error {
 	if len(bytes.TrimLeft(rest, "\x00")) == 0 {
 		m.Padding = len(rest)
 		return nil
+	}
+	if endsInText && c.end == text && c.last != grammar.OpFunctionEnd {
+		return damaged(Truncated, text.Offset(), "%s starts here, where an instruction should", describeText(rest))
 	}
 	return m.explain(words[c.end:], c.last)
 }

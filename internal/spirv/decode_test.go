@@ -1,6 +1,7 @@
 package spirv_test
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"testing"
@@ -75,6 +76,13 @@ func TestDamage(t *testing.T) {
 		{glow[4:], spirv.Error{
 			Kind:  spirv.BadHeader,
 			Cause: "the file starts with 00 00 01 00, not with the SPIR-V magic number",
+		}},
+		{slices.Concat(glow[:12], []byte("#version 450\nvoid main() {} // é\n\x00")), spirv.Error{
+			Kind: spirv.BadHeader, Offset: 12,
+			Cause: "GLSL text starts here, inside the header; it has not been compiled",
+		}},
+		{slices.Concat(glow[:28], bytes.Repeat([]byte("float4 f();\n"), 10_000)), spirv.Error{
+			Kind: spirv.Truncated, Offset: 28, Cause: "text starts here, where an instruction should",
 		}},
 		{glow[:1546], spirv.Error{
 			Kind: spirv.Truncated, Offset: 1540,

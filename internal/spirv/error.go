@@ -7,7 +7,7 @@ type Damage uint8
 
 // The kinds of damage.
 const (
-	BadHeader     Damage = iota + 1 // the magic number is wrong
+	BadHeader     Damage = iota + 1 // the magic number is wrong, or text follows it
 	BadWordCount                    // an instruction claims no words at all
 	Truncated                       // the file ends inside the header or an instruction
 	TrailingBytes                   // what follows the last instruction is not one

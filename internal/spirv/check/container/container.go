@@ -30,7 +30,7 @@ const maxBound = 4_194_303
 var (
 	badHeader = rule.Declare(rule.Container, finding.Rule{
 		Name: "bad-header", Severity: finding.Error,
-		Summary: "The magic number or the version word is not that of SPIR-V.",
+		Summary: "The magic number or the version word is not that of SPIR-V, or the header runs into text.",
 		Explanation: `A module starts with the magic number 0x07230203 and a version word of the form
 0x00MMmm00. Anything else means that the file is not SPIR-V, or that its start was overwritten.`,
 	})
