@@ -3,7 +3,9 @@ project_name: binspect
 
 before:
   hooks:
+    - rm -rf .cache/release
     - go run -tags manpages ./cmd/binspect .cache/release
+    - go run ./tools/releasedocs .cache/release/doc
 
 builds:
   - main: ./cmd/binspect
@@ -22,8 +24,8 @@ archives:
       - goos: windows
         formats: [zip]
     files:
-      - README.md
-      - docs/*
+      - src: .cache/release/doc
+        dst: .
       - src: .cache/release/completions/*
         dst: completions
         strip_parent: true
@@ -52,8 +54,9 @@ nfpms:
         packager: rpm
       - src: .cache/release/man/*
         dst: /usr/share/man/man1/
-      - src: docs/*
-        dst: /usr/share/doc/binspect/
+      - src: .cache/release/doc
+        dst: /usr/share/doc/binspect
+        type: tree
       - src: internal/spirv/grammar/LICENSE
         dst: /usr/share/doc/binspect/LICENSE.khronos
 
