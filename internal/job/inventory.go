@@ -31,7 +31,7 @@ func (r inventoryRow) View(p doc.Page) { viewInventory(p, r) }
 
 func viewInventory(p doc.Page, rows ...inventoryRow) {
 	p.Table(doc.Columns[inventoryRow]{
-		doc.Words("file", doc.Name, func(r *inventoryRow) string { return r.origin }),
+		doc.Path("file", doc.Name, func(r *inventoryRow) string { return r.origin }),
 		doc.Words("format", doc.Plain, func(r *inventoryRow) string { return r.format }),
 		doc.Int("size", func(r *inventoryRow) int { return r.size }),
 		doc.Int("functions", func(r *inventoryRow) int { return r.functions }),

@@ -138,6 +138,7 @@ func (g *grid) shrink(window []*batch, room int) {
 	if last, excess := len(g.columns)-1, g.excess(room); last > 0 && g.columns[last].Aside && excess > 0 {
 		g.columns[last].width -= excess
 		if g.columns[last].width < minAside {
+			g.omitted = append(g.omitted, g.columns[last].Title)
 			g.columns, room = g.columns[:last], room+gutter
 		}
 	}
@@ -147,9 +148,18 @@ func (g *grid) shrink(window []*batch, room int) {
 	roomy, tight, needed := make([]int, len(g.columns)), make([]int, len(g.columns)), 0
 	for i, c := range g.columns {
 		roomy[i], tight[i] = g.floors(window, c)
+		if c.Path {
+			whole := room + gutter*(len(g.columns)-1) // a name that is wider still has to be broken
+			tight[i] = max(tight[i], min(g.longest(window, c.index, longestName), whole))
+			roomy[i] = max(roomy[i], tight[i])
+		}
 		needed += tight[i]
 	}
-	for last := len(g.columns) - 1; needed > room && last > 1; last-- {
+	fewest := 2
+	if g.columns[0].Path {
+		fewest = 1
+	}
+	for last := len(g.columns) - 1; needed > room && last >= fewest; last-- {
 		g.omitted = slices.Insert(g.omitted, 0, g.columns[last].Title)
 		g.columns, needed, room = g.columns[:last], needed-tight[last], room+gutter
 	}
@@ -163,7 +173,7 @@ func (g *grid) floors(window []*batch, c column) (roomy, tight int) {
 	if c.Numeric {
 		return c.width, c.width
 	}
-	word, least := g.longestWord(window, c.index), max(width([]byte(c.Title)), minColumn)
+	word, least := g.longest(window, c.index, longestWord), max(width([]byte(c.Title)), minColumn)
 	if c.index == 0 {
 		least = max(least, g.tree.widest()+minColumn)
 	}
@@ -195,7 +205,7 @@ func (g *grid) excess(room int) int {
 // and the rest. In a wide column of a table, the lines after the first hang.
 func (g *grid) fitCell(out []byte, b *batch, c *column, cell span, line, room int) (_ []byte, width int, rest span) {
 	room = max(room, minColumn)
-	hangs := line > 0 && room > maxWord+gutter && c.Title != ""
+	hangs := line > 0 && room > maxWord+gutter && c.Title != "" && !c.Path
 	if hangs && cell.from < cell.to {
 		out, room, width = appendSpaces(out, gutter), room-gutter, gutter
 	}
@@ -207,7 +217,8 @@ func (g *grid) fitCell(out []byte, b *batch, c *column, cell span, line, room in
 	return g.colors.paint(out, b.cells, cell), width + b.width(cell), rest
 }
 
-func (g *grid) longestWord(window []*batch, column int) int {
+// longest returns the most that a measure gives for a cell of a column.
+func (g *grid) longest(window []*batch, column int, measure func(cell []byte) int) int {
 	longest := 0
 	for _, b := range window {
 		for row := range b.rows {
@@ -216,7 +227,7 @@ func (g *grid) longestWord(window []*batch, column int) int {
 				indent = g.tree.width(b.first + row)
 			}
 			if indent+s.to-s.from > longest {
-				longest = max(longest, indent+longestWord(b.cells.Buf[s.from:s.to]))
+				longest = max(longest, indent+measure(b.cells.Buf[s.from:s.to]))
 			}
 		}
 	}

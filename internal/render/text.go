@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"os"
 	"sync"
 	"unicode/utf8"
 
@@ -78,7 +79,7 @@ func firstWidth(text []byte) (columns, size int) {
 }
 
 // cut splits off the first line of a span that is wrapped to some columns. It
-// breaks inside a word only if there is no space.
+// breaks inside a word only if there is no space, nor a separator of a path.
 func cut(buf []byte, s span, columns int) (line, rest span) {
 	end := fitting(buf, s, columns)
 	if end == s.to {
@@ -86,6 +87,8 @@ func cut(buf []byte, s span, columns int) (line, rest span) {
 	}
 	if i := bestSpace(buf[s.from : end+1]); i > 0 {
 		end = s.from + i
+	} else if i := bytes.LastIndexAny(buf[s.from:end], separators); i >= 0 {
+		end = s.from + i + 1
 	}
 	next := end
 	for next < s.to && buf[next] == ' ' {
@@ -142,6 +145,22 @@ func longestWord(text []byte) int {
 	longest := 0
 	for word := range bytes.SplitSeq(text, []byte{' '}) {
 		longest = max(longest, width(word))
+	}
+	return longest
+}
+
+// separators stand between the names of a path.
+const separators = "/" + string(os.PathSeparator)
+
+// longestName returns the width of the widest name in a path, with its separator.
+func longestName(path []byte) int {
+	longest := 0
+	for len(path) > 0 {
+		end := len(path)
+		if i := bytes.IndexAny(path, separators); i >= 0 {
+			end = i + 1
+		}
+		longest, path = max(longest, longestWord(path[:end])), path[end:]
 	}
 	return longest
 }

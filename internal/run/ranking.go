@@ -62,7 +62,7 @@ func (r *ranking[T]) Finish(s *Stream) {
 
 func (r *ranking[T]) view(p doc.Page) {
 	columns := doc.Columns[rankedRow[T]]{
-		doc.Words("file", doc.Plain, func(r *rankedRow[T]) string { return r.from.Origin() }),
+		doc.Path("file", doc.Plain, func(r *rankedRow[T]) string { return r.from.Origin() }),
 	}
 	for _, c := range r.columns {
 		write := func(t *doc.Text, r *rankedRow[T]) { c.Write(t, &r.row) }

@@ -28,7 +28,7 @@ func (r *Report) View(p doc.Page) {
 		doc.Words("format", doc.Type, func(m *Module) string { return m.Format.Name() }),
 		doc.Words("symbol", doc.Name, func(m *Module) string { return m.Symbol.Value }),
 		doc.Cell("entry points", writeEntryPoints),
-		doc.Words("written to", doc.Plain, func(m *Module) string { return m.Path }),
+		doc.Path("written to", doc.Plain, func(m *Module) string { return m.Path }),
 	}.Table(doc.ListOf(r.Modules)))
 	if len(r.Fragments) == 0 {
 		return

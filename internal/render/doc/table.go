@@ -18,6 +18,7 @@ type Header struct {
 	Title   string // lower case; the header row is left out if no column has one
 	Numeric bool   // aligned to the right, and never wrapped
 	Aside   bool   // gets the room that the others leave: it is clipped or left out, never wrapped
+	Path    bool   // wrapped between the names of a path, and not inside one
 }
 
 // Column is one way to show a row of type T.
@@ -44,6 +45,11 @@ func Aside[T any](title string, write func(t *Text, row *T)) Column[T] {
 	return Column[T]{Header{Title: title, Aside: true}, write}
 }
 
+// Place is like Cell, for a column of paths, perhaps with line numbers.
+func Place[T any](title string, write func(t *Text, row *T)) Column[T] {
+	return Column[T]{Header{Title: title, Path: true}, write}
+}
+
 // Int returns a column of whole numbers.
 func Int[T any](title string, get func(row *T) int) Column[T] {
 	return Figure(title, func(t *Text, row *T) { t.Int(Plain, get(row)) })
@@ -57,6 +63,11 @@ func Offset[T any](title string, get func(row *T) int) Column[T] {
 // Words returns a column of strings in one style.
 func Words[T any](title string, style Style, get func(row *T) string) Column[T] {
 	return Cell(title, func(t *Text, row *T) { t.Add(style, get(row)) })
+}
+
+// Path returns a column of file paths in one style.
+func Path[T any](title string, style Style, get func(row *T) string) Column[T] {
+	return Place(title, func(t *Text, row *T) { t.Add(style, get(row)) })
 }
 
 // Table returns the table of rows.

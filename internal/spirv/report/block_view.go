@@ -26,11 +26,11 @@ func (r *Block) View(p doc.Page) {
 		doc.Cell("inside", func(t *doc.Text, e *Enclosing) { writeID(t.Plain(e.Kind).Plain(" "), e.Header) }),
 		doc.Cell("merge", func(t *doc.Text, e *Enclosing) { writeID(t, e.Merge) }),
 		doc.Cell("continue", func(t *doc.Text, e *Enclosing) { writeRef(t, e.Continue) }),
-		doc.Cell("source", func(t *doc.Text, e *Enclosing) { writeSource(t, e.Source) }),
+		doc.Place("source", func(t *doc.Text, e *Enclosing) { writeSource(t, e.Source) }),
 		doc.Aside("code", func(t *doc.Text, e *Enclosing) { writeCode(t, b.Module, e.Source) }),
 	}.Tree(doc.ListOf(r.Constructs), func(i int) int { return i }))
 	p.Table(doc.Columns[SourceLine]{
-		doc.Cell("source", func(t *doc.Text, l *SourceLine) { writeSource(t, doc.Some(l.Source)) }),
+		doc.Place("source", func(t *doc.Text, l *SourceLine) { writeSource(t, doc.Some(l.Source)) }),
 		doc.Words("code", doc.Plain, func(l *SourceLine) string { return unindented(l.Text) }),
 	}.Table(doc.ListOf(r.SourceText)))
 	p.Table(doc.Columns[BlockInstruction]{
@@ -42,7 +42,7 @@ func (r *Block) View(p doc.Page) {
 				t.Plain(" ◀").Paint(doc.Accent, from)
 			}
 		}),
-		doc.Cell("source", func(t *doc.Text, i *BlockInstruction) { writeSource(t, i.Source) }),
+		doc.Place("source", func(t *doc.Text, i *BlockInstruction) { writeSource(t, i.Source) }),
 	}.Table(r.Instructions))
 }
 

@@ -39,7 +39,7 @@ func viewBody(p doc.Page, b *body) {
 			calls := b.callsOf(r.block)
 			writeSome(t, calls, maxCalls, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
 		}),
-		doc.Cell("source", func(t *doc.Text, r *BlockFlow) { writeSource(t, r.Source) }),
+		doc.Place("source", func(t *doc.Text, r *BlockFlow) { writeSource(t, r.Source) }),
 		doc.Aside("code", func(t *doc.Text, r *BlockFlow) { writeCode(t, b.Module, r.Source) }),
 	}.Tree(rows, func(i int) int { return int(outline[i].depth) }))
 	viewFaults(p, b, b.faults)

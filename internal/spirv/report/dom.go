@@ -154,7 +154,7 @@ func (r *Dom) View(p doc.Page) {
 		doc.Cell("block", func(t *doc.Text, b *DomBlock) { writeID(t, b.ID) }),
 		doc.Cell(parent, func(t *doc.Text, b *DomBlock) { writeRef(t, b.Parent) }),
 		doc.Cell("frontier", func(t *doc.Text, b *DomBlock) { writeIDs(t, b.Frontier.Value) }),
-		doc.Cell("source", func(t *doc.Text, b *DomBlock) { writeSource(t, b.Source) }),
+		doc.Place("source", func(t *doc.Text, b *DomBlock) { writeSource(t, b.Source) }),
 	}
 	eachFunction(p, doc.ListOf(r.Functions), func(p doc.Page, f *DomFunction) {
 		r.title(p.Heading(), f)
