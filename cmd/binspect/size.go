@@ -28,7 +28,8 @@ func (a *app) sizeCommand() *cobra.Command {
 		use:   "size FILE...",
 		short: "Show where the bytes go",
 		long: `Show where the bytes go, as a tree, largest first. Every byte is counted once,
-padding and bytes that nothing claims included. Several files are also summed.
+padding and bytes that nothing claims included. Several files are also summed;
+with --top, only their sum is shown.
 
 SPIR-V is divided into debug information, decorations, types and each function.
 The debug instructions inside a function count as debug information. BEF is
@@ -74,7 +75,9 @@ func sizeJob(byPart bool, options bytemap.Options, summed bool) run.Job {
 	}
 	if summed {
 		var sum bytemap.Sum
-		j.Summary = run.Total[*bytemap.Size]{Add: sum.Add, View: func(p doc.Page) { sum.View(p, options) }}
+		alone := options.Top > 0
+		view := func(p doc.Page) { sum.View(p, options, alone) }
+		j.Summary = run.Total[*bytemap.Size]{Add: sum.Add, View: view, Alone: alone}
 	}
 	return j
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -120,12 +121,13 @@ func (s *Sum) Add(report *Size) {
 	format.Count++
 }
 
-// View shows the total of each format that had several files.
-func (s *Sum) View(p doc.Page, options Options) {
+// View shows the total of each format that had several files or, if the total
+// stands alone, of every format.
+func (s *Sum) View(p doc.Page, options Options, alone bool) {
 	s.formats.keepOwn()
 	for _, format := range s.formats.Children {
-		if format.Count > 1 {
-			format.Name = "total of " + strconv.Itoa(format.Count) + " " + format.Name + " modules"
+		if format.Count > 1 || alone {
+			format.Name = "total of " + prose.Count(format.Count, format.Name+" module")
 			NewSize(format, options).View(p)
 		}
 	}
