@@ -7,11 +7,12 @@ package main
 import (
 	"errors"
 	"io"
-	"syscall"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/job"
+	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
 )
@@ -41,6 +42,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
+	expandsWildcards bool // the shell does not, as on Windows
+
 	flags   sharedFlags
 	command *cobra.Command // the one that runs
 	format  run.Format     // chosen from the flags before it runs
@@ -51,7 +54,11 @@ type app struct {
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
-	return &app{stdin: stdin, stdout: stdout, stderr: stderr, reports: map[*cobra.Command][]doc.Report{}}
+	return &app{
+		stdin: stdin, stdout: stdout, stderr: stderr,
+		expandsWildcards: runtime.GOOS == "windows",
+		reports:          map[*cobra.Command][]doc.Report{},
+	}
 }
 
 // run runs a command line. An error that ended it has already been reported.
@@ -63,7 +70,7 @@ func (a *app) run(args []string) (exitCode, error) {
 		return exitCodeOf(a.status), nil
 	}
 	color := a.flags.color.on(a.stderr)
-	if !errors.Is(err, syscall.EPIPE) {
+	if !output.IsClosedPipe(err) {
 		run.Say(a.stderr, color, doc.Error, "error", err.Error())
 	}
 	if _, isUsage := errors.AsType[usageError](err); isUsage {
@@ -82,7 +89,7 @@ func (a *app) runner() *run.Runner {
 		Output:        a.flags.output,
 		Medium:        a.medium(),
 		ColorMessages: a.flags.color.on(a.stderr),
-		ShowProgress:  isTerminal(a.stderr),
+		ShowProgress:  isCapableTerminal(a.stderr),
 		WrongFormat:   a.wrongFormat,
 		Version:       buildInfo().version,
 		Rules:         job.Rules,

@@ -21,7 +21,7 @@ func (a *app) befAttrsCommand() *cobra.Command {
 		functions run.Selection
 		rows      rowFlags[report.AttributeRow]
 		full      bool
-		directory string
+		directory output.Directory
 	)
 	cmd := a.build(command{
 		use:   "attrs FILE...",
@@ -42,10 +42,10 @@ but --top does not.`,
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {
 				r := report.NewAttributes(s.BEF, s.BEFFunctions(), full)
-				if directory == "" {
+				if directory.Path == "" {
 					return r, nil
 				}
-				err := r.Extract(s.BEF, saverInto(directory, s.File))
+				err := r.Extract(s.BEF, saverInto(&directory, s))
 				if err == nil && len(r.Extracted) == 0 {
 					s.Notes = append(s.Notes, "there is no tensor or compiled unit to extract")
 				}
@@ -57,18 +57,17 @@ but --top does not.`,
 	addFunctionFlag(cmd, &functions)
 	rows.add(cmd)
 	cmd.Flags().BoolVar(&full, "full", false, "show every value whole")
-	cmd.Flags().StringVar(&directory, "extract", "",
-		"write tensors as .npy and compiled units as .mlir files into `DIR`")
+	addExtractFlag(cmd, &directory.Path, "write tensors as .npy and compiled units as .mlir files into `DIR`")
 	return cmd
 }
 
 // saverInto starts each name with that of the input, to tell several apart.
-func saverInto(directory, file string) report.Saver {
-	stem := strings.TrimSuffix(filepath.Base(file), ".bef")
-	if file == input.Stdin {
+func saverInto(directory *output.Directory, s *run.Subject) report.Saver {
+	stem := strings.TrimSuffix(filepath.Base(s.File), ".bef")
+	if s.File == input.Stdin {
 		stem = "stdin"
 	}
 	return func(name string, write func(io.Writer) error) (string, error) {
-		return output.WriteNew(directory, stem+"."+name, write)
+		return s.Turn.WriteNew(directory, stem+"."+name, write)
 	}
 }

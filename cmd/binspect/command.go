@@ -38,13 +38,13 @@ func (a *app) build(c command) *cobra.Command {
 		Short:   c.short,
 		Long:    c.long,
 		Example: c.example,
-		Args:    argumentsOf(c.use),
+		Args:    func(cmd *cobra.Command, args []string) error { return argumentsOf(c.use)(cmd, a.expand(args)) },
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.command = cmd
 			if err := a.applyFlags(c.formats); err != nil {
 				return usageError{err}
 			}
-			return c.run(args)
+			return c.run(a.expand(args))
 		},
 	}
 	a.reports[cmd] = c.reports

@@ -61,8 +61,7 @@ func (c colorMode) on(w io.Writer) bool {
 	if c != colorAuto {
 		return c == colorAlways
 	}
-	unwanted := os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
-	return !unwanted && isTerminal(w)
+	return os.Getenv("NO_COLOR") == "" && isCapableTerminal(w)
 }
 
 // sharedFlags are the flags of every command that prints reports.
@@ -171,6 +170,9 @@ func (a *app) width() int {
 	}
 	return defaultWidth
 }
+
+// isCapableTerminal reports whether w is a terminal that reads escape sequences.
+func isCapableTerminal(w io.Writer) bool { return os.Getenv("TERM") != "dumb" && isTerminal(w) }
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)

@@ -3,44 +3,57 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/binspect/binspect/internal/heap"
 	"github.com/binspect/binspect/internal/output"
+	"github.com/binspect/binspect/internal/render/draw"
 )
 
 func main() {
 	heap.Pace()
-	go stopOnSignal()
-	// With SIGPIPE caught, a closed pipe is a write error, and files that are
-	// being written are finished first.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-
+	prepareSystem()
+	stopWatching := watchSignals()
 	status, err := newApp(os.Stdin, os.Stdout, os.Stderr).run(os.Args[1:])
-	if errors.Is(err, syscall.EPIPE) {
-		// Now end as any other filter would, of the signal.
-		signal.Reset(syscall.SIGPIPE)
-		_, _ = os.Stdout.WriteString("\n")
+	stopWatching()
+	if output.IsClosedPipe(err) {
+		endOfClosedPipe()
 	}
 	os.Exit(int(status))
 }
 
-// stopOnSignal removes unfinished files, and then lets the signal end the
-// program, so that the shell knows to stop a loop around it.
-func stopOnSignal() {
-	caught := make(chan os.Signal, 1)
+// watchSignals has a signal end the program in good order. If one has come, stop
+// does not return, since an exit code would tell a shell to carry on with its loop.
+func watchSignals() (stop func()) {
+	caught, noneCame := make(chan os.Signal, 1), make(chan struct{})
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(s) {
 			signal.Notify(caught, s)
 		}
 	}
-	s := <-caught
+	go func() {
+		if s, ok := <-caught; ok {
+			endOfSignal(s)
+		} else {
+			close(noneCame)
+		}
+	}()
+	return func() {
+		signal.Stop(caught)
+		close(caught)
+		<-noneCame
+	}
+}
+
+// endOfSignal leaves no child and no unfinished file, and lets the signal end the program.
+func endOfSignal(s os.Signal) {
+	draw.Abort()
 	output.Abort()
 	signal.Reset(s)
-	if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(s) != nil {
-		os.Exit(int(exitFailed))
+	self, err := os.FindProcess(os.Getpid())
+	if err != nil || self.Signal(s) != nil {
+		os.Exit(int(exitFailed)) // Windows cannot send one.
 	}
 }

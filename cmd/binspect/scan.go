@@ -28,6 +28,6 @@ Exit 1 if a FILE holds no module or, for a directory, if no file in it does.`,
 		reports: []doc.Report{&scan.Report{}},
 		run:     func(args []string) error { return a.finish(job.Scan(a.runner(), args, dir)) },
 	})
-	cmd.Flags().StringVar(&dir, "extract", "", "write each module to a new file in `DIR`, never over an existing one")
+	addExtractFlag(cmd, &dir, "write each module to a new file in `DIR`, never over an existing one")
 	return cmd
 }

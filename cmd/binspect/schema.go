@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/jsonl"
 	"github.com/binspect/binspect/internal/run"
@@ -43,7 +42,7 @@ command, print a schema that has each command's as an alternative.`,
 			if path == "" || path == "-" {
 				return write(a.stdout)
 			}
-			return output.WriteFile(path, write)
+			return run.WriteReport(path, write)
 		},
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write to `FILE`, whole or not at all")

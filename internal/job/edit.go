@@ -36,6 +36,9 @@ func (e *Edit) Report(s *run.Subject) (doc.Report, error) {
 			"--force writes it anyway", summary.Broken[0].Rule)
 	}
 	err = e.write(data)
+	if output.IsClosedPipe(err) {
+		return nil, err // The program ends without a word.
+	}
 	summary.Written = err == nil
 	return summary, err
 }

@@ -18,9 +18,9 @@ import (
 // Scan finds the modules inside other files, and writes each to a directory
 // unless that is "". The answer is no if a named file has none, or if no file has.
 func Scan(r *run.Runner, inputs []string, dir string) (run.Status, error) {
-	s := scanner{stdin: r.Stdin, dir: dir}
 	return r.Print(inputs, func(stream *run.Stream) {
-		run.Each(stream, input.Walk(inputs), nil, s.scanFile)
+		s := scanner{stdin: r.Stdin, out: stream, dir: output.Directory{Path: dir}}
+		run.EachWithTurn(stream, input.Walk(inputs), nil, s.scanFile)
 		if !s.found.Load() {
 			stream.AnswerNo()
 		}
@@ -29,15 +29,20 @@ func Scan(r *run.Runner, inputs []string, dir string) (run.Status, error) {
 
 type scanner struct {
 	stdin io.Reader
-	dir   string
+	out   *run.Stream
+	dir   output.Directory
 	found atomic.Bool // some file has a module
 }
 
 // scanFile returns no result for a file that a search met and that holds nothing.
-func (s *scanner) scanFile(path input.Path) []*run.Result {
+func (s *scanner) scanFile(path input.Path, turn run.Turn) []*run.Result {
 	var results []*run.Result
 	err := input.Read(path, s.stdin, func(stream input.Stream) {
-		report, err := scan.Scan(stream.Reader, extractTo(s.dir, cmp.Or(stream.Name, baseName(path))))
+		var report *scan.Report
+		var err error
+		s.out.Meter(stream.Reader, func(r io.Reader) {
+			report, err = scan.Scan(r, s.extractor(turn, cmp.Or(stream.Name, baseName(path))))
+		})
 		report.Form = stream.Form
 		holdsNothing := report.Empty() && err == nil
 		if path.Found && holdsNothing {
@@ -64,10 +69,10 @@ func baseName(path input.Path) string {
 	return filepath.Base(path.Name)
 }
 
-// extractTo returns what writes a module of a container to a directory, under
+// extractor returns what writes a module of a container to the directory, under
 // the name of its symbol or else after its place. Without a directory it is nil.
-func extractTo(dir, container string) func(*scan.Module, io.Reader) error {
-	if dir == "" {
+func (s *scanner) extractor(turn run.Turn, container string) func(*scan.Module, io.Reader) error {
+	if s.dir.Path == "" {
 		return nil
 	}
 	return func(m *scan.Module, data io.Reader) (err error) {
@@ -78,7 +83,7 @@ func extractTo(dir, container string) func(*scan.Module, io.Reader) error {
 		if m.Format == input.BEF {
 			extension = ".bef"
 		}
-		m.Path, err = output.WriteNew(dir, strings.TrimSuffix(name, extension)+extension, func(w io.Writer) error {
+		m.Path, err = turn.WriteNew(&s.dir, strings.TrimSuffix(name, extension)+extension, func(w io.Writer) error {
 			_, err := io.Copy(w, data)
 			return err
 		})

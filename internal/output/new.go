@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -21,14 +20,19 @@ const (
 	maxExtension = 16
 )
 
-// maxSequence is the last number that is tried in order. Later ones are random,
-// or many files of one name would take quadratic time.
-const maxSequence = 99
+// A Directory takes new files. It is for one goroutine at a time.
+type Directory struct {
+	Path string
+	// taken holds the last number that each name was given. To count from 1 again
+	// would take quadratic time for many files of one name.
+	taken map[string]int
+}
 
-// WriteNew adds a file to dir, which it makes if need be, and returns the
-// file's path. The name may come from anywhere: it is made safe, and numbered
-// if it is taken. If anything fails, no file is left.
-func WriteNew(dir, name string, write func(io.Writer) error) (path string, err error) {
+// WriteNew adds a file to the directory, which it makes if need be, and returns
+// the file's path. The name may come from anywhere: it is made safe, and given the
+// next free number if it is taken. If anything fails, no file is left.
+func (d *Directory) WriteNew(name string, write func(io.Writer) error) (path string, err error) {
+	dir := d.Path
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", failure(dir, err)
 	}
@@ -37,7 +41,7 @@ func WriteNew(dir, name string, write func(io.Writer) error) (path string, err e
 	}
 	stem, extension := safeName(name)
 	err = writeTemporary(dir, dir+stem+extension, nil, write, func(temporary string) error {
-		path, err = reserve(dir+stem, extension)
+		path, err = d.reserve(dir+stem, extension)
 		if err != nil {
 			return err
 		}
@@ -55,9 +59,17 @@ func WriteNew(dir, name string, write func(io.Writer) error) (path string, err e
 
 // reserve makes an empty file under the first free name. Renaming alone would
 // replace what another program has just made.
-func reserve(stem, extension string) (string, error) {
-	path := stem + extension
-	for number := 2; ; number++ {
+func (d *Directory) reserve(stem, extension string) (string, error) {
+	if d.taken == nil {
+		d.taken = map[string]int{}
+	}
+	name := stem + extension
+	for {
+		d.taken[name]++
+		path := name
+		if number := d.taken[name]; number > 1 {
+			path = stem + "-" + strconv.Itoa(number) + extension
+		}
 		f, err := create(path)
 		if err == nil {
 			return path, f.Close()
@@ -65,10 +77,6 @@ func reserve(stem, extension string) (string, error) {
 		if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}
-		if number > maxSequence {
-			number = maxSequence + rand.IntN(1<<30)
-		}
-		path = stem + "-" + strconv.Itoa(number) + extension
 	}
 }
 

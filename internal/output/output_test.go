@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -57,7 +58,7 @@ func TestFailureLosesNothing(t *testing.T) {
 	must(t, WriteFile("old", text("first")), WriteFile("old", text("second")))
 	broken := errors.New("broken")
 	half := func(w io.Writer) error { return errors.Join(text("half")(w), broken) }
-	_, errNew := WriteNew(".", "new", half)
+	_, errNew := (&Directory{Path: "."}).WriteNew("new", half)
 	for _, err := range []error{WriteFile("old", half), WriteFile("new", half), errNew} {
 		if !errors.Is(err, broken) {
 			t.Errorf("got %v, want the writer's error", err)
@@ -128,7 +129,7 @@ func TestWriteNew(t *testing.T) {
 		{"COM1.bef", "_COM1.bef"},
 		{strings.Repeat("影", 300) + ".spv", strings.Repeat("影", 66) + ".spv"},
 	} {
-		path, err := WriteNew("out/deep", c[0], text(c[1]))
+		path, err := (&Directory{Path: "out/deep"}).WriteNew(c[0], text(c[1]))
 		if err != nil || filepath.ToSlash(path) != "out/deep/"+c[1] {
 			t.Errorf("%q: got %q and error %v, want %q", c[0], path, err, c[1])
 		}
@@ -137,18 +138,36 @@ func TestWriteNew(t *testing.T) {
 	wantFiles(t, want)
 }
 
-func TestAbort(t *testing.T) {
+func TestAbortRemovesWhatIsUnfinished(t *testing.T) {
 	t.Chdir(t.TempDir())
-	t.Cleanup(func() { unfinished.aborted = false })
 	must(t, WriteFile("old", text("kept")))
-	during := WriteFile("old", func(w io.Writer) error {
+	err := WriteFile("old", func(w io.Writer) error {
 		err := text("half")(w)
 		Abort()
 		wantFiles(t, map[string]string{"old": "kept"})
+		if unfinished.TryLock() {
+			t.Error("writes can go on after Abort")
+		}
+		unfinished.Unlock()
 		return err
 	})
-	if after := WriteFile("new", text("late")); during == nil || after == nil {
-		t.Errorf("got errors %v and %v, want both writes to fail", during, after)
+	if err == nil {
+		t.Error("the aborted write succeeded")
 	}
 	wantFiles(t, map[string]string{"old": "kept"})
+}
+
+func TestClosedPipeOnEachSystem(t *testing.T) {
+	for _, c := range []struct {
+		system string
+		errno  syscall.Errno
+		want   bool
+	}{
+		{"linux", syscall.EPIPE, true}, {"linux", 109, false},
+		{"windows", 109, true}, {"windows", 232, true}, {"windows", 112, false},
+	} {
+		if got := isClosedPipeOn(c.system, failure("out", c.errno)); got != c.want {
+			t.Errorf("error %d on %s: got %v", c.errno, c.system, got)
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"math/rand/v2"
@@ -15,22 +14,17 @@ import (
 // given its name, so Abort finds each either whole or still temporary.
 var unfinished struct {
 	sync.Mutex
-	files   []*os.File
-	aborted bool
+	files []*os.File
 }
 
-var errAborted = errors.New("interrupted")
-
-// Abort removes the files that are being written, and makes those writes and
-// all later ones fail. It is for a program that is about to exit on a signal.
+// Abort removes the files that are being written, for a program that is about to
+// end on a signal. Those writes and all later ones never return, so that none is
+// reported as a failure.
 func Abort() {
 	unfinished.Lock()
-	defer unfinished.Unlock()
-	unfinished.aborted = true
 	for _, f := range unfinished.files {
 		discard(f)
 	}
-	unfinished.files = nil
 }
 
 // writeTemporary fills a new file in dir, which is empty or ends in a
@@ -48,9 +42,6 @@ func writeTemporary(dir, path string, like fs.FileInfo, write func(io.Writer) er
 
 	unfinished.Lock()
 	defer unfinished.Unlock()
-	if unfinished.aborted {
-		return failure(path, errAborted)
-	}
 	unfinished.files = slices.DeleteFunc(unfinished.files, func(other *os.File) bool { return other == f })
 	if err == nil {
 		err = failure(path, publish(f.Name()))
@@ -64,9 +55,6 @@ func writeTemporary(dir, path string, like fs.FileInfo, write func(io.Writer) er
 func begin(dir string) (*os.File, error) {
 	unfinished.Lock()
 	defer unfinished.Unlock()
-	if unfinished.aborted {
-		return nil, errAborted
-	}
 	// os.CreateTemp would make the file private, whatever the umask says.
 	f, err := create(dir + ".binspect-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp")
 	if err == nil {

@@ -64,6 +64,18 @@ func (it *item) hasTurn() bool { return it.queue.turn.Load() == int64(it.index) 
 // mustWait reports whether the item's turn is yet to come.
 func (it *item) mustWait() bool { return !it.hasTurn() && !it.queue.failed.Load() }
 
+// AwaitTurn waits until all earlier items are done, or the output has failed, and
+// reports whether they are done. The writer is one that [Ordered] handed out.
+func AwaitTurn(w io.Writer) bool {
+	it := w.(*item)
+	it.queue.mu.Lock()
+	defer it.queue.mu.Unlock()
+	for it.mustWait() {
+		it.queue.moved.Wait()
+	}
+	return it.hasTurn()
+}
+
 func (it *item) Write(p []byte) (int, error) {
 	q := it.queue
 	if !it.hasTurn() {
@@ -71,11 +83,7 @@ func (it *item) Write(p []byte) (int, error) {
 			it.held = append(it.held, p...)
 			return len(p), nil
 		}
-		q.mu.Lock()
-		for it.mustWait() {
-			q.moved.Wait()
-		}
-		q.mu.Unlock()
+		AwaitTurn(it)
 	}
 	if !q.failed.Load() {
 		it.release()

@@ -48,7 +48,9 @@ func (r *Runner) Inspect(inputs []string, job Job) (Status, error) {
 	}
 	return r.Print(inputs, func(s *Stream) {
 		s.Untitled = job.Untitled
-		Each(s, input.Walk(inputs), job.Summary, func(path input.Path) []*Result { return r.inspectFile(path, &job) })
+		EachWithTurn(s, input.Walk(inputs), job.Summary, func(path input.Path, turn Turn) []*Result {
+			return r.inspectFile(path, turn, &job)
+		})
 		if err := job.Functions.Unmatched(); err != nil {
 			s.Fail(err)
 		}
@@ -59,7 +61,7 @@ func (r *Runner) Inspect(inputs []string, job Job) (Status, error) {
 }
 
 // inspectFile returns no result for a file that a directory search should skip.
-func (r *Runner) inspectFile(path input.Path, job *Job) []*Result {
+func (r *Runner) inspectFile(path input.Path, turn Turn, job *Job) []*Result {
 	modules, err := input.Load(path, r.Stdin)
 	if err != nil {
 		return job.unreadable(path, err)
@@ -68,7 +70,7 @@ func (r *Runner) inspectFile(path input.Path, job *Job) []*Result {
 	for _, module := range modules {
 		switch {
 		case job.reporter(module.Format) != nil:
-			if result := job.inspect(path, module); result != nil {
+			if result := job.inspect(path, turn, module); result != nil {
 				results = append(results, result)
 			}
 		case !path.Found:
@@ -93,8 +95,9 @@ func (j *Job) unreadable(path input.Path, err error) []*Result {
 }
 
 // inspect returns nil for a sound module that has none of the functions asked for.
-func (j *Job) inspect(path input.Path, module input.Module) *Result {
+func (j *Job) inspect(path input.Path, turn Turn, module input.Module) *Result {
 	s := Decode(path, module)
+	s.Turn = turn
 	err := j.Functions.Pick(s, path.Found)
 	nonePicked := s.Picked != nil && len(s.Picked) == 0
 	if nonePicked && s.Damage == nil {

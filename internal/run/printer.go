@@ -46,7 +46,7 @@ func newPrinter(s *Stream) printer {
 	case Mermaid:
 		return graphPrinter{s, draw.Mermaid()}
 	case SARIF:
-		return sarifPrinter{s.runner, new(sarif.Log)}
+		return sarifPrinter{s, new(sarif.Log)}
 	default:
 		return textPrinter{s}
 	}
@@ -99,11 +99,14 @@ func (g graphPrinter) print(_ io.Writer, r *Result) func() {
 	return func() { _ = g.picture.Draw(g.stream.w, origin, drawing) }
 }
 
-func (g graphPrinter) close(w io.Writer) { _ = g.picture.Close(w) }
+func (g graphPrinter) close(w io.Writer) {
+	_ = g.picture.Close(w)
+	g.stream.note(g.picture.Caveat())
+}
 
 // sarifPrinter writes one log for all the inputs.
 type sarifPrinter struct {
-	runner *Runner
+	stream *Stream
 	log    *sarif.Log
 }
 
@@ -111,7 +114,8 @@ func (s sarifPrinter) print(_ io.Writer, r *Result) func() {
 	report, hasFindings := r.Report.(*finding.Report)
 	return func() {
 		if hasFindings {
-			s.log.Add(r.File, r.Module, report)
+			origin := sarif.Origin{File: r.File, Module: r.Module, Format: string(r.Format), Binary: r.Form == ""}
+			s.log.Add(origin, report)
 		}
 		if r.Err != nil {
 			s.log.Fail(r.File, r.Err)
@@ -119,4 +123,7 @@ func (s sarifPrinter) print(_ io.Writer, r *Result) func() {
 	}
 }
 
-func (s sarifPrinter) close(w io.Writer) { _ = s.log.Write(w, s.runner.Version, s.runner.Rules()) }
+func (s sarifPrinter) close(w io.Writer) {
+	_ = s.log.Write(w, s.stream.runner.Version, s.stream.runner.Rules())
+	s.stream.note(s.log.Caveat())
+}

@@ -17,7 +17,7 @@ import (
 // progressDelay is how long work must last before it gets a bar.
 const progressDelay = 500 * time.Millisecond
 
-// progress is a bar of the files done. A nil progress shows nothing.
+// progress is a bar of the files or bytes done. A nil progress shows nothing.
 type progress struct {
 	started time.Time
 	timer   *time.Timer
@@ -36,32 +36,46 @@ func startProgress(terminal io.Writer, inputs []string) *progress {
 		for range input.Walk(inputs) {
 			total++
 		}
-		p.show(terminal, total)
+		p.show(terminal, total, decor.CountersNoUnit("%d of %d files"))
 	})
 	return p
 }
 
-func (p *progress) show(terminal io.Writer, total int64) {
+func bytesLabel(total int64) decor.Decorator {
+	if total == 0 {
+		return decor.CurrentKibiByte("% .1f read")
+	}
+	return decor.CountersKibiByte("% .1f of % .1f")
+}
+
+// show starts the bar. Without a total it is only the label.
+func (p *progress) show(terminal io.Writer, total int64, label decor.Decorator) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.stopped {
 		return
 	}
 	p.screen = mpb.New(mpb.WithOutput(terminal), mpb.WithWidth(40))
-	p.bar = p.screen.AddBar(0, mpb.AppendDecorators(decor.CountersNoUnit("%d of %d files")))
+	if total == 0 {
+		p.bar = p.screen.New(0, mpb.NopStyle(), mpb.PrependDecorators(label))
+	} else {
+		p.bar = p.screen.AddBar(0, mpb.AppendDecorators(label))
+	}
 	p.bar.SetTotal(total, false)
 	p.bar.SetCurrent(p.done)
 }
 
-func (p *progress) advance() {
+func (p *progress) advance() { p.update(func(done int64) int64 { return done + 1 }) }
+
+func (p *progress) update(next func(done int64) int64) {
 	if p == nil {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.done++
+	p.done = next(p.done)
 	if p.bar != nil {
-		p.bar.Increment()
+		p.bar.SetCurrent(p.done)
 	}
 }
 

@@ -26,7 +26,6 @@ import (
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/input"
-	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/render"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/draw"
@@ -52,7 +51,7 @@ type Runner struct {
 	Medium render.Options // describes where the reports go
 
 	ColorMessages bool
-	ShowProgress  bool // Stderr is a terminal
+	ShowProgress  bool // Stderr is a terminal that can redraw a line
 
 	// WrongFormat words the error for a named file that a job has no reporter for.
 	WrongFormat func(actual input.Format) error
@@ -83,9 +82,12 @@ func (r *Runner) Print(inputs []string, body func(s *Stream)) (Status, error) {
 	case slices.ContainsFunc(inputs, isOutput):
 		err = fmt.Errorf("%s is an input, and would be lost if it were also the output", r.Output)
 	default:
-		err = output.WriteFile(r.Output, write)
+		err = WriteReport(r.Output, write)
 	}
-	if err != nil && !errors.Is(err, errNothingToWrite) {
+	switch {
+	case errors.Is(err, draw.ErrNoGraph):
+		Say(r.Stderr, r.ColorMessages, doc.Dim, "note", err.Error())
+	case err != nil && !errors.Is(err, errNothingToWrite):
 		return Failed, err
 	}
 	return s.status, nil

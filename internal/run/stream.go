@@ -2,11 +2,13 @@ package run
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"iter"
 	"slices"
 
 	"github.com/binspect/binspect/internal/input"
+	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -29,9 +31,10 @@ type Stream struct {
 	printer  printer
 	progress *progress
 
-	tally    tally
-	reported bool // some result had a report
-	status   Status
+	tally      tally
+	reported   bool // some result had a report
+	status     Status
+	closedPipe error // met by a job that writes a module itself
 }
 
 func (s *Stream) write(w io.Writer, body func(s *Stream)) error {
@@ -47,7 +50,7 @@ func (s *Stream) write(w io.Writer, body func(s *Stream)) error {
 	s.printer = newPrinter(s)
 	body(s)
 	s.printer.close(s.w)
-	err := s.w.Flush()
+	err := cmp.Or(s.w.Flush(), s.closedPipe)
 	took := s.progress.stop()
 	if err != nil {
 		return err
@@ -68,9 +71,15 @@ const batchFiles = 512
 // A file without results counts as skipped. The summary may be nil; finishing it
 // is left to the caller.
 func Each[File any](s *Stream, files iter.Seq[File], summary Summary, work func(File) []*Result) {
+	EachWithTurn(s, files, summary, func(file File, _ Turn) []*Result { return work(file) })
+}
+
+// EachWithTurn is [Each] for work of which a part must be done in order.
+func EachWithTurn[File any](s *Stream, files iter.Seq[File], summary Summary, work func(File, Turn) []*Result) {
 	var batch []File
 	printBatch := func() error {
-		return s.printInOrder(len(batch), summary, func(i int) []*Result { return work(batch[i]) }, s.countFile)
+		workOn := func(i int, turn Turn) []*Result { return work(batch[i], turn) }
+		return s.printInOrder(len(batch), summary, workOn, s.countFile)
 	}
 	for file := range files {
 		batch = append(batch, file)
@@ -87,7 +96,8 @@ func Each[File any](s *Stream, files iter.Seq[File], summary Summary, work func(
 
 // Print prints results that are ready. They do not count as files.
 func (s *Stream) Print(results ...*Result) {
-	_ = s.printInOrder(len(results), nil, func(i int) []*Result { return results[i : i+1] }, func([]waiting) {})
+	ready := func(i int, _ Turn) []*Result { return results[i : i+1] }
+	_ = s.printInOrder(len(results), nil, ready, func([]waiting) {})
 }
 
 // waiting is a result that has been through the concurrent steps, and what is
@@ -99,10 +109,10 @@ type waiting struct {
 	print    func() // the printer's remaining step, or nil
 }
 
-func (s *Stream) printInOrder(n int, summary Summary, work func(i int) []*Result, done func([]waiting)) error {
+func (s *Stream) printInOrder(n int, summary Summary, work func(int, Turn) []*Result, done func([]waiting)) error {
 	queue := make([][]waiting, n)
 	start := func(w io.Writer, i int) {
-		for _, r := range work(i) {
+		for _, r := range work(i, Turn{w}) {
 			queue[i] = append(queue[i], s.start(w, r, summary))
 		}
 	}
@@ -148,6 +158,10 @@ func (s *Stream) conclude(r waiting) {
 	if r.share.Fate == Deferred {
 		return
 	}
+	if output.IsClosedPipe(r.Err) {
+		s.closedPipe = r.Err
+		return
+	}
 	for _, note := range r.Notes {
 		s.message(doc.Dim, "note", r.Origin()+": "+note)
 	}
@@ -180,6 +194,13 @@ func (s *Stream) countFile(results []waiting) {
 func (s *Stream) message(style doc.Style, label, text string) {
 	if s.w.Flush() == nil {
 		Say(s.messages, s.runner.ColorMessages, style, label, text)
+	}
+}
+
+// note tells of something about the whole output, unless the text is empty.
+func (s *Stream) note(text string) {
+	if text != "" {
+		s.message(doc.Dim, "note", text)
 	}
 }
 

@@ -22,6 +22,8 @@ type Subject struct {
 	// Picked holds the positions of the functions that a Selection chose. It is
 	// nil if none were asked for, which means all.
 	Picked []int
+	// Turn is for a [Reporter] that extracts files.
+	Turn Turn
 }
 
 // Decode makes a subject of a module in a file.

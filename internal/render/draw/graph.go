@@ -38,6 +38,7 @@ type Picture struct {
 	each     func(w io.Writer, n int, write func(w io.Writer, i int)) error
 	begun    bool
 	graphs   int
+	mermaid  *mermaid // nil for DOT, which has no limits
 }
 
 // DOT returns an empty picture in Graphviz's language.
@@ -45,7 +46,10 @@ func DOT() *Picture { return &Picture{language: dot{}, each: parallel.Ordered} }
 
 // Mermaid returns an empty Mermaid flowchart. Mermaid styles an edge by its
 // position in the document, so the parts are written one after the other.
-func Mermaid() *Picture { return &Picture{language: new(mermaid), each: inTurn} }
+func Mermaid() *Picture {
+	m := new(mermaid)
+	return &Picture{language: m, each: inTurn, mermaid: m}
+}
 
 func inTurn(w io.Writer, n int, write func(w io.Writer, i int)) error {
 	for i := range n {
@@ -58,6 +62,9 @@ func inTurn(w io.Writer, n int, write func(w io.Writer, i int)) error {
 // empty if the picture has no other drawing, and a lone graph then needs no
 // frame. A failed write need not be reported: w is expected to remember it.
 func (p *Picture) Draw(w io.Writer, origin string, drawing doc.Drawing) error {
+	if p.mermaid != nil {
+		w = io.MultiWriter(&p.mermaid.length, w)
+	}
 	graphs, first := drawing.Graphs(), p.graphs
 	lone := origin == "" && graphs.Len == 1
 	p.graphs += graphs.Len
@@ -83,6 +90,14 @@ func (p *Picture) Close(w io.Writer) error {
 	}
 	_, err := w.Write(p.language.end(nil))
 	return err
+}
+
+// Caveat says why the picture may not be drawn as it is, or is empty.
+func (p *Picture) Caveat() string {
+	if p.mermaid == nil {
+		return ""
+	}
+	return p.mermaid.caveat()
 }
 
 type scratch struct {

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"bytes"
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -10,7 +12,36 @@ import (
 
 // mermaid is the language of https://mermaid.js.org/syntax/flowchart.html.
 type mermaid struct {
-	edges int
+	edges  int
+	length characterCount
+}
+
+// Mermaid's default limits, which a diagram cannot raise for itself.
+const (
+	maxMermaidText  = 50_000
+	maxMermaidEdges = 500
+)
+
+type characterCount int
+
+func (c *characterCount) Write(text []byte) (int, error) {
+	*c += characterCount(utf8.RuneCount(text))
+	return len(text), nil
+}
+
+func (m *mermaid) caveat() string {
+	var excess []string
+	if m.length > maxMermaidText {
+		excess = append(excess, fmt.Sprintf("%d characters (its maxTextSize is %d)", m.length, maxMermaidText))
+	}
+	if m.edges > maxMermaidEdges {
+		excess = append(excess, fmt.Sprintf("%d edges (its maxEdges is %d)", m.edges, maxMermaidEdges))
+	}
+	if len(excess) == 0 {
+		return ""
+	}
+	return "by default Mermaid will not draw " + strings.Join(excess, " or ") +
+		": pick one function with --function, or use --format svg"
 }
 
 func (*mermaid) begin(out []byte, title string) []byte {
@@ -101,17 +132,29 @@ func mermaidQuote(out, line []byte) []byte {
 		letter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 		return letter || digit(c) || c >= utf8.RuneSelf
 	}
-	for i, c := range text {
+	for i, c := range string(text) {
 		switch {
-		case word(i), c == ' ' && i > 0, c == ',', c == '(', c == ')', c == '=' && i > 0,
+		case word(i) && !startsMermaidSyntax(text[i:]), c == ' ' && i > 0, c == ',', c == '(', c == ')',
+			c == '=' && i > 0,
 			(c == '%' || c == ':') && i+1 < len(text) && digit(text[i+1]),
 			(c == '_' || c == '.' || c == '-' || c == '/') && word(i-1) && word(i+1):
-			out = append(out, c)
+			out = utf8.AppendRune(out, c)
 		default:
 			out = append(strconv.AppendInt(append(out, '#'), int64(c), 10), ';')
 		}
 	}
 	return out
+}
+
+// startsMermaidSyntax reports whether text starts with something that Mermaid
+// looks for even inside quotes: three keywords, and its stand-ins for & and ;.
+func startsMermaidSyntax(text []byte) bool {
+	for _, syntax := range [...]string{"direction", "style", "classDef", "\ufb02°", "¶ß"} {
+		if text[0] == syntax[0] && bytes.HasPrefix(text, []byte(syntax)) {
+			return true
+		}
+	}
+	return false
 }
 
 func digit(c byte) bool { return '0' <= c && c <= '9' }

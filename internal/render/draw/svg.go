@@ -1,8 +1,6 @@
 package draw
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +18,9 @@ const (
 
 const svgAdvice = "pick one function with --function, or use --format dot"
 
+// ErrNoGraph says that no SVG was written, since there was no DOT text.
+var ErrNoGraph = errors.New("there is nothing to draw")
+
 // SVG lays out the DOT text that write produces, with Graphviz's dot program.
 func SVG(w io.Writer, write func(w io.Writer) error) error {
 	program, err := exec.LookPath("dot")
@@ -28,20 +29,15 @@ func SVG(w io.Writer, write func(w io.Writer) error) error {
 			"(apt, brew and winget have it), or use --format mermaid, which needs nothing")
 	}
 	var source svgSource
-	if err := write(&source); err != nil || len(source) == 0 {
+	if err := write(&source); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), maxSVGTime)
-	defer cancel()
-	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, "-Tsvg")
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(source), &complaint
-	svg, err := cmd.Output()
-	switch {
-	case ctx.Err() != nil:
-		return fmt.Errorf("dot has not laid out the graph after %v: %s", maxSVGTime, svgAdvice)
-	case err != nil:
-		return fmt.Errorf("dot failed (%w): %s", err, bytes.TrimSpace(complaint.Bytes()))
+	if len(source) == 0 {
+		return ErrNoGraph
+	}
+	svg, err := runDot(program, source, maxSVGTime)
+	if err != nil {
+		return err
 	}
 	_, err = w.Write(svg)
 	return err

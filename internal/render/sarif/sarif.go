@@ -2,9 +2,9 @@
 package sarif
 
 import (
+	"fmt"
+	"hash/fnv"
 	"io"
-	"net/url"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,60 +15,158 @@ import (
 	"github.com/binspect/binspect/internal/render/jsonl"
 )
 
+// maxResults is the most that GitHub takes in a run. It refuses a longer log whole.
+const maxResults = 25_000
+
 // Log gathers the findings of a run as a SARIF 2.1.0 log:
 // https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html
 type Log struct {
-	results  []sarifResult
-	failures []sarifNotification
-	used     map[string]bool
+	results          []sarifResult // up to maxResults of each severity
+	errors, warnings int           // how many were found
+	failures         []sarifNotification
+	used             map[ruleOfFormat]bool
 }
 
-// Add adds the findings of a file, or of the named array in it.
-func (s *Log) Add(file, module string, r *finding.Report) {
+type ruleOfFormat struct{ name, format string }
+
+// An Origin is the module that some findings are about.
+type Origin struct {
+	File   string
+	Module string // the array's name, in a header that holds several
+	Format string // as in [finding.ListedRule]
+	Binary bool   // the file is the module byte for byte, and not gzip or text
+}
+
+// Add adds the findings of a module.
+func (s *Log) Add(origin Origin, r *finding.Report) {
 	if s.used == nil {
-		s.used = map[string]bool{}
+		s.used = map[ruleOfFormat]bool{}
 	}
-	for _, f := range r.Findings.Slice() {
-		s.used[f.Rule] = true
-		place := sarifLocation{Physical: physical(file, sarifRegion{ByteOffset: doc.Some(f.Offset)})}
-		if module != "" {
-			place.Logical = append(place.Logical, sarifLogical{module, "module"})
+	repeats := map[string]int{}
+	add := func(first, count, earlier int) {
+		for i := range min(count, maxResults-earlier) {
+			var f finding.Finding
+			r.Findings.Fill(&f, first+i)
+			s.used[ruleOfFormat{f.Rule, origin.Format}] = true
+			result, hash := newResult(origin, &f, r.Sigil()), identity(origin, &f)
+			repeats[hash]++
+			result.Fingerprints.Line = hash + ":" + strconv.Itoa(repeats[hash])
+			s.results = append(s.results, result)
 		}
-		if f.Function.Present {
-			name := f.FunctionName.Value + " " + r.Sigil() + strconv.Itoa(int(f.Function.Value))
-			place.Logical = append(place.Logical, sarifLogical{strings.TrimSpace(name), "function"})
-		}
-		result := sarifResult{
-			f.Rule, f.Severity, message(append([]string{f.Message}, f.Notes...)...), []sarifLocation{place}, nil,
-		}
-		if source := f.Source.Value; source.Line > 0 && source.File != "" {
-			result.Related = []sarifLocation{{Physical: physical(source.File, sarifRegion{StartLine: source.Line})}}
-		}
-		s.results = append(s.results, result)
 	}
+	add(0, r.ErrorCount, s.errors)
+	add(r.ErrorCount, r.WarningCount, s.warnings)
+	s.errors += r.ErrorCount
+	s.warnings += r.WarningCount
+}
+
+// newResult places a finding at its source line, or else in its module. Code
+// scanning shows no result without a line, so one in a module has the first.
+func newResult(origin Origin, f *finding.Finding, sigil string) sarifResult {
+	place := sarifLocation{Physical: sarifPhysical{sarifArtifact{inputURI(origin.File)}, sarifRegion{StartLine: 1}}}
+	if origin.Binary {
+		place.Physical.Region.ByteOffset = doc.Some(f.Offset)
+	}
+	name := origin.File
+	if origin.Module != "" {
+		name += ":" + origin.Module
+		place.Logical = append(place.Logical, sarifLogical{origin.Module, "module"})
+	}
+	if f.Function.Present {
+		function := f.FunctionName.Value + " " + sigil + strconv.Itoa(int(f.Function.Value))
+		place.Logical = append(place.Logical, sarifLogical{strings.TrimSpace(function), "function"})
+	}
+	where := fmt.Sprintf("in %s at %#x", name, f.Offset) // code scanning shows no byteOffset
+	result := sarifResult{
+		RuleID:     f.Rule,
+		Level:      f.Severity,
+		Message:    message(slices.Concat([]string{f.Message}, f.Notes, []string{where})...),
+		Locations:  []sarifLocation{place},
+		Properties: sarifProperties{f.Offset},
+	}
+	if source := f.Source.Value; source.Line > 0 && source.File != "" {
+		line := sarifPhysical{sarifArtifact{sourceURI(source.File)}, sarifRegion{StartLine: source.Line}}
+		result.Locations, result.Related = []sarifLocation{{line, place.Logical}}, result.Locations
+	}
+	return result
+}
+
+// identity hashes what stays the same when a module is compiled again after an
+// edit. Offsets, ids and lines do not, nor do the messages that quote them.
+func identity(origin Origin, f *finding.Finding) string {
+	parts := []string{inputURI(origin.File), origin.Module, f.Rule, f.FunctionName.Value}
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(strings.Join(parts, "\x00"))) // A hash does not fail.
+	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 // Fail records that a file could not be checked.
 func (s *Log) Fail(file string, err error) {
-	place := sarifLocation{Physical: physical(file, sarifRegion{})}
+	place := sarifLocation{Physical: sarifPhysical{Artifact: sarifArtifact{inputURI(file)}}}
 	s.failures = append(s.failures, sarifNotification{finding.Error, message(err.Error()), []sarifLocation{place}})
+}
+
+// Caveat says how many findings the log has no room for, or is empty.
+func (s *Log) Caveat() string {
+	found := s.errors + s.warnings
+	if found <= maxResults {
+		return ""
+	}
+	return fmt.Sprintf("the log has %d of the %d findings, errors before warnings, "+
+		"since code scanning takes no more; --json has all", maxResults, found)
 }
 
 // Write writes the log. It describes those of the rules that were broken.
 func (s *Log) Write(w io.Writer, version string, rules []finding.ListedRule) error {
-	driver := sarifDriver{Name: "binspect", Version: version}
-	for _, r := range rules {
-		described := slices.ContainsFunc(driver.Rules, func(known sarifRule) bool { return known.ID == r.Name })
-		if s.used[r.Name] && !described {
-			driver.Rules = append(driver.Rules, sarifRule{
-				r.Name, sarifText{r.Summary}, sarifText{r.Explanation}, sarifText{r.Explanation},
-				sarifConfiguration{r.Severity},
-			})
+	invocation := sarifInvocation{len(s.failures) == 0, s.failures}
+	if caveat := s.Caveat(); caveat != "" {
+		notification := sarifNotification{Level: finding.Warning, Message: message(caveat)}
+		invocation.Notifications = append(invocation.Notifications, notification)
+	}
+	driver := sarifDriver{"binspect", version, s.describe(rules)}
+	return jsonl.Write(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{{
+		sarifTool{driver}, []sarifInvocation{invocation}, s.kept(),
+	}}})
+}
+
+// kept returns the errors, and the warnings that they leave room for.
+func (s *Log) kept() []sarifResult {
+	var kept []sarifResult
+	room := maxResults - s.errors
+	for _, result := range s.results {
+		if result.Level == finding.Error {
+			kept = append(kept, result)
+		} else if room > 0 {
+			kept = append(kept, result)
+			room--
 		}
 	}
-	return jsonl.Write(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{{
-		sarifTool{driver}, []sarifInvocation{{len(s.failures) == 0, s.failures}}, s.results,
-	}}})
+	return kept
+}
+
+// describe gives each name one entry, as code scanning knows a rule by its name
+// alone. If both formats broke a rule of that name, the entry has both texts.
+func (s *Log) describe(rules []finding.ListedRule) []sarifRule {
+	var described []sarifRule
+	for _, r := range rules {
+		if !s.used[ruleOfFormat{r.Name, r.AppliesTo}] {
+			continue
+		}
+		i := slices.IndexFunc(described, func(known sarifRule) bool { return known.ID == r.Name })
+		switch {
+		case i < 0:
+			text := sarifText{r.Explanation}
+			described = append(described,
+				sarifRule{r.Name, sarifText{r.Summary}, text, text, sarifConfiguration{r.Severity}})
+		case described[i].Full.Text != r.Explanation:
+			both := &described[i]
+			label := "For " + r.AppliesTo + " files: "
+			both.Short.Text += " " + label + r.Summary
+			both.Full.Text += "\n\n" + label + r.Explanation
+			both.Help = both.Full
+		}
+	}
+	return described
 }
 
 // message defuses the brackets and braces that SARIF reads as links and
@@ -80,81 +178,3 @@ func message(lines ...string) sarifText {
 	}
 	return sarifText{strings.Join(lines, "\n")}
 }
-
-func physical(path string, region sarifRegion) sarifPhysical {
-	uri := url.URL{Path: filepath.ToSlash(path)}
-	if filepath.IsAbs(path) {
-		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
-	}
-	return sarifPhysical{sarifArtifact{uri.String()}, region}
-}
-
-// The parts of a log, named as in the standard.
-type (
-	sarifLog struct {
-		Schema  string     `json:"$schema"`
-		Version string     `json:"version"`
-		Runs    []sarifRun `json:"runs"`
-	}
-	sarifRun struct {
-		Tool        sarifTool         `json:"tool"`
-		Invocations []sarifInvocation `json:"invocations"`
-		Results     []sarifResult     `json:"results"`
-	}
-	sarifTool struct {
-		Driver sarifDriver `json:"driver"`
-	}
-	sarifDriver struct {
-		Name    string      `json:"name"`
-		Version string      `json:"version"`
-		Rules   []sarifRule `json:"rules"`
-	}
-	sarifRule struct {
-		ID            string             `json:"id"`
-		Short         sarifText          `json:"shortDescription"`
-		Full          sarifText          `json:"fullDescription"`
-		Help          sarifText          `json:"help"`
-		Configuration sarifConfiguration `json:"defaultConfiguration"`
-	}
-	sarifConfiguration struct {
-		Level finding.Severity `json:"level"`
-	}
-	sarifInvocation struct {
-		Successful    bool                `json:"executionSuccessful"`
-		Notifications []sarifNotification `json:"toolExecutionNotifications,omitzero"`
-	}
-	sarifNotification struct {
-		Level     finding.Severity `json:"level"`
-		Message   sarifText        `json:"message"`
-		Locations []sarifLocation  `json:"locations"`
-	}
-	sarifResult struct {
-		RuleID    string           `json:"ruleId"`
-		Level     finding.Severity `json:"level"`
-		Message   sarifText        `json:"message"`
-		Locations []sarifLocation  `json:"locations"`
-		Related   []sarifLocation  `json:"relatedLocations,omitzero"`
-	}
-	sarifText struct {
-		Text string `json:"text"`
-	}
-	sarifLocation struct {
-		Physical sarifPhysical  `json:"physicalLocation"`
-		Logical  []sarifLogical `json:"logicalLocations,omitzero"`
-	}
-	sarifPhysical struct {
-		Artifact sarifArtifact `json:"artifactLocation"`
-		Region   sarifRegion   `json:"region,omitzero"`
-	}
-	sarifArtifact struct {
-		URI string `json:"uri"`
-	}
-	sarifRegion struct {
-		ByteOffset doc.Maybe[int] `json:"byteOffset,omitzero"`
-		StartLine  int            `json:"startLine,omitzero"`
-	}
-	sarifLogical struct {
-		Name string `json:"name"`
-		Kind string `json:"kind"`
-	}
-)
