@@ -29,9 +29,11 @@ func (a *app) checkCommand() *cobra.Command {
 		long: `Report every fault in one run: its rule, byte offset, function and source
 line, and what would be legal instead. Exit 1 if any is an error.
 
-For SPIR-V this is the part of validation that concerns functions and control
-flow, and damage to the file itself. Types, decorations and memory layout are
-left to spirv-val: a module that passes here may still fail there.
+For SPIR-V this is whole validation: core SPIR-V, the KHR and EXT extensions, the
+extended instruction sets, and the rules of the --target-env. spirv-val's flags
+work under their names. What a device feature would make legal is a warning that
+names the feature. Other vendors' extensions are held only to the grammar, and
+the verdict says so.
 
 For BEF it is what the runtime relies on, much of which its loader does not
 check: user counts, operand counts, used-by lists, attributes and locations.`,
@@ -52,6 +54,7 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
 	c.Target = target.For(target.Universal)
 	addTargetEnvFlag(cmd, &c.Target.Env)
 	flags.AddGoFlagSet(c.Target.Flags())
+	cmd.PreRun = func(*cobra.Command, []string) { c.EnvChosen = flags.Changed("target-env") }
 	completeWith(cmd, "ignore", job.RuleNames)
 	completeWith(cmd, "explain", job.RuleNames)
 	return cmd

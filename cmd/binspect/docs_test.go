@@ -80,14 +80,18 @@ What ` + "`binspect check`" + ` looks for. An error makes it exit 1, and so does
 ` + "`--strict`. `--ignore RULE` silences a rule, and `--explain RULE`" + ` says why it matters and
 what to do.
 
-For SPIR-V this is the part of validation that concerns functions and control flow. Types,
-decorations and memory layout are left to spirv-val.
+Where a feature of the device would make a place legal, an error becomes a warning that names the
+feature. [Validation](validation.md) has those, and what is not checked.
 `)
-	format := ""
+	var format, topic string
 	for _, rule := range job.Rules() {
 		if rule.AppliesTo != format {
-			format = rule.AppliesTo
-			fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Broken when |\n| --- | --- | --- |\n", input.Format(format).Name())
+			format, topic = rule.AppliesTo, ""
+			fmt.Fprintf(&page, "\n## %s\n", input.Format(format).Name())
+		}
+		if rule.Topic != topic {
+			topic = rule.Topic
+			fmt.Fprintf(&page, "\n### %s\n\n| Rule | Severity | Broken when |\n| --- | --- | --- |\n", topic)
 		}
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", rule.Name, rule.Severity, rule.Summary)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -15,6 +16,9 @@ type Report struct {
 	ErrorCount   int               `json:"error_count"`
 	WarningCount int               `json:"warning_count"`
 	Findings     doc.List[Finding] `json:"findings" doc:"All of them: errors first, and then in file order."`
+	Unchecked    []string          `json:"unchecked" doc:"The extensions and instruction sets whose rules were not applied."`
+	// LacksEnv says that the module is a shader, and no environment was chosen.
+	LacksEnv bool `json:"-"`
 
 	faults  []Fault
 	options Options
@@ -71,7 +75,7 @@ func (r *Report) View(p doc.Page) {
 		p.Line().Plain("… and ").Int(doc.Plain, more).Plain(" more of " + rule + " (--full shows all)")
 	}
 	if !r.options.Quiet {
-		Total(p.Line().Plain(r.options.Origin).Plain(": "), r.ErrorCount, r.WarningCount)
+		Total(p.Line().Plain(r.options.Origin).Plain(": "), r.ErrorCount, r.WarningCount, r.Unchecked)
 	}
 }
 
@@ -103,8 +107,8 @@ func (r *Report) finding(p doc.Page, f Finding) {
 	}
 }
 
-// Total appends the verdict, as in "2 errors, 1 warning".
-func Total(t *doc.Text, errors, warnings int) {
+// Total appends the verdict, as in "2 errors, 1 warning", and what it leaves out.
+func Total(t *doc.Text, errors, warnings int, unchecked []string) {
 	from := len(t.Buf)
 	if errors == 0 {
 		t.Add(doc.Good, "no errors")
@@ -114,6 +118,12 @@ func Total(t *doc.Text, errors, warnings int) {
 	if warnings > 0 {
 		from = len(t.Plain(", ").Buf)
 		t.Count(warnings, "warning").Paint(doc.Warning, from)
+	}
+	if len(unchecked) > maxRepeats {
+		unchecked = append(unchecked[:maxRepeats:maxRepeats], "others")
+	}
+	if len(unchecked) > 0 {
+		t.Plain("; the rules of " + prose.Series(unchecked, "and") + " were not applied")
 	}
 }
 

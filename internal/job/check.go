@@ -18,10 +18,11 @@ import (
 
 // Check finds the faults of modules. The answer is no if any is an error.
 type Check struct {
-	Strict bool     // a warning makes the answer no too
-	Full   bool     // every repeat of a rule is shown
-	Ignore []string // the names of rules to leave out
-	Target target.Options
+	Strict    bool     // a warning makes the answer no too
+	Full      bool     // every repeat of a rule is shown
+	Ignore    []string // the names of rules to leave out
+	Target    target.Options
+	EnvChosen bool // or else a shader gets a hint to choose one
 }
 
 // Run checks the inputs.
@@ -33,9 +34,7 @@ func (c Check) Run(r *run.Runner, inputs []string) (run.Status, error) {
 		Unreadable:    checker.unreadable,
 		ReportsDamage: true,
 		Untitled:      true,
-	}
-	if checker.several {
-		job.Summary = new(findingTotal)
+		Summary:       &findingTotal{several: checker.several},
 	}
 	return r.Inspect(inputs, job)
 }
@@ -46,7 +45,10 @@ type checker struct {
 }
 
 func (c checker) spirv(s *run.Subject) (doc.Report, error) {
-	return c.judge(s.Result, spirvcheck.Run(s.SPIRV, c.Target)), nil
+	report := c.judge(s.Result, spirvcheck.Run(s.SPIRV, c.Target))
+	report.Unchecked = spirvcheck.Unchecked(s.SPIRV.Module)
+	report.LacksEnv = !c.EnvChosen && s.SPIRV.IsShader()
+	return report, nil
 }
 
 func (c checker) bef(s *run.Subject) (doc.Report, error) {
@@ -90,31 +92,4 @@ func (c checker) judge(r *run.Result, faults []finding.Fault) *finding.Report {
 	r.No = report.ErrorCount > 0 || failsOnWarnings
 	r.Notes = nil // the findings say the same
 	return report
-}
-
-// findingTotal counts the findings of all modules. Unlike a run.Total it holds no
-// report while that waits for its turn, for a report may hold its whole module.
-type findingTotal struct{ modules, errors, warnings int }
-
-func (t *findingTotal) Take(r *run.Result) run.Share {
-	report, ok := r.Report.(*finding.Report)
-	if !ok {
-		return run.Share{}
-	}
-	errorCount, warningCount := report.ErrorCount, report.WarningCount
-	return run.Share{Add: func() {
-		t.modules++
-		t.errors += errorCount
-		t.warnings += warningCount
-	}}
-}
-
-func (t *findingTotal) Finish(s *run.Stream) {
-	if t.modules == 0 {
-		return
-	}
-	s.View(func(p doc.Page) {
-		p.Gap()
-		finding.Total(p.Line().Count(t.modules, "module").Plain(" checked: "), t.errors, t.warnings)
-	})
 }

@@ -15,7 +15,7 @@ import (
 func Rules() []finding.ListedRule {
 	var all []finding.ListedRule
 	add := func(format input.Format, rules []finding.Rule) {
-		for _, rule := range append(slices.Clip(rules), textMangled) {
+		for _, rule := range append([]finding.Rule{textMangled}, rules...) {
 			all = append(all, finding.ListedRule{Rule: rule, AppliesTo: string(format)})
 		}
 	}

@@ -210,6 +210,13 @@ func (s *Stream) Fail(err error) {
 	s.status = Failed
 }
 
+// Hint gives advice on standard error, if the format is for people.
+func (s *Stream) Hint(text string) {
+	if s.runner.Format.ForPeople() {
+		s.message(doc.Dim, "hint", text)
+	}
+}
+
 // AnswerNo says that the answer is no, though it is for no one input.
 func (s *Stream) AnswerNo() { s.status = max(s.status, No) }
 

@@ -9,6 +9,8 @@
 package spirv
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -124,6 +126,9 @@ func (m *Module) enable(c grammar.Capability) {
 
 // ExtSet returns the set that an OpExtInstImport brought in.
 func (m *Module) ExtSet(id ID) grammar.ExtSet { return m.imports[id] }
+
+// Imports yields the id and the set of each OpExtInstImport, in no order.
+func (m *Module) Imports() iter.Seq2[ID, grammar.ExtSet] { return maps.All(m.imports) }
 
 // ExtInst returns the set and the number of an extended instruction. For a
 // core instruction ok is false.

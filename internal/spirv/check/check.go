@@ -1,7 +1,7 @@
-// Package check finds what is wrong with a SPIR-V module's container, functions
-// and control flow. Types, decorations and memory layout are left to spirv-val.
+// Package check finds what is wrong with a SPIR-V module.
 //
-// Within that scope a module has an error here exactly if spirv-val rejects it.
+// A module has an error here, or a warning that names a device feature, if
+// spirv-val rejects it; Unchecked gives the exceptions.
 // Unlike spirv-val, check goes on after a fault, and so takes care to report
 // each cause once.
 //

@@ -75,7 +75,7 @@ func seedModules(t *testing.T, paths []string) [][]byte {
 }
 
 // validate returns spirv-val's complaint about each module, or "" if it has none.
-func validate(t *testing.T, validator string, modules [][]byte) []string {
+func validate(t *testing.T, validator string, modules [][]byte, flags ...string) []string {
 	t.Helper()
 	dir := t.TempDir()
 	for i, data := range modules {
@@ -83,7 +83,7 @@ func validate(t *testing.T, validator string, modules [][]byte) []string {
 			t.Fatal(err)
 		}
 	}
-	out, err := exec.Command(validator, dir).CombinedOutput()
+	out, err := exec.Command(validator, append(flags, dir)...).CombinedOutput()
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 		t.Fatalf("spirv-val: %v\n%s", err, out[max(0, len(out)-500):])
 	}
