@@ -1,64 +1,11 @@
 package scan
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"io"
 	"slices"
-	"strconv"
-	"strings"
 )
-
-// symbols names the offsets of an ELF file. The table is read when the first
-// name is asked for; a file of another kind, or a damaged one, has no names.
-//
-// debug/elf copies the name of every section and symbol, which takes quadratic
-// memory when they share a long one. Here only the names in use are read.
-type symbols struct {
-	file   *io.SectionReader // nil for a stream
-	loaded bool
-	list   []symbol // by offset, the largest first
-}
-
-type symbol struct {
-	offset, size uint64
-	name         uint64 // its offset in the file
-}
-
-// at returns the name of the symbol that holds an offset, or "".
-func (s *symbols) at(offset int64) string {
-	if !s.loaded && s.file != nil {
-		s.list, s.loaded = readSymbols(s.file), true
-	}
-	at := uint64(offset)
-	first := func(offset uint64) int {
-		compare := func(sym symbol, offset uint64) int { return cmp.Compare(sym.offset, offset) }
-		i, _ := slices.BinarySearchFunc(s.list, offset, compare)
-		return i
-	}
-	i := first(at)
-	for _, sym := range s.list[i:first(at+1)] {
-		// Labels have no size. `ld -b binary` puts one at the end of the blob
-		// before, and Arm's tools mark the start of all data with $d.
-		name := s.name(sym)
-		isMarker := strings.HasPrefix(name, "$") || strings.HasSuffix(name, "_end")
-		if sym.size > 0 || !isMarker {
-			return name
-		}
-	}
-	if i > 0 {
-		if sym := s.list[first(s.list[i-1].offset)]; at-sym.offset < sym.size {
-			return s.name(sym) + "+0x" + strconv.FormatUint(at-sym.offset, 16)
-		}
-	}
-	return ""
-}
-
-func (s *symbols) name(sym symbol) string {
-	name, _, _ := bytes.Cut(readRange(s.file, sym.name, maxSymbolName), []byte{0})
-	return string(name)
-}
 
 // readRange returns as much of a range as the file has.
 func readRange(file *io.SectionReader, offset, size uint64) []byte {
@@ -74,6 +21,7 @@ type field [2]struct{ offset, width int }
 
 // The fields, under the names that the System V ABI gives them.
 var (
+	eType    = field{{16, 2}, {16, 2}}
 	eShoff   = field{{32, 4}, {40, 8}}
 	eShnum   = field{{48, 2}, {60, 2}}
 	shType   = field{{4, 4}, {4, 4}}
@@ -91,10 +39,14 @@ var (
 )
 
 const (
-	elfHeaderSize = 64
-	shtSymtab     = 2
-	shtNobits     = 8
-	shtDynsym     = 11
+	elfHeaderSize  = 64
+	shtSymtab      = 2
+	shtNobits      = 8
+	shtDynsym      = 11
+	shtSymtabShndx = 18
+	etRel          = 1
+	shnLoreserve   = 0xff00
+	shnXindex      = 0xffff
 )
 
 type elfFile struct {
@@ -102,6 +54,7 @@ type elfFile struct {
 	class    int // 0 for 32 bits, 1 for 64
 	order    binary.ByteOrder
 	sections [][]byte // their headers
+	isObject bool     // a symbol's value is an offset in its section, not an address
 }
 
 func (e *elfFile) get(record []byte, f field) uint64 {
@@ -135,34 +88,58 @@ func readSymbols(file *io.SectionReader) []symbol {
 		e.order = binary.BigEndian
 	}
 	each := sectionHeaderSize[e.class]
-	e.sections = e.records(e.get(header, eShoff), e.get(header, eShnum)*uint64(each), each)
+	start, count := e.get(header, eShoff), e.get(header, eShnum)
+	if first := e.records(start, uint64(each), each); count == 0 && start != 0 && len(first) > 0 {
+		count = min(e.get(first[0], shSize), maxSymbolTable) // too many for the header's 16 bits
+	}
+	e.sections = e.records(start, count*uint64(each), each)
+	e.isObject = e.get(header, eType) == etRel
 
 	// The full table has all that the dynamic one has, until it is stripped.
 	for _, kind := range []uint64{shtSymtab, shtDynsym} {
 		if i := slices.IndexFunc(e.sections, func(h []byte) bool { return e.get(h, shType) == kind }); i >= 0 {
-			return e.symbols(e.sections[i])
+			return e.symbols(i)
 		}
 	}
 	return nil
 }
 
-func (e *elfFile) symbols(table []byte) []symbol {
-	count := uint64(len(e.sections))
+// wideIndexes returns the section of each symbol of a table in 32 bits, if the
+// file has so many sections as to need that.
+func (e *elfFile) wideIndexes(table int) []byte {
+	for _, section := range e.sections {
+		if e.get(section, shType) == shtSymtabShndx && e.get(section, shLink) == uint64(table) {
+			return readRange(e.file, e.get(section, shOffset), e.get(section, shSize))
+		}
+	}
+	return nil
+}
+
+func (e *elfFile) symbols(tableIndex int) []symbol {
+	table, wide, count := e.sections[tableIndex], e.wideIndexes(tableIndex), uint64(len(e.sections))
 	if e.get(table, shLink) >= count {
 		return nil
 	}
 	names := e.get(e.sections[e.get(table, shLink)], shOffset)
 	var list []symbol
-	for _, record := range e.records(e.get(table, shOffset), e.get(table, shSize), symbolSize[e.class]) {
+	for i, record := range e.records(e.get(table, shOffset), e.get(table, shSize), symbolSize[e.class]) {
 		index, name := e.get(record, stShndx), e.get(record, stName)
+		if index == shnXindex && 4*i+4 <= len(wide) {
+			index = uint64(e.order.Uint32(wide[4*i:]))
+		} else if index >= shnLoreserve {
+			continue // absolute or common
+		}
 		hasSection := index != 0 && index < count
 		inFile := hasSection && e.get(e.sections[index], shType) != shtNobits
 		if name == 0 || !inFile {
 			continue
 		}
 		section := e.sections[index]
-		offset := e.get(record, stValue) - e.get(section, shAddr) + e.get(section, shOffset)
-		list = append(list, symbol{offset, e.get(record, stSize), names + name})
+		start, offset := e.get(section, shOffset), e.get(record, stValue)
+		if !e.isObject {
+			offset -= e.get(section, shAddr)
+		}
+		list = append(list, symbol{start + offset, e.get(record, stSize), names + name, start + e.get(section, shSize)})
 	}
 	slices.SortFunc(list, func(a, b symbol) int {
 		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(b.size, a.size), cmp.Compare(a.name, b.name))

@@ -79,14 +79,54 @@ func TestSymbols(t *testing.T) {
 	want := []string{"front_end", "_binary_b_start", "table", "table+0x108", ""}
 	for _, object := range []func(binary.ByteOrder, []byte, []label) []byte{object32, object64} {
 		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-			report, err := Scan(asFile(object(order, bytes.Repeat(module, 5), labels)), nil)
-			var got []string
-			for _, m := range report.Modules {
-				got = append(got, m.Symbol.Value)
-			}
-			if err != nil || !slices.Equal(got, want) {
-				t.Errorf("%v: got %q and error %v, want %q", order, got, err, want)
-			}
+			wantSymbols(t, object(order, bytes.Repeat(module, 5), labels), want...)
 		}
 	}
+}
+
+func wantSymbols(t *testing.T, file []byte, want ...string) {
+	t.Helper()
+	report, err := Scan(asFile(file), nil)
+	var got []string
+	for _, m := range report.Modules {
+		got = append(got, m.Symbol.Value)
+	}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q and error %v, want %q", got, err, want)
+	}
+}
+
+func TestLabels(t *testing.T) {
+	module := sample(t, "spirv/sparse_ids.spv")
+	n := len(module)
+	file := object64(binary.LittleEndian, bytes.Repeat(module, 7), []label{
+		{"pack", 0, 0}, {"$d", 8, 0}, {"pack_end", 2 * n, 0},
+		{"table", 3 * n, 2 * n}, {"field", 3*n + 4, 4},
+		{"back_end", 5 * n, 0},
+	})
+	wantSymbols(t, append(file, module...),
+		"pack", "pack+0x108", "", "table", "table+0x108", "back_end", "back_end+0x108", "")
+}
+
+func TestSectionOfAnObjectFileMayHaveAnAddress(t *testing.T) {
+	module := sample(t, "spirv/sparse_ids.spv")
+	file := object64(binary.LittleEndian, module, []label{{"shader", -dataAddress, len(module)}})
+	file[16] = byte(elf.ET_REL)
+	wantSymbols(t, file, "shader")
+}
+
+func TestExtendedSectionCount(t *testing.T) {
+	const count = 70_000
+	module, order := sample(t, "spirv/sparse_ids.spv"), binary.LittleEndian
+	table := []elf.Sym64{{}, {Name: 8, Shndx: uint16(elf.SHN_ABS), Size: 1 << 20}, {Name: 1, Shndx: 0xffff}}
+	start, size := uint64(64+count*64), uint64(len(module))
+	sections := make([]elf.Section64, count)
+	sections[0].Size = count
+	sections[1] = elf.Section64{Type: uint32(elf.SHT_SYMTAB), Off: start + size, Size: 72, Link: 3}
+	sections[2] = elf.Section64{Type: uint32(elf.SHT_SYMTAB_SHNDX), Off: start + size + 72, Size: 12, Link: 1}
+	sections[3] = elf.Section64{Type: uint32(elf.SHT_STRTAB), Off: start + size + 84}
+	sections[count-1] = elf.Section64{Type: uint32(elf.SHT_PROGBITS), Off: start, Size: size}
+	sections[elf.SHN_ABS] = sections[count-1]
+	wantSymbols(t, encode(order, elf.Header64{Ident: ident(elf.ELFCLASS64, order), Shoff: 64}, sections,
+		module, table, []uint32{0, 0, count - 1}, []byte("\x00shader\x00absolute\x00")), "shader")
 }
