@@ -1,41 +1,52 @@
 package input
 
 import (
-	"bytes"
-	"encoding/binary"
+	"cmp"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 )
 
-// An arrayParser finds lists of integers in source code. It knows no more of
+// An arrayParser finds strings and lists of integers in source code. It knows no more of
 // C than comments, literals and where a declaration has its name, so it reads
 // the arrays of C++, Rust, Go and Python as well.
 type arrayParser struct {
 	lexer
-	accept   func([]byte) bool
+	conditionals
+	want     standard
 	name     []byte // of the declaration that the position is in
 	assigned bool   // the declaration's = has been passed
 	enclosed bool   // the last token opened a bracket
 	modules  []Module
 }
 
-// parseArrays returns the modules that lists of bytes or words spell out.
-func parseArrays(text []byte, accept func([]byte) bool) ([]Module, *Error) {
-	p := arrayParser{lexer: lexer{text: text}, accept: accept}
-	for p.skipBlank(); !p.done(); p.skipBlank() {
+// parseArrays returns the modules that strings and lists of numbers spell out.
+// A list that has modules among other data is returned without a format.
+func parseArrays(text []byte, want standard) ([]Module, *Error) {
+	p := arrayParser{lexer: lexer{text: text}, want: want}
+	for p.skipBlank(); !p.done(); {
+		var err *Error
 		switch c := p.peek(); {
-		case isDigit(c):
-			if err := p.list(); err != nil {
-				return p.modules, err
-			}
+		case isDigit(c), c == '-' && p.enclosed:
+			err = p.list()
+			p.enclosed = false
 		case isWordByte(c):
 			p.identifier()
+		case c == '"', c == '\'' && hasPrefix(p.text[p.pos+1:], `\x0`):
+			err = p.stringLiteral()
+			p.enclosed = false
 		default:
 			p.punctuation(c)
 		}
+		if err != nil {
+			return p.modules, err
+		}
+		if p.enclosed {
+			p.skipInactive(&p.lexer)
+		} else {
+			p.skipBlank()
+		}
 	}
-	nameModules(p.modules)
 	return p.modules, nil
 }
 
@@ -67,12 +78,10 @@ func (p *arrayParser) punctuation(c byte) {
 	case '=':
 		p.assigned = true
 	case ';', '}':
-		p.assigned = false
-	case '"':
-		for !p.done() && !isLineEnd(p.peek()) && !p.take(`"`) {
-			if !p.take(`\"`) && !p.take(`\\`) {
-				p.pos++
-			}
+		p.assigned, p.conditionals = false, conditionals{}
+	case '$':
+		if p.peek() == ' ' {
+			p.skipLine() // a shell prompt, whose command may have any of /* and digits
 		}
 	}
 }
@@ -80,145 +89,147 @@ func (p *arrayParser) punctuation(c byte) {
 // list reads integers up to the first token that is not one, and keeps them
 // if they are a module.
 func (p *arrayParser) list() *Error {
-	start := p.pos
-	first, _ := p.integer()
-	width := elementWidth(first)
+	width := p.openingWidth()
 	if width == 0 {
-		// Pass the rest too: a magic number among other data starts nothing.
-		for ok := true; ok; _, ok = p.integer() {
-			p.separator()
-		}
-		if p.pos == start {
-			p.word() // It only starts like a number, as 1.0e5f does.
-		}
+		p.otherList()
 		return nil
 	}
-	p.pos = start
-	data := p.elements(width)
+	data, doubt := p.elements(width, math.MaxInt)
 	// A fault in the header leaves too little to judge by, but a bracket and a
 	// magic number say that a module was meant.
 	meant := p.enclosed && formatOf(data) == SPIRV && isDigit(p.peek())
-	if !meant && !p.accept(data) {
+	if !meant && !p.want.accepts(data, false) {
 		return nil
 	}
-	if err := p.checkEnd(formatOf(data), width); err != nil {
+	if doubt > 0 {
+		return p.malformed(formatOf(data), doubt-1, "which numbers count depends on a macro; "+
+			"run the file through the preprocessor, as with `cc -E`")
+	}
+	data = unpad(data, width)
+	if err := p.checkEnd(data, width); err != nil {
 		return err
 	}
-	form := "list of numbers"
 	if p.enclosed {
-		form = "C array"
+		p.keep(data, "C array")
+	} else {
+		p.keep(data, "list of numbers")
 	}
-	p.modules = append(p.modules, Module{Name: string(p.name), Format: formatOf(data), Data: data, Form: form})
-	p.name, p.assigned = nil, false
 	return nil
 }
 
-// elementWidth tells from a list's first number whether it may be a module in
-// bytes (1) or in words (4), or is none (0).
-func elementWidth(first int64) int {
-	switch first {
-	case int64(MagicSPIRV[0]), int64(MagicSPIRVBigEndian[0]), int64(MagicBEF[0]):
-		return 1
-	case 0x07230203, 0x03022307, 0xef0b:
-		return 4
+func (p *arrayParser) keep(data []byte, form string) {
+	p.modules = append(p.modules, Module{Name: string(p.name), Format: formatOf(data), Data: data, Form: form})
+	p.name, p.assigned = nil, false
+}
+
+// fork returns a parser that reads on from here without moving this one.
+func (p *arrayParser) fork() *arrayParser {
+	// A list seldom closes more than one #if, and copying them all could take long.
+	const most = 8
+	open := slices.Clone(p.decided[max(0, len(p.decided)-most):])
+	return &arrayParser{lexer: p.lexer, conditionals: conditionals{decided: open}}
+}
+
+// openingWidth returns the width in which the list starts a module, or 0.
+func (p *arrayParser) openingWidth() int {
+	start := p.pos
+	first, _ := p.integer()
+	p.pos = start
+	if !first.mayOpen() {
+		return 0
+	}
+	for _, width := range widths {
+		if data, _ := p.fork().elements(width, len(MagicSPIRV)); opens(data) {
+			return width
+		}
 	}
 	return 0
 }
 
-// elements reads the numbers that fit a width, signed or not.
-func (p *arrayParser) elements(width int) []byte {
-	data, span := allocate(8), int64(1)<<(8*width)
-	for {
-		start := p.pos
-		value, ok := p.integer()
-		fits := -span/2 <= value && value < span
-		if !ok || !fits {
-			p.pos = start
-			return data
+// otherList passes a list that does not start with a module, and keeps it if it
+// has some further on, as when each follows its length.
+func (p *arrayParser) otherList() {
+	again, width, mayHold := p.fork(), 1, false
+	for n, ok := p.integer(); ok; n, ok = p.integer() {
+		for width < 8 && !n.fits(width) {
+			width *= 2
 		}
-		if width == 1 {
-			data = append(data, byte(value))
-		} else {
-			data = binary.LittleEndian.AppendUint32(data, uint32(value))
-		}
+		mayHold = mayHold || n.mayOpen()
 		p.separator()
+	}
+	if p.pos == again.pos {
+		// It only starts like a number, as 1.0e5f does.
+		for p.pos++; isWordByte(p.peek()) || p.peek() == '\''; {
+			p.pos++
+		}
+		return
+	}
+	if !p.enclosed || !mayHold {
+		return
+	}
+	data, doubt := again.elements(width, math.MaxInt)
+	if doubt == 0 && formatOf(data) == "" && holdsModule(data) {
+		p.keep(data, "C array")
 	}
 }
 
+// elements reads the numbers that fit a width, until they make enough bytes. It
+// also returns the doubt of the first #if that makes some of them uncertain.
+func (p *arrayParser) elements(width, enough int) (data []byte, doubt int) {
+	data, p.doubt = allocate(8), 0
+	for len(data) < enough {
+		start := p.pos
+		n, ok := p.integer()
+		if !ok || !n.fits(width) {
+			p.pos = start
+			break
+		}
+		data, doubt = n.appendTo(data, width), cmp.Or(doubt, p.doubt)
+		p.separator()
+	}
+	return data, doubt
+}
+
 func (p *arrayParser) separator() {
-	p.skipBlank()
+	// The usual case is worth its own path: it is most of a header.
+	if rest := p.text[p.pos:]; len(rest) > 2 && rest[0] == ',' && rest[1] == ' ' && isDigit(rest[2]) {
+		p.pos += 2
+		return
+	}
+	p.skipInactive(&p.lexer)
 	if p.peek() == ',' {
 		p.pos++
-		p.skipBlank()
+		p.skipInactive(&p.lexer)
 	}
 }
 
 // checkEnd makes sure that a list stopped because it was over.
-func (p *arrayParser) checkEnd(format Format, width int) *Error {
+func (p *arrayParser) checkEnd(data []byte, width int) *Error {
 	switch {
 	case p.done() && p.enclosed:
-		return p.malformed(format, p.pos, "the file ends inside an array; copy it again, whole")
+		return p.malformed(formatOf(data), p.pos, "the file ends inside an array; copy it again, whole")
 	case p.done() || strings.IndexByte("}])", p.peek()) >= 0:
 		return nil
+	case !p.enclosed && isLineEnd(p.text[p.pos-1]) && !isDigit(p.peek()) && (complete(data) || isFence(p.line())):
+		return nil
 	}
-	return p.malformed(format, p.pos, "%q is not a number of %d bits, as the others in the array are; "+
+	return p.malformed(formatOf(data), p.pos, "%q is not a number of %d bits, as the others in the array are; "+
 		"correct it, or generate the file again", p.excerpt(p.pos), 8*width)
 }
 
-// integer moves past an integer literal of up to 32 bits, if one comes next.
-func (p *arrayParser) integer() (int64, bool) {
-	start, sign := p.pos, int64(1)
-	if p.peek() == '-' {
-		p.pos, sign = p.pos+1, -1
+// integer moves past an integer literal, if one comes next.
+func (p *arrayParser) integer() (n number, ok bool) {
+	start := p.pos
+	if n.negative = p.peek() == '-'; n.negative {
+		p.pos++
 	}
-	value, ok := parseInteger(p.word())
-	if !ok {
+	digits := p.pos
+	for p.word(); p.peek() == '\'' && p.pos > digits; {
+		p.pos++
+		p.word()
+	}
+	if n.magnitude, ok = parseLiteral(p.text[digits:p.pos]); !ok {
 		p.pos = start
-		return 0, false
 	}
-	return sign * value, true
-}
-
-// parseInteger is several times as fast as strconv, which counts in a header
-// of a hundred megabytes, and allows the suffixes of C and Rust.
-func parseInteger(literal []byte) (value int64, ok bool) {
-	base := byte(10)
-	if len(literal) > 1 && literal[0] == '0' {
-		base = 8
-		if literal[1]|0x20 == 'x' {
-			base, literal = 16, literal[2:]
-		}
-	}
-	count := 0
-	for ; count < len(literal) && digitValue(literal[count]) < base; count++ {
-		value = value*int64(base) + int64(digitValue(literal[count]))
-		if value > math.MaxUint32 {
-			return 0, false
-		}
-	}
-	endsWell := count == len(literal) || isSuffix(literal[count:])
-	return value, count > 0 && endsWell
-}
-
-func isSuffix(s []byte) bool {
-	s = bytes.TrimPrefix(s, []byte("_"))
-	return len(bytes.Trim(s, "uUlL")) == 0 || string(s) == "u8" || string(s) == "u32"
-}
-
-// nameModules makes the names of several modules distinct, as the two arms of
-// an #if may not be. A lone module needs no name, and has it in its form.
-func nameModules(modules []Module) {
-	if len(modules) == 1 {
-		m := &modules[0]
-		m.Name, m.Form = "", strings.TrimSpace(m.Form+" "+m.Name)
-		return
-	}
-	seen := make(map[string]bool, len(modules))
-	for i := range modules {
-		m := &modules[i]
-		if m.Name == "" || seen[m.Name] {
-			m.Name += "#" + strconv.Itoa(i+1)
-		}
-		seen[m.Name] = true
-	}
+	return n, ok
 }

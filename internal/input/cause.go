@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 )
 
@@ -31,21 +32,21 @@ func explainText(text []byte) *Error {
 			"this is GLSL source, not a binary; compile it with `glslang -V` or `glslc`")
 	}
 	return newError(Unknown, "", -1,
-		"not SPIR-V or BEF: this is text, and no array or hex dump in it starts with a module's header")
+		"not SPIR-V or BEF: this is text, and no array, dump or base64 in it starts with a module's header")
 }
 
 // explainBinary names what a file is that does not start with a magic number.
 func explainBinary(data []byte) *Error {
-	const extract = "list them with `binspect scan`, and write them out with its --extract"
+	if hasPrefix(data, "\x00\x05\x16\x07") {
+		return newError(Unknown, "", -1, "this is where macOS keeps the attributes of another file (AppleDouble); "+
+			"name that file, which has no ._ in front")
+	}
 	what, packed := identify(data)
 	if packed {
 		return newError(Container, "", -1, "this is %s, not a module; unpack it first", what)
 	}
 	if holdsModule(data) {
-		if what == "" {
-			what = "a container"
-		}
-		return newError(Container, "", -1, "this is %s with modules inside; %s", what, extract)
+		return errHoldsModules(cmp.Or(what, "a container"))
 	}
 	if what != "" {
 		return newError(Container, "", -1,
@@ -53,6 +54,11 @@ func explainBinary(data []byte) *Error {
 	}
 	return newError(Unknown, "", -1, "not SPIR-V or BEF: it starts with % x, not % x or % x; "+
 		"`binspect scan` looks for modules inside", data[:min(len(data), 4)], MagicSPIRV, MagicBEF)
+}
+
+func errHoldsModules(what string) *Error {
+	return newError(Container, "", -1, "this is %s with modules inside; "+
+		"list them with `binspect scan`, and write them out with its --extract", what)
 }
 
 // identify names the kinds of file that modules travel in, and says whether

@@ -155,3 +155,28 @@ func framed(data []byte) bool {
 	}
 	return offset <= end && len(bytes.TrimLeft(data[offset:], "\x00")) == 0
 }
+
+// complete reports whether data ends where a whole module would, apart from zeros.
+func complete(data []byte) bool {
+	if !plausible(data) || !framed(data) {
+		return false
+	}
+	if formatOf(data) == BEF {
+		return true
+	}
+	const opFunctionEnd = 1<<16 | 56
+	last := (len(bytes.TrimRight(data, "\x00")) - 1) &^ 3
+	return last+4 <= len(data) && word(data, last) == opFunctionEnd
+}
+
+// unpad drops the zeros that fill the last of the numbers, of some width, in
+// which a module was written.
+func unpad(data []byte, width int) []byte {
+	first := max(len(data)-width+1, len(bytes.TrimRight(data, "\x00")))
+	for end := first; end < len(data); end++ {
+		if complete(data[:end]) {
+			return data[:end]
+		}
+	}
+	return data
+}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -12,11 +13,13 @@ import (
 // inflate makes the source stand for what its gzip stream holds.
 func (s *source) inflate() error {
 	packed := &io.LimitedReader{R: io.MultiReader(bytes.NewReader(s.data), s.r), N: math.MaxInt64}
-	r, err := gzip.NewReader(packed)
+	buffered := bufio.NewReader(packed)
+	r, err := gzip.NewReader(buffered)
 	if err != nil {
 		return errGzip(err)
 	}
-	*s = source{r: &inflater{r: r, packed: packed}, file: s.file, packed: true}
+	r.Multistream(false)
+	*s = source{r: &inflater{r: r, buffered: buffered, packed: packed}, file: s.file, packed: true}
 	return s.fill(headSize)
 }
 
@@ -32,6 +35,7 @@ func (s *source) form(inner string) string {
 type inflater struct {
 	r        *gzip.Reader
 	packed   *io.LimitedReader // counts down from math.MaxInt64
+	buffered *bufio.Reader     // between the two
 	inflated int64
 }
 
@@ -42,12 +46,16 @@ func (z *inflater) Read(buf []byte) (int, error) {
 	}
 	count, err := z.r.Read(buf[:min(len(buf), headSize)])
 	z.inflated += int64(count)
-	switch {
-	case err == nil:
-		return count, nil
-	case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader):
+	if errors.Is(err, io.EOF) {
 		// Like gunzip, ignore what follows the last member.
-		return count, io.EOF
+		if next, _ := z.buffered.Peek(len(magicGzip)); !hasPrefix(next, magicGzip) {
+			return count, io.EOF
+		}
+		err = z.r.Reset(z.buffered)
+		z.r.Multistream(false)
+	}
+	if err == nil {
+		return count, nil
 	}
 	return count, errGzip(err)
 }

@@ -29,13 +29,20 @@ func (l *lexer) take(s string) bool {
 
 // skipBlank moves past white space, comments and preprocessor lines.
 func (l *lexer) skipBlank() {
+	for l.skipSpace(); l.peek() == '#'; l.skipSpace() {
+		l.skipLine()
+	}
+}
+
+// skipSpace moves past white space and comments.
+func (l *lexer) skipSpace() {
 	for !l.done() {
 		switch c := l.text[l.pos]; {
 		case c <= ' ':
 			l.pos++
-		case c != '#' && c != '/':
+		case c != '/':
 			return
-		case c == '#' || l.take("//"):
+		case l.take("//"):
 			l.skipLine()
 		case l.take("/*"):
 			_, rest, _ := bytes.Cut(l.text[l.pos:], []byte("*/"))
@@ -48,9 +55,18 @@ func (l *lexer) skipBlank() {
 
 // skipLine moves to the end of the line, whichever way lines end.
 func (l *lexer) skipLine() {
-	for !l.done() && !isLineEnd(l.text[l.pos]) {
-		l.pos++
+	end := l.pos
+	for end < len(l.text) && !isLineEnd(l.text[end]) {
+		end++
 	}
+	l.pos = end
+}
+
+// line returns the rest of the line, without moving.
+func (l *lexer) line() []byte {
+	end := *l
+	end.skipLine()
+	return l.text[l.pos:end.pos]
 }
 
 // word moves past an identifier or a number, and returns it.
@@ -79,6 +95,9 @@ func (l *lexer) excerpt(offset int) []byte {
 	}
 	return token
 }
+
+// isFence reports whether a line opens or closes a block of code in Markdown.
+func isFence(line []byte) bool { return hasPrefix(line, "```") || hasPrefix(line, "~~~") }
 
 func isLineEnd(c byte) bool  { return c == '\n' || c == '\r' }
 func isDigit(c byte) bool    { return c-'0' < 10 }

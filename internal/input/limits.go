@@ -17,6 +17,7 @@ const (
 	// A gzip stream may inflate to freeInflation bytes, and past that to
 	// maxInflation times what it has consumed. Deflate reaches 1,000 to 1, so
 	// a few megabytes could otherwise take gigabytes before the limits above stop them.
+	// The * lines of a dump are held to the same figures.
 	freeInflation = 64 << 20
 	maxInflation  = 100
 

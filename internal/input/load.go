@@ -5,7 +5,11 @@ package input
 
 import (
 	"bytes"
+	"errors"
 	"io"
+	"slices"
+	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -29,6 +33,11 @@ func Load(p Path, stdin io.Reader) ([]Module, error) {
 	}
 	defer s.close()
 	modules, err := load(s, p.expected())
+	if _, holdsNone := errors.AsType[*Error](err); holdsNone && p.hasExtension(".mlrt") {
+		// The format has no magic number.
+		return nil, newError(Unknown, "", -1, "by its name this is MLRT bytecode, which TensorFlow's newer runtime "+
+			"uses in place of BEF; binspect does not read it")
+	}
 	for i := range modules {
 		modules[i].Form = s.form(modules[i].Form)
 	}
@@ -48,8 +57,16 @@ func load(s *source, expected bool) ([]Module, error) {
 		return nil, err
 	}
 	if isText(head) {
-		if modules, err := loadText(s, expected); modules != nil || err != nil {
-			return modules, err
+		found, err := loadText(s, expected)
+		modules := slices.DeleteFunc(found, func(m Module) bool { return m.Format == "" })
+		switch {
+		case err != nil:
+			return nil, err
+		case len(modules) > 0:
+			nameModules(modules)
+			return modules, nil
+		case len(found) > 0 && expected:
+			return nil, errHoldsModules("an array")
 		}
 	}
 	switch {
@@ -78,7 +95,8 @@ func loadBinary(s *source, format Format) ([]Module, error) {
 	return []Module{{Format: format, Data: s.data}}, nil
 }
 
-// loadText returns the modules of a text form, and none for other text.
+// loadText returns the modules of a text form, and none for other text. An array
+// that has modules among other data is among them, without a format.
 func loadText(s *source, expected bool) ([]Module, error) {
 	reach := int64(foundReach)
 	if expected && s.size <= maxText { // a larger one is only to be refused
@@ -108,16 +126,44 @@ func loadText(s *source, expected bool) ([]Module, error) {
 	return nil, err
 }
 
+// A standard is how much evidence it takes to see a module in a text.
+type standard struct{ expected bool }
+
+// accepts judges the bytes that a text spells out. Documents and tests quote the
+// first lines of modules, so what is quoted in a file that a search met must be whole.
+func (s standard) accepts(data []byte, quoted bool) bool {
+	if s.expected {
+		return plausible(data)
+	}
+	return Convincing(data) && (!quoted || complete(data))
+}
+
 // parseText returns the modules that text spells out, up to the first fault.
 func parseText(text []byte, expected bool) ([]Module, *Error) {
-	accept := Convincing
-	if expected {
-		accept = plausible
+	for _, parse := range []func([]byte, standard) ([]Module, *Error){parseDumps, parseArrays, parseBase64} {
+		if modules, err := parse(text, standard{expected}); modules != nil || err != nil {
+			return modules, err
+		}
 	}
-	if modules, err := parseDump(text, accept); modules != nil || err != nil {
-		return modules, err
+	return nil, nil
+}
+
+// nameModules makes the names of several modules distinct, as the two arms of
+// an #if may not be. A lone module needs no name, and has it in its form.
+func nameModules(modules []Module) {
+	if len(modules) == 1 {
+		m := &modules[0]
+		m.Name, m.Form = "", strings.TrimSpace(m.Form+" "+m.Name)
+		return
 	}
-	return parseArrays(text, accept)
+	seen := make(map[string]bool, len(modules))
+	for i := range modules {
+		m := &modules[i]
+		if m.Name == "" || seen[m.Name] {
+			m.Name += "#" + strconv.Itoa(i+1)
+		}
+		seen[m.Name] = true
+	}
 }
 
 // decodeText drops a byte-order mark, and turns the UTF-16 that one announces

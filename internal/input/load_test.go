@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -56,7 +58,7 @@ func asUTF16(text string, order binary.AppendByteOrder) string {
 }
 
 // spell writes each byte or word of data in a format.
-func spell[T uint8 | int8 | uint32 | int32](data, format string) string {
+func spell[T uint8 | int8 | uint16 | int16 | uint32 | int32 | uint64](data, format string) string {
 	elements := make([]T, len(data)/binary.Size(T(0)))
 	_, _ = binary.Decode([]byte(data), binary.LittleEndian, elements)
 	var text strings.Builder
@@ -229,9 +231,18 @@ func TestCauses(t *testing.T) {
 		{"{0x07230203, 0x100000000}", Malformed, 13, "not a number of 32 bits"},
 		{"{3, 2, 35, 7, 0, 256}", Malformed, 17, "not a number of 8 bits"},
 		{"0x07230203,0x10000,0,9,0;1", Malformed, 24, `";1" is not a number`},
-		{"0302230700\n000", Malformed, 13, `line 2: "0" is not a pair`},
-		{dump[0] + dump[2], Malformed, len(dump[0]), "goes on at 0x20, but the lines before end at 0x10"},
-		{dump[0] + "*\n" + dump[2], Malformed, len(dump[0]), "without -a"},
+		{"0302230700\n000", Malformed, 11, `line 2: "000" is not a number`},
+		{dump[0] + dump[2], Malformed, len(dump[0]), "goes on at 00000020, but the lines before hold 16 bytes"},
+		{dump[0] + "*\n", Malformed, len(dump[0]) + 2, "no offset follows"},
+		{dump[0] + dump[1] + "*\n70000000\n", Malformed, 2*len(dump[0]) + 2, "past the limit"},
+		{dump[0] + "[...]\n" + dump[5], Malformed, len(dump[0]), `"[...]" is not a number`},
+		{" 07230203 00010000\n*\n 00000001\n", Malformed, 19, "with -v"},
+		{"{0x07230203, 0x10000, 0, 9, 0,\n#ifdef A\n1,\n#endif\n}", Malformed, 31, "depends on a macro"},
+		{"{\n#if A\n0x07230203, 0x10000, 0, 9, 0,\n#else\n1,\n#endif\n}", Malformed, 38, "depends on a macro"},
+		{"s = " + `"` + spell[uint8](glow[:20], `\x%02x`) + "\n", Malformed, 85, "not closed"},
+		{base64.StdEncoding.EncodeToString([]byte(glow[:30])) + "!AAA", Malformed, 40, "not base64"},
+		{"{396, " + spell[uint32](glow, "%d,") + "}", Container, -1, "an array with modules inside"},
+		{appleDouble, Unknown, -1, "macOS"},
 	} {
 		_, err := fromStdin(c.data)
 		cause, ok := errors.AsType[*Error](err)
@@ -266,6 +277,8 @@ func TestSearchSkipsOtherFiles(t *testing.T) {
 		"uint32_t header[] = {0x07230203, 0x00010000, 0, 10, 0};",
 		"The file starts 0x07230203, 0x10000, 0, 9, 0, 0x20011, 1 and so on.",
 		"0302 2307 is the magic number.",
+		"It starts:\n```\n" + sample(t, "spirv/glow.xxd.txt")[:3*68] + "```\n",
+		"start := " + strconv.Quote(sample(t, "spirv/glow.spv")[:28]) + "\nend()",
 		"{0x0b, 0xef, 0x00, 0x00}",
 		MagicBEF + "other",
 		magicGzip + "\xff",
@@ -318,6 +331,11 @@ func FuzzLoad(f *testing.F) {
 		f.Add(data[:min(len(data), 400)])
 	}
 	f.Add([]byte(sample(f, "bef/tiny.bef")))
+	for _, c := range pastedForms(sample(f, "spirv/glow.spv")[:48]) {
+		f.Add([]byte(c))
+	}
+	f.Add([]byte("0000000 001003 003443 000000 000001\n0000010 000000 000000 000000 000000\n*\n0000047\n$ "))
+	f.Add([]byte("00000000  0b ef 00 00  02 00  |......|\n00000006  61 62  |ab|\n00000008\n"))
 	f.Add([]byte("int a[] = {11, -17, 0, 0u, 3d};"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, expected := range []bool{false, true} {

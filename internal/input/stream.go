@@ -27,6 +27,7 @@ func Read(p Path, stdin io.Reader, visit func(Stream)) error {
 	if err != nil {
 		return err
 	}
+	nameModules(modules)
 	for _, m := range modules {
 		visit(Stream{m.Name, s.form(m.Form), bytes.NewReader(m.Data)})
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -85,8 +86,13 @@ func (p Path) expected() bool {
 	if !p.Found {
 		return true
 	}
-	name := strings.TrimSuffix(strings.ToLower(p.Name), ".gz")
-	return strings.HasSuffix(name, ".spv") || strings.HasSuffix(name, ".bef")
+	// On other file systems, macOS keeps the attributes of a.spv in ._a.spv.
+	isSidecar := strings.HasPrefix(filepath.Base(p.Name), "._")
+	return !isSidecar && (p.hasExtension(".spv") || p.hasExtension(".bef"))
+}
+
+func (p Path) hasExtension(extension string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(p.Name), ".gz"), extension)
 }
 
 func withoutPath(err error) error {
