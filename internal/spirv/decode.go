@@ -34,7 +34,7 @@ func (m *Module) decode(data []byte) *Error {
 	text, endsInText := trailingText(data)
 	endsInText = endsInText && text <= c.end
 	if endsInText && text < HeaderWords {
-		m.Header.Bound, m.Header.Schema = 0, 0
+		m.Bound, m.Schema = 0, 0
 		return damaged(BadHeader, text.Offset(), "%s starts here, inside the header; it has not been compiled",
 			describeText(data[text.Offset():]))
 	}
