@@ -22,6 +22,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/check/control"
 	"github.com/binspect/binspect/internal/spirv/check/entry"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/check/values"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/target"
 )
@@ -34,6 +35,7 @@ var (
 	others      = []*rule.Family{
 		&container.Family,
 		&entry.Family,
+		&values.Family,
 	}
 
 	controlFlowPlan = sync.OnceValue(func() *plan { return planFor(controlFlow) })

@@ -5,6 +5,7 @@ package trait
 import (
 	"math"
 
+	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -30,7 +31,8 @@ type Type struct {
 	Facts  [factCount]uint32
 	Traits Set // one of each group
 	// Narrow has Bits8 and Bits16 for the integers of those widths, and IEEEFloat
-	// for the 16-bit floats, that the type holds or points to at any depth.
+	// for the 16-bit floats, that the type holds or points to at any depth. A
+	// pointer that is declared ahead counts as pointing to none.
 	Narrow Set
 }
 
@@ -65,13 +67,22 @@ func (t *Type) Count() uint32 { return t.Facts[Count] }
 type Table struct {
 	m      *spirv.Module
 	bySlot []*Type // up to the last slot of a type
+
+	aggregates []*Type // the arrays and structures, in order
+	alike      lazy.Value[map[spirv.ID]spirv.ID]
+
+	// Narrow is that of all the types together.
+	Narrow Set
 }
 
 // NewTable sums up a module's types.
 func NewTable(m *spirv.Module) *Table {
-	table := &Table{m: m}
+	table, forward := &Table{m: m}, map[spirv.ID]bool{}
 	for span := range m.OutsideFunctions() {
 		for in := range m.Instructions(span) {
+			if in.Op() == grammar.OpTypeForwardPointer {
+				forward[in.PointerType()] = true
+			}
 			if !Declares(in.Op()) || m.DefPos(in.Result()) != in.Pos {
 				continue
 			}
@@ -79,7 +90,15 @@ func NewTable(m *spirv.Module) *Table {
 			if missing := slot + 1 - len(table.bySlot); missing > 0 {
 				table.bySlot = append(table.bySlot, make([]*Type, missing)...)
 			}
-			table.bySlot[slot] = table.sumUp(m.Type(in.Result()))
+			t := table.sumUp(m.Type(in.Result()))
+			if forward[t.ID()] {
+				t.Narrow = 0
+			}
+			table.bySlot[slot] = t
+			table.Narrow |= t.Narrow
+			if t.Has(Array | Struct) {
+				table.aggregates = append(table.aggregates, t)
+			}
 		}
 	}
 	return table

@@ -20,11 +20,18 @@ var notValue = rule.Declare(rule.Operands, finding.Rule{
 writing a type's id where a constant of that type was meant, or a number where an id belongs.`,
 })
 
-// NotValue reports an operand that is defined by an instruction without a result type.
+// NotValue reports an operand that is defined by an instruction without a result
+// type, or by a non-semantic one.
 func NotValue(c *rule.Context, in spirv.Instruction, id spirv.ID) {
-	if def := c.Def(id); def.Pos != 0 && !def.Op().HasType() {
+	switch def := c.Def(id); {
+	case def.Pos == 0:
+	case !def.Op().HasType():
 		c.Report(notValue, in.Pos, in.Result(), id).
 			Say("%v uses %v as a value, but that is an %v", Mention(c, in), id, def.Op())
+	case c.ExtSet(def.Set()).IsNonSemantic():
+		c.Report(notValue, in.Pos, in.Result(), id).
+			Say("%v uses %v as a value, but that is non-semantic", Mention(c, in), Mention(c, def)).
+			Note("only other non-semantic instructions may refer to it")
 	}
 }
 
@@ -104,8 +111,8 @@ func (s *subject) wrongClass(need *Need, b breach, t *trait.Type) bool {
 	return false
 }
 
-func (s *subject) notConstant(need *Need, b breach) bool {
-	s.report(need, b, rule.Phrase("is an %v", s.c.Def(b.id).Op())).Note("it must be a constant")
+func (s *subject) wrongOrigin(need *Need, b breach, origin string) bool {
+	s.report(need, b, rule.Phrase("is an %v", s.c.Def(b.id).Op())).Note("it must be %s", origin)
 	return false
 }
 
@@ -141,7 +148,7 @@ func factName(fact trait.Fact, t *trait.Type) string {
 	case fact == trait.Count && t.Has(trait.Matrix):
 		return "column count"
 	case fact == trait.Count && t.Has(trait.CooperativeMatrix):
-		return "size and scope"
+		return "size, scope and use"
 	}
 	return factNames[fact]
 }

@@ -14,7 +14,7 @@ type Need struct {
 	links    [3]link
 	linked   uint8
 
-	value, pointer, constant bool
+	value, pointer, constant, variable, loose bool
 
 	classes []grammar.StorageClass
 	rule    *finding.Rule
@@ -79,6 +79,20 @@ func (n Need) Match(mine trait.Fact, other Place, theirs trait.Fact) Need {
 // Constant adds that the operand is a constant, be it one for specialization.
 func (n Need) Constant() Need {
 	n.constant = true
+	return n
+}
+
+// Variable adds that the operand is a variable, and no other pointer.
+func (n Need) Variable() Need {
+	n.variable = true
+	return n
+}
+
+// Loosely lets a cooperative matrix or a long vector stand for another of the
+// same size, where the very type is needed. Their sizes are ids, so that one such
+// type can be declared in several ways.
+func (n Need) Loosely() Need {
+	n.loose = true
 	return n
 }
 

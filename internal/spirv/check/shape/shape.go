@@ -129,7 +129,7 @@ func (s *subject) typeAt(p Place) *trait.Type {
 // plainly is the quick test, which nearly all sound code passes. What fails it
 // may still meet the Need.
 func (s *subject) plainly(need *Need, t *trait.Type) bool {
-	if t == nil || t.Traits&need.excluded != 0 || need.pointer || need.constant {
+	if t == nil || t.Traits&need.excluded != 0 || need.pointer || need.constant || need.variable {
 		return false
 	}
 	for _, l := range need.links[:need.linked] {
@@ -166,7 +166,9 @@ func (s *subject) judge(need *Need, b breach) bool {
 	case len(need.classes) > 0 && !slices.Contains(need.classes, t.Class()):
 		return s.wrongClass(need, b, t)
 	case need.constant && !IsConstant(s.c.Def(b.id).Op()):
-		return s.notConstant(need, b)
+		return s.wrongOrigin(need, b, "a constant")
+	case need.variable && s.c.Def(b.id).Op() != grammar.OpVariable:
+		return s.wrongOrigin(need, b, "a variable")
 	}
 	judged := t
 	if need.pointer {
@@ -178,7 +180,7 @@ func (s *subject) judge(need *Need, b breach) bool {
 		return s.outside(need, b, t)
 	}
 	for _, l := range need.links[:need.linked] {
-		if other := s.typeAt(l.other); other != nil && !s.agree(judged, other, l) {
+		if other := s.typeAt(l.other); other != nil && !s.agree(judged, other, l) && !s.agreeLoosely(need, judged, other) {
 			return s.unlike(need, b, t, l)
 		}
 	}
@@ -192,26 +194,11 @@ func (s *subject) agree(t, other *trait.Type, l link) bool {
 		untyped := l.theirs == trait.Pointee && l.mine != trait.Pointee && other.Has(trait.Pointer) && theirs == 0
 		return mine == theirs || untyped
 	case t.Has(trait.CooperativeMatrix) || other.Has(trait.CooperativeMatrix):
-		a, b := s.c.Type(t.ID()), s.c.Type(other.ID())
-		return a.Op() == b.Op() && !Differ(s.c, a.Rows(), b.Rows()) && !Differ(s.c, a.Columns(), b.Columns()) &&
-			!Differ(s.c, MatrixScope(a), MatrixScope(b))
+		return s.matricesAgree(s.c.Type(t.ID()), s.c.Type(other.ID()))
 	case mine == 0 || theirs == 0: // specialization decides
 		return !t.Has(trait.Scalar) && !other.Has(trait.Scalar)
 	}
 	return mine == theirs
-}
-
-// MatrixScope returns the scope of a cooperative matrix type of either extension.
-func MatrixScope(t spirv.Type) spirv.ID { return max(t.Scope(), t.ExecutionScope()) }
-
-// Differ reports whether two ids are integer constants that can never be equal.
-func Differ(c *rule.Context, a, b spirv.ID) bool {
-	if a == b {
-		return false
-	}
-	x, xFixed := c.IntConstant(a)
-	y, yFixed := c.IntConstant(b)
-	return xFixed && yFixed && x != y
 }
 
 // IsConstant reports whether an instruction makes a constant, be it one for

@@ -1,0 +1,71 @@
+package values
+
+import (
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/check/shape"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/trait"
+)
+
+var resultNotType = rule.Declare(rule.Operands, finding.Rule{
+	Name: "result-not-type", Severity: finding.Error,
+	Summary: "An instruction's result type is an id that is not a type.",
+	Explanation: `The first operand of an instruction that gives a value is the id of an OpType instruction,
+and the second is the new id. This often follows from leaving out the type, or from swapping the two.`,
+})
+
+func (w *walker) resultNotType(in spirv.Instruction) {
+	if def := w.Def(in.Type()); def.Pos != 0 && !trait.Declares(def.Op()) {
+		w.Report(resultNotType, in.Pos, in.Result(), in.Type()).
+			Say("the result type of %v is %v, which is an %v and not a type",
+				rule.Mention(in), w.ValueName(in.Type()), def.Op())
+	}
+}
+
+// usesValues checks the operands of an instruction that has no row.
+func (w *walker) usesValues(in spirv.Instruction) {
+	switch in.Op().Class() {
+	case grammar.ClassDebug, grammar.ClassAnnotation, grammar.ClassModeSetting, grammar.ClassTypeDeclaration, grammar.ClassControlFlow, grammar.ClassFunction:
+		return // they name types and labels, and other families know where
+	case grammar.ClassExtension:
+		if set := w.setOf(in); set.IsDebugInfo() || set.IsNonSemantic() {
+			return
+		}
+	}
+	uses := w.Uses
+	if in.Op().HasType() && len(uses) > 0 {
+		uses = uses[1:]
+	}
+	for _, use := range uses {
+		if t := w.types.Of(use.ID); (t == nil || t.Has(trait.Void)) && !w.mayUse(in, w.Def(use.ID)) {
+			shape.NotValue(w.Context, in, use.ID)
+			return
+		}
+	}
+}
+
+// mayUse reports whether an instruction may refer to what gives no value.
+func (w *walker) mayUse(in, def spirv.Instruction) bool {
+	switch op := def.Op(); {
+	case trait.Declares(op):
+		return takesType(in.Op())
+	case op == grammar.OpLabel, op == grammar.OpDecorationGroup:
+		return false
+	}
+	return !w.ExtSet(def.Set()).IsNonSemantic()
+}
+
+// takesType reports whether an instruction has a type among its operands.
+func takesType(op grammar.Op) bool {
+	switch op {
+	case grammar.OpSizeOf, grammar.OpConstantSizeOfEXT, grammar.OpCooperativeMatrixLengthNV, grammar.OpAbortKHR, grammar.OpAsmINTEL,
+		grammar.OpUntypedVariableKHR, grammar.OpUntypedAccessChainKHR, grammar.OpUntypedInBoundsAccessChainKHR,
+		grammar.OpUntypedPtrAccessChainKHR, grammar.OpUntypedInBoundsPtrAccessChainKHR, grammar.OpUntypedArrayLengthKHR,
+		grammar.OpBufferPointerEXT, grammar.OpUntypedImageTexelPointerEXT, grammar.OpTypeForwardPointer, grammar.OpTypeStructContinuedINTEL,
+		grammar.OpMemberDecorateIdEXT:
+		return true
+	}
+	return trait.Declares(op)
+}

@@ -1,0 +1,137 @@
+// Package values is the family of rules for the types of results and operands,
+// in instructions that compute: arithmetic, logic, conversions, composites, groups,
+// rays and the two standard extended sets. Nearly all of it is rows for package shape.
+package values
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/check/shape"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/trait"
+)
+
+// Family holds this package's checks.
+var Family rule.Family
+
+func init() { Family.Walk(newWalker) }
+
+var (
+	resultType = rule.Declare(rule.Operands, finding.Rule{
+		Name: "result-type", Severity: finding.Error,
+		Summary: "An instruction cannot give a result of the type that it names.",
+		Explanation: `The opcode decides what kind of type the result has: OpFAdd gives floats, OpIAdd integers
+and a comparison bools. Choose the opcode for the type, or convert the result afterwards.`,
+	})
+	operandType = rule.Declare(rule.Operands, finding.Rule{
+		Name: "operand-type", Severity: finding.Error,
+		Summary: "An operand has the wrong type for its instruction.",
+		Explanation: `Nothing is converted implicitly: a scalar is not spread over a vector, and no number is
+widened. Insert a conversion, an OpBitcast or an OpCompositeConstruct. A few operands must also be
+constants or variables.`,
+	})
+	operandCount = rule.Declare(rule.Operands, finding.Rule{
+		Name: "operand-count", Severity: finding.Error,
+		Summary: "An instruction has more or fewer operands than its types or other operands call for.",
+		Explanation: `A composite is built from exactly as many parts as its type has. Some operands that the
+grammar calls optional are needed once another is given, such as the size for a clustered reduction.`,
+	})
+	operandCapability = rule.Declare(rule.Operands, finding.Rule{
+		Name: "operand-needs-feature", Severity: finding.Error,
+		Summary: "An instruction takes these types only with a capability or a version that the module lacks.",
+		Explanation: `The opcode and the type may each be allowed, and yet not the two together, as with OpSelect
+of a pointer or of a structure. The finding names what to declare.`,
+	})
+)
+
+// table has no rows of its own, as the walker looks them up.
+var table = shape.Table{Result: resultType, Operand: operandType}
+
+// rowsByOp is made on first use, to keep it out of start-up.
+var rowsByOp = sync.OnceValue(func() (byOp []*shape.Row) {
+	for _, rows := range [][]shape.Row{
+		arithmeticRows, bitRows, logicRows, conversionRows, compositeRows, cooperativeRows,
+		groupRows, pipeRows, rayRows, stageRows,
+	} {
+		for i := range rows {
+			for _, op := range rows[i].Ops {
+				byOp = append(byOp, make([]*shape.Row, max(0, int(op)+1-len(byOp)))...)
+				byOp[op] = &rows[i]
+			}
+		}
+	}
+	return byOp
+})
+
+// walker sees every instruction, as each has a row or else uses that must be
+// values. It keeps only what is the same for the whole module.
+type walker struct {
+	*rule.Context
+	types *trait.Table
+	rows  []*shape.Row
+
+	storageOnly trait.Set // see trait.Type.Narrow
+	encodings   bool      // the module may have bfloat or FP8 types
+
+	lastImport spirv.ID // most modules import one set, so this spares the look-up
+	lastSet    grammar.ExtSet
+}
+
+func newWalker(c *rule.Context) rule.Walker {
+	return &walker{
+		Context: c, types: c.Traits(), rows: rowsByOp(), storageOnly: storageOnly(c),
+		encodings: c.Has(grammar.CapabilityBFloat16TypeKHR) || c.Has(grammar.CapabilityFloat8EXT),
+	}
+}
+
+func (w *walker) Begin() {}
+func (w *walker) End()   {}
+
+func (w *walker) Instruction(in spirv.Instruction) {
+	if in.Op().HasType() && w.types.Type(in.Type()) == nil {
+		w.resultNotType(in)
+		return
+	}
+	row := w.rowOf(in.Op())
+	switch {
+	case in.Op() == grammar.OpExtInst:
+		row = w.extendedRow(in)
+	case in.Op() == grammar.OpSpecConstantOp:
+		in = unwrap(in)
+		row = w.rowOf(in.Op())
+	}
+	if row == nil {
+		w.usesValues(in)
+	} else if !table.Check(w.Context, in, row) {
+		return
+	}
+	if w.storageOnly != 0 {
+		w.narrowTypes(in)
+	}
+	if w.encodings {
+		w.encodedFloats(in)
+	}
+}
+
+func (w *walker) rowOf(op grammar.Op) *shape.Row {
+	if int(op) < len(w.rows) {
+		return w.rows[op]
+	}
+	return nil
+}
+
+// unwrap returns the instruction that an OpSpecConstantOp stands for, in its place.
+func unwrap(in spirv.Instruction) spirv.Instruction {
+	const opcodeWord = 3
+	op := grammar.Op(in.Opcode())
+	if uint32(op) != in.Opcode() || !op.HasType() || op.Class() == grammar.ClassConstantCreation || op == grammar.OpExtInst {
+		return in
+	}
+	words := slices.Concat(in.Words[:opcodeWord], in.From(opcodeWord+1))
+	words[0] = uint32(len(words))<<16 | uint32(op)
+	return spirv.Instruction{Words: words, Pos: in.Pos}
+}
