@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/pick"
+	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
 )
 
@@ -23,7 +24,8 @@ type rowFlags[T any] struct {
 
 // add adds --sort and --top.
 func (f *rowFlags[T]) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.sort, "sort", "", "rank the rows of all files by a JSON `KEY`, largest first")
+	cmd.Flags().StringVar(&f.sort, "sort", "",
+		"rank the rows of all files by a JSON `KEY` or heading, largest first")
 	cmd.Flags().IntVar(&f.top, "top", 0, "show only the first `N` rows")
 	completeWith(cmd, "sort", func() []string { return pick.KeyNames(pick.Keys[T]()) })
 }
@@ -34,7 +36,7 @@ func (f *rowFlags[T]) addMax(cmd *cobra.Command, label func(row *T) string) {
 	cmd.Flags().StringArrayVar(&f.max, "max", nil,
 		"name each row that is over the limit `KEY=N`, and exit 1 (repeatable)")
 	completeWith(cmd, "max", func() []string {
-		names := pick.KeyNames(numericKeys[T]())
+		names := pick.KeyNames(numeric(pick.Keys[T]()))
 		for i := range names {
 			names[i] += "="
 		}
@@ -42,17 +44,17 @@ func (f *rowFlags[T]) addMax(cmd *cobra.Command, label func(row *T) string) {
 	})
 }
 
-func numericKeys[T any]() []pick.Key[T] {
-	return slices.DeleteFunc(pick.Keys[T](), func(key pick.Key[T]) bool { return !key.Numeric() })
+func numeric[T any](keys []pick.Key[T]) []pick.Key[T] {
+	return slices.DeleteFunc(slices.Clone(keys), func(key pick.Key[T]) bool { return !key.Numeric() })
 }
 
-func (f *rowFlags[T]) parse(cmd *cobra.Command) (*run.Rows[T], error) {
+func (f *rowFlags[T]) parse(cmd *cobra.Command, keys []pick.Key[T]) (*run.Rows[T], error) {
 	if f.top <= 0 && cmd.Flags().Changed("top") {
 		return nil, errors.New("--top needs a number above 0")
 	}
 	rows := &run.Rows[T]{Top: f.top, Label: f.label}
 	if f.sort != "" {
-		key, err := pick.KeyNamed(pick.Keys[T](), f.sort)
+		key, err := pick.KeyNamed(keys, f.sort)
 		if err != nil {
 			return nil, fmt.Errorf("--sort: %w", err)
 		}
@@ -60,7 +62,7 @@ func (f *rowFlags[T]) parse(cmd *cobra.Command) (*run.Rows[T], error) {
 	}
 	for _, text := range f.max {
 		name, number, _ := strings.Cut(text, "=")
-		key, err := pick.KeyNamed(numericKeys[T](), name)
+		key, err := pick.KeyNamed(numeric(keys), name)
 		if err != nil {
 			return nil, fmt.Errorf("--max: %w", err)
 		}
@@ -75,7 +77,13 @@ func (f *rowFlags[T]) parse(cmd *cobra.Command) (*run.Rows[T], error) {
 
 // inspect is app.inspect with the flags applied to the rows of each report.
 func (f *rowFlags[T]) inspect(a *app, inputs []string, j run.Job) error {
-	rows, err := f.parse(a.command)
+	keys := pick.Keys[T]()
+	for _, report := range a.reports[a.command] {
+		if table, ok := report.(doc.Ranked[T]); ok {
+			keys = pick.WithHeadings(keys, table.Columns())
+		}
+	}
+	rows, err := f.parse(a.command, keys)
 	if err != nil {
 		return usageError{err}
 	}

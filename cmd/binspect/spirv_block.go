@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
@@ -17,15 +18,19 @@ func (a *app) spirvBlockCommand() *cobra.Command {
 		long: `Show one block: its roles, its edges, the exits that it may legally take, its
 dominators, the constructs around it, its source text and its instructions.
 
-ID is a number, with or without %, or a name from OpName. For any other id in a
-function the answer is about the block that defines it; for a function or a
-parameter, about the entry block.`,
+ID is a number, a name as "spirv dis" spells it, or an OpName, with or without %.
+For any other id in a function the answer is about the block that defines it;
+for a function or a parameter, about the entry block.`,
 		example: `  binspect spirv block shader.spv %36
   binspect spirv block shader.spv 53 --json | jq .exits`,
 		reports: []doc.Report{&report.Block{}},
 		run: func(args []string) error {
 			return a.inspect(args[:1], run.Job{SPIRV: func(s *run.Subject) (doc.Report, error) {
-				block, err := report.NewBlock(s.SPIRV, args[1])
+				id, err := pick.ID(s.SPIRV.Module, args[1])
+				if err != nil {
+					return nil, err
+				}
+				block, err := report.NewBlock(s.SPIRV, id)
 				if err != nil {
 					return nil, err
 				}

@@ -18,8 +18,8 @@ func (a *app) spirvFunctionsCommand() *cobra.Command {
 	cmd := a.build(command{
 		use:   "functions FILE...",
 		short: "List the functions, with one row of figures each",
-		long: `List the functions, with one row of figures each. The columns, and their keys
-for --sort and --max, are:
+		long: `List the functions, with one row of figures each. --sort and --max take a
+column's heading or its JSON key:
 
   size    size                     bytes
   blocks  block_count

@@ -20,7 +20,8 @@ func (a *app) spirvRewriteCommand() *cobra.Command {
 the order given, each to the result of the one before, and may be repeated.
 Without any, the output is the same module. Ids keep their meaning.
 
-Blocks are named by id, as in %12 or 12, and functions by name, glob or id.
+Blocks are named by id, as in %12, 12 or %for_body, and functions by name, glob
+or id.
 
 The result is checked, and is not written if it breaks a rule that the input
 did not. A module with unknown opcodes or undefined ids is refused.`,
@@ -39,8 +40,8 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
 		"put a new block on the edge `A:B`, and update the phis")
 	e.addEdit(cmd, "clone-function", "", rewrite.CloneFunction,
 		"for `F:NAME`, add a copy of the function F that has fresh ids")
-	e.addEdit(cmd, "stub", "", rewrite.OnFunction((*edit.Module).Stub),
-		"replace the body of the function `F` with a return, of zero if it has a result")
+	e.addEdit(cmd, "stub", "", rewrite.Stub,
+		"replace the body of `F`, or of all that a glob matches, with a return (of zero)")
 	e.addSwitch(cmd, "prune", rewrite.OnModule((*edit.Module).Prune),
 		"remove dead blocks, and functions that no entry point or export reaches")
 	e.add(cmd)

@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -114,7 +115,7 @@ func itemColumns() doc.Columns[Change] {
 	return doc.Columns[Change]{
 		kindColumn(),
 		doc.Words("what", doc.Plain, func(c *Change) string { return c.What }),
-		doc.Words("name", doc.Name, func(c *Change) string { return c.Name }),
+		doc.Words("name", doc.Name, func(c *Change) string { return prose.Demangle(c.Name) }),
 		doc.Cell("detail", func(t *doc.Text, c *Change) {
 			t.Plain(c.Detail)
 			if c.Lines != nil {
@@ -128,7 +129,7 @@ func itemColumns() doc.Columns[Change] {
 func functionColumns() doc.Columns[Change] {
 	columns := doc.Columns[Change]{
 		kindColumn(),
-		doc.Words("function", doc.Name, func(c *Change) string { return c.Name }),
+		doc.Words("function", doc.Name, func(c *Change) string { return prose.Demangle(c.Name) }),
 		doc.Figure("lines", func(t *doc.Text, c *Change) { c.writeCounts(t) }),
 	}
 	for _, f := range figures() {
@@ -150,11 +151,11 @@ func (c *Change) writeCounts(t *doc.Text) {
 
 func (c *Change) viewLines(p doc.Page) {
 	if c.Tree != nil {
-		p.Heading().Plain("constructs of ").Add(doc.Name, c.Name)
+		p.Heading().Plain("constructs of ").Add(doc.Name, prose.Demangle(c.Name))
 		p.Listing(listing(c.Tree))
 	}
 	if c.Lines != nil {
-		p.Heading().Plain(c.What).Plain(" ").Add(doc.Name, c.Name)
+		p.Heading().Plain(c.What).Plain(" ").Add(doc.Name, prose.Demangle(c.Name))
 		p.Listing(listing(c.Lines))
 	}
 }

@@ -3,6 +3,7 @@ package pick
 import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/asm"
 )
 
 // What stands before the number of a function.
@@ -14,9 +15,11 @@ const (
 // InSPIRV returns what each function of a module can be called by.
 func InSPIRV(m *spirv.Module) []Function {
 	functions := make([]Function, len(m.Functions))
+	names := asm.NamesOf(m)
+	spell := func(id uint32) string { return names.Spell(spirv.ID(id)) }
 	for i := range functions {
 		f := &m.Functions[i]
-		functions[i] = Function{Sigil: SigilSPIRV, Number: uint32(f.ID), Names: []string{f.Name}}
+		functions[i] = Function{Sigil: SigilSPIRV, Number: uint32(f.ID), Names: []string{f.Name}, spell: spell}
 	}
 	for _, entry := range m.EntryPoints {
 		if f := m.Function(entry.Function); f != nil {

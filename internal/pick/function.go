@@ -17,13 +17,15 @@ type Function struct {
 	Sigil  string   // what may stand before its number: "%" or "#"
 	Number uint32   // its SPIR-V id or BEF index
 	Names  []string // its own name, then those of its entry points
+
+	spell func(number uint32) string // as a disassembly does; nil in BEF
 }
 
 // maxName is the most bytes of a name that a message shows.
 const maxName = 200
 
 func (f *Function) String() string {
-	name := prose.Clip(f.Names[0], maxName)
+	name := prose.Clip(prose.Demangle(f.Names[0]), maxName)
 	return strings.TrimSpace(fmt.Sprintf("%s %s%d", name, f.Sigil, f.Number))
 }
 
@@ -85,12 +87,13 @@ func list(functions []Function, positions []int) string {
 }
 
 // match takes the first reading of a pattern that finds anything: a number, a
-// whole name, a name as the source spelled it, a glob.
+// whole name, a name as the source, a table or a disassembly spells it, a glob.
 func match(functions []Function, pattern string) []int {
 	if len(functions) == 0 {
 		return nil
 	}
-	number, err := strconv.ParseUint(strings.TrimPrefix(pattern, functions[0].Sigil), 10, 32)
+	bare := strings.TrimPrefix(pattern, functions[0].Sigil)
+	number, err := strconv.ParseUint(bare, 10, 32)
 	named := func(test func(name string) bool) func(*Function) bool {
 		return func(f *Function) bool { return slices.ContainsFunc(f.Names, test) }
 	}
@@ -98,7 +101,10 @@ func match(functions []Function, pattern string) []int {
 		func(f *Function) bool { return err == nil && f.Number == uint32(number) },
 		named(func(name string) bool { return name == pattern }),
 		named(func(name string) bool { return plainName(name) == pattern }),
+		named(func(name string) bool { return prose.Demangle(name) == pattern }),
+		func(f *Function) bool { return f.spell != nil && f.spell(f.Number) == f.Sigil+bare },
 		named(func(name string) bool { return glob(pattern, name) || glob(pattern, plainName(name)) }),
+		named(func(name string) bool { return glob(pattern, prose.Demangle(name)) }),
 	} {
 		var matches []int
 		for i := range functions {
@@ -112,6 +118,9 @@ func match(functions []Function, pattern string) []int {
 	}
 	return nil
 }
+
+// IsGlob reports whether a pattern has a wildcard, and so asks for all its matches.
+func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[") }
 
 // glob is path.Match with no special meaning for '/', which names may hold.
 func glob(pattern, name string) bool {
@@ -129,7 +138,7 @@ func plainName(name string) string {
 		}
 	}
 	plain, _, _ := strings.Cut(name, "(")
-	return plain
+	return prose.DemangleBare(plain)
 }
 
 // plainNames returns the names by which the functions are easiest to ask for.

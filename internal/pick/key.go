@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -13,6 +14,7 @@ import (
 // whole number, a truth value or a string, or possibly null instead.
 type Key[T any] struct {
 	Name    string
+	heading string // of the column that shows it, if one is known to
 	index   []int
 	kind    reflect.Kind
 	mayLack bool
@@ -38,15 +40,27 @@ func Keys[T any]() []Key[T] {
 	return keys
 }
 
-// KeyNamed returns the one of the keys that has a name.
+// KeyNamed returns the one of the keys that has a name, or else that heading.
 func KeyNamed[T any](keys []Key[T], name string) (Key[T], error) {
 	for _, key := range keys {
 		if key.Name == name {
 			return key, nil
 		}
 	}
+	var headings []string
+	for _, key := range keys {
+		if key.heading == "" {
+			continue
+		}
+		if strings.EqualFold(key.heading, name) { // a terminal may show it in capitals
+			return key, nil
+		}
+		if key.heading != key.Name {
+			headings = append(headings, key.heading)
+		}
+	}
 	names := KeyNames(keys)
-	if near := Near(name, names); len(near) > 0 {
+	if near := Near(name, slices.Concat(names, headings)); len(near) > 0 {
 		return Key[T]{}, fmt.Errorf("no key %q; did you mean %s?", name, Alternatives(near))
 	}
 	return Key[T]{}, fmt.Errorf("no key %q; use %s", name, Alternatives(names))

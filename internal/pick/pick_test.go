@@ -9,14 +9,14 @@ import (
 )
 
 var functions = []Function{
-	{"%", 4, []string{"main", "run"}},
-	{"%", 10, []string{"edge(f1;"}},
-	{"%", 11, []string{"edge(vf2;"}},
-	{"%", 70, []string{"10"}},
-	{"%", 71, []string{"99"}},
-	{"%", 80, []string{"_Z3cosf"}},
-	{"%", 90, []string{"model/dense[0]"}},
-	{"%", 91, []string{""}},
+	{Sigil: "%", Number: 4, Names: []string{"main", "run"}},
+	{Sigil: "%", Number: 10, Names: []string{"edge(f1;"}},
+	{Sigil: "%", Number: 11, Names: []string{"edge(vf2;"}},
+	{Sigil: "%", Number: 70, Names: []string{"10"}},
+	{Sigil: "%", Number: 71, Names: []string{"99"}},
+	{Sigil: "%", Number: 80, Names: []string{"_Z3cosf"}},
+	{Sigil: "%", Number: 90, Names: []string{"model/dense[0]"}},
+	{Sigil: "%", Number: 91, Names: []string{""}},
 }
 
 func TestFunctions(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/binspect/binspect/internal/bytemap"
+	"github.com/binspect/binspect/internal/lazy"
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
@@ -15,7 +17,9 @@ import (
 // Records returns the map of a module that was decoded from data: its
 // header, each instruction, and whatever follows the last.
 func Records(m *spirv.Module, data []byte) *bytemap.Map {
-	d := &describer{m: m, printer: asm.Friendly(m), starts: []uint32{0}}
+	names := asm.NamesOf(m)
+	d := &describer{m: m, names: names, printer: names.Printer(), starts: []uint32{0}}
+	d.demangled = make([]lazy.Value[string], len(m.Functions))
 	for in := range m.Instructions(m.All()) {
 		d.starts = append(d.starts, uint32(in.Offset()))
 	}
@@ -27,8 +31,11 @@ func Records(m *spirv.Module, data []byte) *bytemap.Map {
 
 type describer struct {
 	m       *spirv.Module
+	names   *asm.Names
 	printer *asm.Printer
 	starts  []uint32
+
+	demangled []lazy.Value[string] // by function, since each block repeats it
 }
 
 // instruction returns record i, or none if that is the header or the tail.
@@ -91,19 +98,24 @@ func (d *describer) enter(r *bytemap.Record, in, before spirv.Instruction) {
 	if b := f.BlockAt(in.Pos); b != spirv.NoBlock {
 		r.Block = doc.Some(uint32(f.Blocks[b].Label))
 		if f.Blocks[b].Start == in.Pos {
-			writeFunction(&r.Heading, f).Ref(doc.Plain, " > block %", r.Block.Value)
+			d.names.Write(d.function(&r.Heading, f).Plain(" > block "), doc.Plain, f.Blocks[b].Label)
 		}
 	} else if f.Start == in.Pos {
-		writeFunction(&r.Heading, f)
+		d.function(&r.Heading, f)
 	}
 }
 
-func writeFunction(t *doc.Text, f *spirv.Function) *doc.Text {
+// function appends a function for a heading.
+func (d *describer) function(t *doc.Text, f *spirv.Function) *doc.Text {
+	return writeFunction(t, d.demangled[f.Index].Get(func() string { return prose.Demangle(f.Name) }), f.ID)
+}
+
+func writeFunction(t *doc.Text, name string, id spirv.ID) *doc.Text {
 	t.Plain("function ")
-	if f.Name != "" {
-		bytemap.Brief(t, f.Name).Plain(" ")
+	if name != "" {
+		bytemap.Brief(t, name).Plain(" ")
 	}
-	return t.Ref(doc.Plain, "%", uint32(f.ID))
+	return t.Ref(doc.Plain, "%", uint32(id))
 }
 
 var scratch = sync.Pool{New: func() any { return new([16]spirv.Operand) }}
@@ -180,7 +192,7 @@ func (d *describer) locate(i int) bytemap.Place {
 	if f := d.m.FunctionAt(in.Pos); f == nil {
 		place.Path = []string{headingOf(d.m, in)}
 	} else {
-		place.Path = []string{string(writeFunction(new(doc.Text), f).Buf)}
+		place.Path = []string{string(writeFunction(new(doc.Text), f.Name, f.ID).Buf)}
 		if b := f.BlockAt(in.Pos); b != spirv.NoBlock {
 			place.Path = append(place.Path, "block "+f.Blocks[b].Label.String())
 		}

@@ -8,19 +8,53 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// Stub replaces a function's body with a return. The functions that only it
-// called stay until Prune.
-func (m *Module) Stub(id spirv.ID) (Change, error) {
-	f, source, err := m.function(id)
-	if err != nil {
-		return Change{}, err
-	}
-	if source.IsDeclaration() {
-		return Change{}, fmt.Errorf("%s is imported, and has no body to replace", describe(source))
+// Stub replaces the body of each function with a return. The functions that only
+// they called stay until Prune.
+func (m *Module) Stub(ids ...spirv.ID) (Change, error) {
+	sources := make([]*spirv.Function, len(ids))
+	for i, id := range ids {
+		_, source, err := m.function(id)
+		if err != nil {
+			return Change{}, err
+		}
+		if source.IsDeclaration() {
+			return Change{}, fmt.Errorf("%s is imported, and has no body to replace", describe(source))
+		}
+		sources[i] = source
 	}
 
 	var change Change
-	entry, gone := &Block{Label: f.Blocks[0].Label}, m.newIDSet()
+	gone, entries, blocks := m.newIDSet(), make([]*Block, len(ids)), 0
+	for i, source := range sources {
+		f := m.Functions[source.Index]
+		for _, b := range f.Blocks[1:] {
+			change.Removed = append(change.Removed, b.Label)
+		}
+		blocks += len(f.Blocks)
+		entries[i] = m.gut(f, gone)
+	}
+	m.spread(gone)
+	m.sweep(gone)
+
+	what, returns := "", map[spirv.ID]Code{} // by type, since finding a constant takes a pass
+	for i, source := range sources {
+		if returns[source.ResultType] == nil {
+			returns[source.ResultType], what = m.bareReturn(source.ResultType)
+		}
+		entries[i].Body = append(entries[i].Body, returns[source.ResultType]...)
+	}
+	which := few(sources, describe)
+	if len(sources) > 1 {
+		which, what = prose.Count(len(sources), "function")+" ("+which+")", "returns"
+	}
+	change.Summary = fmt.Sprintf("replaced the %s of %s with %s", prose.Count(blocks, "block"), which, what)
+	return change, m.Commit()
+}
+
+// gut leaves a function only its entry block, without code, and returns that.
+// It adds to gone the ids that it removes.
+func (m *Module) gut(f *Function, gone idSet) *Block {
+	entry := &Block{Label: f.Blocks[0].Label}
 	for in := range f.Blocks[0].Body.All() {
 		if m.isDebug(in, grammar.DebugFunctionDefinition) {
 			entry.Body = append(entry.Body, in.Words...)
@@ -29,20 +63,12 @@ func (m *Module) Stub(id spirv.ID) (Change, error) {
 		}
 	}
 	for _, b := range f.Blocks[1:] {
-		change.Removed = append(change.Removed, b.Label)
 		gone.add(b.Label)
 		gone.addResults(b.Lines)
 		gone.addResults(b.Body)
 	}
 	f.Blocks = []*Block{entry}
-	m.spread(gone)
-	m.sweep(gone)
-
-	ret, what := m.bareReturn(f.ResultType)
-	entry.Body = append(entry.Body, ret...)
-	change.Summary = fmt.Sprintf("replaced the %s of %s with %s",
-		prose.Count(len(source.Blocks), "block"), describe(source), what)
-	return change, m.Commit()
+	return entry
 }
 
 // bareReturn returns zero rather than an undefined value where it can: a driver

@@ -13,7 +13,7 @@ func describe(f *spirv.Function) string {
 	if f.Name == "" {
 		return "function " + f.ID.String()
 	}
-	return f.Name + " " + f.ID.String()
+	return prose.Demangle(f.Name) + " " + f.ID.String()
 }
 
 // few lists the first items of a list that may be long.

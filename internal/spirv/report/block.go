@@ -1,11 +1,8 @@
 package report
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -66,19 +63,15 @@ type SourceLine struct {
 	Text string `json:"text"`
 }
 
-// NewBlock describes the block that has or defines an id, which is given as a
-// number or as its OpName. A function and its parameters stand for its entry.
-func NewBlock(m *analysis.Module, asked string) (*Block, error) {
-	id, err := idNamed(m.Module, asked)
-	if err != nil {
-		return nil, err
-	}
+// NewBlock describes the block that has or defines an id. A function and its
+// parameters stand for its entry.
+func NewBlock(m *analysis.Module, id spirv.ID) (*Block, error) {
 	f, block := m.Owner(id)
 	switch {
 	case m.DefPos(id) == 0:
 		return nil, fmt.Errorf("%v is not defined", id)
 	case f == nil:
-		return nil, fmt.Errorf("%v is an %v outside any function", id, m.Def(id).Op())
+		return nil, fmt.Errorf("%v is an %v outside any function", asm.NamesOf(m.Module).Spell(id), m.Def(id).Op())
 	case f.IsDeclaration():
 		return nil, fmt.Errorf("%v belongs to %s, which has no blocks", id, identityOf(f).Label())
 	}
@@ -92,28 +85,6 @@ func NewBlock(m *analysis.Module, asked string) (*Block, error) {
 		r.Findings = append(r.Findings, f.Common().Finding())
 	}
 	return r, nil
-}
-
-func idNamed(m *spirv.Module, text string) (spirv.ID, error) {
-	text = strings.TrimPrefix(text, "%")
-	if number, err := strconv.ParseUint(text, 10, 32); err == nil {
-		return spirv.ID(number), nil
-	}
-	var ids []spirv.ID
-	for in := range m.Instructions(m.All()) {
-		if in.Op() == grammar.OpName && in.Name() == text {
-			ids = append(ids, in.Target())
-		}
-	}
-	switch len(ids) {
-	case 0:
-		return 0, fmt.Errorf("%q is neither an id, as in %%12, nor the name of one", text)
-	case 1:
-		return ids[0], nil
-	}
-	var t doc.Text
-	writeIDs(t.Plain("several ids are named "+strconv.Quote(text)+": "), ids)
-	return 0, errors.New(string(t.Buf))
 }
 
 func (r *Block) findRoles() {

@@ -3,29 +3,31 @@ package report
 import (
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
-	"github.com/binspect/binspect/internal/spirv/asm"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
 // View implements doc.Report.
 func (r *Block) View(p doc.Page) {
 	b := r.body
-	t := identityOf(b.Function).write(writeID(p.Heading().Plain("block "), r.ID).Plain(" in "))
+	t := identityOf(b.Function).write(b.writeID(p.Heading().Plain("block "), r.ID).Plain(" in "))
+	if b.names.Spell(r.ID) != r.ID.String() { // messages go by the number
+		t.Dot().Ref(doc.Plain, "id ", uint32(r.ID))
+	}
 	t.Dot().Plain("at ").Offset(r.Offset)
 	if r.Source.Present {
 		t.Dot().Source(r.Source.Value)
 	}
 	if r.Asked != r.ID && b.Function.Blocks[r.block].Contains(b.Module.DefPos(r.Asked)) {
-		writeID(t.Dot().Plain("defines "), r.Asked)
+		b.writeID(t.Dot().Plain("defines "), r.Asked)
 	}
 	r.viewFacts(p)
 	viewFaults(p, b, b.faultsOf(r.block))
 
 	p.Gap()
 	p.Table(doc.Columns[Enclosing]{
-		doc.Cell("inside", func(t *doc.Text, e *Enclosing) { writeID(t.Plain(e.Kind).Plain(" "), e.Header) }),
-		doc.Cell("merge", func(t *doc.Text, e *Enclosing) { writeID(t, e.Merge) }),
-		doc.Cell("continue", func(t *doc.Text, e *Enclosing) { writeRef(t, e.Continue) }),
+		doc.Cell("inside", func(t *doc.Text, e *Enclosing) { b.writeID(t.Plain(e.Kind).Plain(" "), e.Header) }),
+		doc.Cell("merge", func(t *doc.Text, e *Enclosing) { b.writeID(t, e.Merge) }),
+		doc.Cell("continue", func(t *doc.Text, e *Enclosing) { b.writeRef(t, e.Continue) }),
 		doc.Place("source", func(t *doc.Text, e *Enclosing) { writeSource(t, e.Source) }),
 		doc.Aside("code", func(t *doc.Text, e *Enclosing) { writeCode(t, b.Module, e.Source) }),
 	}.Tree(doc.ListOf(r.Constructs), func(i int) int { return i }))
@@ -37,7 +39,7 @@ func (r *Block) View(p doc.Page) {
 		doc.Offset("offset", func(i *BlockInstruction) int { return i.Offset }),
 		doc.Cell("instruction", func(t *doc.Text, i *BlockInstruction) {
 			from := len(t.Buf)
-			asm.Raw(b.Module).Instruction(t, i.in)
+			b.names.Printer().Instruction(t, i.in)
 			if i.in.Result() == r.Asked && r.Asked != r.ID {
 				t.Plain(" ◀").Paint(doc.Accent, from)
 			}
@@ -49,7 +51,7 @@ func (r *Block) View(p doc.Page) {
 func (r *Block) viewFacts(p doc.Page) {
 	ids := func(label string, ids []spirv.ID) {
 		if len(ids) > 0 {
-			writeIDs(p.Fact(label), ids)
+			r.body.writeIDs(p.Fact(label), ids)
 		}
 	}
 	if len(r.Roles) > 0 || !r.Reachable {
@@ -60,13 +62,13 @@ func (r *Block) viewFacts(p doc.Page) {
 	if len(r.Exits) > 0 {
 		t := p.Fact("may leave to")
 		for _, exit := range r.Exits {
-			writeID(t.Sep(", "), exit.To).Plain(" (" + exit.wording() + " " + exit.kind.String() + " ")
-			writeID(t, exit.Header).Plain(")")
+			r.body.writeID(t.Sep(", "), exit.To).Plain(" (" + exit.wording() + " " + exit.kind.String() + " ")
+			r.body.writeID(t, exit.Header).Plain(")")
 		}
 	}
 	ids("dominators", r.Dominators)
 	if r.IPDom.Present {
-		writeID(p.Fact("post-dominator"), r.IPDom.Value)
+		r.body.writeID(p.Fact("post-dominator"), r.IPDom.Value)
 	}
 }
 
@@ -88,14 +90,14 @@ func (r *Block) writeRoles(t *doc.Text) {
 		t.Sep(", ")
 		switch role {
 		case "header":
-			writeID(t.Plain(r.Header.Kind+" header with merge "), r.Header.Merge)
+			r.body.writeID(t.Plain(r.Header.Kind+" header with merge "), r.Header.Merge)
 			if r.Header.Continue.Present {
-				writeID(t.Plain(" and continue "), r.Header.Continue.Value)
+				r.body.writeID(t.Plain(" and continue "), r.Header.Continue.Value)
 			}
 		case "merge":
-			writeIDs(t.Plain("merge block of "), r.MergeOf)
+			r.body.writeIDs(t.Plain("merge block of "), r.MergeOf)
 		case "continue":
-			writeIDs(t.Plain("continue target of "), r.ContinueOf)
+			r.body.writeIDs(t.Plain("continue target of "), r.ContinueOf)
 		default:
 			t.Plain(role)
 		}

@@ -18,6 +18,7 @@ import (
 // body is a function with the analyses that the views of its blocks share.
 type body struct {
 	*flow.CFG
+	*speller
 	calls   *flow.CallGraph
 	checker *check.ControlFlow
 	traits  Traits
@@ -33,9 +34,10 @@ type fault struct {
 // bodiesOf builds each function's graph when its row is asked for.
 func bodiesOf(m *analysis.Module, functions []*spirv.Function) doc.List[body] {
 	entries, calls := entryModelsOf(m.Module), m.Calls()
-	checker := check.NewControlFlow(m)
+	checker, speller := check.NewControlFlow(m), spellerOf(m.Module)
 	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
-		*b = body{CFG: m.CFG(functions[i]), calls: calls, checker: checker, traits: entries.traitsOf(functions[i])}
+		f := functions[i]
+		*b = body{CFG: m.CFG(f), speller: speller, calls: calls, checker: checker, traits: entries.traitsOf(f)}
 	}}
 }
 

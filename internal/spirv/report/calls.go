@@ -16,6 +16,7 @@ type Calls struct {
 	TargetEnv string                  `json:"target_env"`
 	Functions doc.List[CallsFunction] `json:"functions" doc:"With --function, those picked and all that they reach."`
 
+	speller *speller
 	module  *spirv.Module
 	graph   *flow.CallGraph
 	stages  *stage.Stages
@@ -77,7 +78,7 @@ func NewCalls(m *analysis.Module, picked []*spirv.Function, env target.Env) *Cal
 	graph := m.Calls()
 	r := &Calls{
 		TargetEnv: env.String(), module: m.Module, graph: graph, stages: m.Stages(env),
-		entries: entryModelsOf(m.Module), picked: picked,
+		entries: entryModelsOf(m.Module), picked: picked, speller: spellerOf(m.Module),
 	}
 	reached := make([]bool, len(m.Functions))
 	for _, f := range picked {

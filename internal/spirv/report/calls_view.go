@@ -84,7 +84,7 @@ func (r *Calls) View(p doc.Page) {
 				identityOf(f).write(t)
 				return
 			}
-			mention(t, m, f.ID)
+			r.speller.mention(t, f.ID)
 			if len(r.graph.Edges.Of(f.Index)) > 0 {
 				t.Add(doc.Dim, " (see above)")
 			}
@@ -180,10 +180,10 @@ func (r *Calls) explain(p doc.Page, f *CallsFunction, entries []*spirv.EntryPoin
 func (r *Calls) writeCause(t *doc.Text, c *Cause) *doc.Text {
 	t.Plain("  ")
 	for _, id := range c.Chain {
-		mention(t, r.module, id).Add(doc.Dim, " → ")
+		r.speller.mention(t, id).Add(doc.Dim, " → ")
 	}
 	if c.ChainCount > len(c.Chain) {
-		mention(t.Add(doc.Dim, "… → "), r.module, c.Function).Add(doc.Dim, " → ")
+		r.speller.mention(t.Add(doc.Dim, "… → "), c.Function).Add(doc.Dim, " → ")
 	}
 	t.Add(doc.Keyword, c.Instruction).Add(doc.Dim, " (")
 	if c.Source.Present {

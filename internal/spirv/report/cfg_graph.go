@@ -7,7 +7,6 @@ import (
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
-	"github.com/binspect/binspect/internal/spirv/asm"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
@@ -79,7 +78,7 @@ func (g *flowGraph) continueFrame(header flow.Block) int32 {
 }
 
 func (g *flowGraph) frame(parent int32, kind string, first flow.Block, style doc.Style) int32 {
-	label := kind + " " + g.Label(first).String()
+	label := kind + " " + g.names.Spell(g.Label(first))
 	g.clusters = append(g.clusters, doc.Cluster{Parent: int(parent), Label: label, Style: style})
 	return int32(len(g.clusters) - 1)
 }
@@ -107,7 +106,7 @@ func (g *flowGraph) node(n *doc.Node, i int) {
 		g.block(n, flow.Block(i))
 	case extra < len(g.Undefined):
 		n.Style = doc.Error
-		writeID(&n.Label, g.Undefined[extra]).Plain(" undefined").End()
+		g.writeID(&n.Label, g.Undefined[extra]).Plain(" undefined").End()
 	case extra == len(g.Undefined):
 		pseudo(n, "pseudo entry")
 		for _, to := range g.PseudoEntries() {
@@ -182,7 +181,7 @@ const maxDrawn = 200
 // labelBlock says in a node what matters of a block besides its edges.
 func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 	t := &n.Label
-	writeID(t, r.ID)
+	b.writeID(t, r.ID)
 	switch {
 	case b.Dead(r.block):
 		n.Style = doc.Dim
@@ -206,7 +205,7 @@ func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 		b.writeInstructions(t, r.block)
 	} else {
 		if calls := b.callsOf(r.block); len(calls) > 0 {
-			writeSome(t.Plain("calls "), calls, 2, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
+			writeSome(t.Plain("calls "), calls, 2, ", ", func(call *flow.Call) { b.mention(t, call.Callee) })
 			t.End()
 		}
 		if len(r.Edges) == 0 {
@@ -225,7 +224,7 @@ func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 // writeInstructions leaves out the label and the debug instructions.
 func (b *body) writeInstructions(t *doc.Text, block flow.Block) {
 	m, span, count := b.Module, b.Function.Blocks[block].Span, 0
-	printer := asm.Raw(m)
+	printer := b.names.Printer()
 	for in := range m.Instructions(span) {
 		if in.Pos == span.Start || m.IsDebug(in) {
 			continue

@@ -31,13 +31,13 @@ func viewBody(p doc.Page, b *body) {
 		doc.Cell("goes to", b.writeEdges),
 		doc.Cell("merge", func(t *doc.Text, r *BlockFlow) {
 			if r.Header != nil {
-				writeRef(t, doc.Some(r.Header.Merge))
+				b.writeRef(t, doc.Some(r.Header.Merge))
 			}
 		}),
-		doc.Cell("idom", func(t *doc.Text, r *BlockFlow) { writeRef(t, r.IDom) }),
+		doc.Cell("idom", func(t *doc.Text, r *BlockFlow) { b.writeRef(t, r.IDom) }),
 		doc.Cell("calls", func(t *doc.Text, r *BlockFlow) {
 			calls := b.callsOf(r.block)
-			writeSome(t, calls, maxCalls, ", ", func(call *flow.Call) { mention(t, b.Module, call.Callee) })
+			writeSome(t, calls, maxCalls, ", ", func(call *flow.Call) { b.mention(t, call.Callee) })
 		}),
 		doc.Place("source", func(t *doc.Text, r *BlockFlow) { writeSource(t, r.Source) }),
 		doc.Aside("code", func(t *doc.Text, r *BlockFlow) { writeCode(t, b.Module, r.Source) }),
@@ -50,7 +50,7 @@ func viewFaults(p doc.Page, b *body, faults []fault) {
 		f := fault.Common().Finding()
 		t := p.Line().Add(doc.Error, "✗ "+f.Rule)
 		if fault.block != spirv.NoBlock {
-			writeID(t.Plain(" in "), b.Label(fault.block))
+			b.writeID(t.Plain(" in "), b.Label(fault.block))
 		}
 		t.Plain(": ").Plain(f.Message)
 	}
@@ -105,7 +105,7 @@ func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string
 	if faulty {
 		t.Add(doc.Error, "✗ ")
 	}
-	writeID(t, r.ID)
+	b.writeID(t, r.ID)
 	word := func(style doc.Style, word string) { t.Plain(" ").Add(style, word) }
 
 	switch around := b.Nesting(r.block).Construct; {
@@ -161,13 +161,13 @@ func (b *body) writeEdges(t *doc.Text, r *BlockFlow) {
 			t.Add(doc.Branch, e.Kind).Plain(" ")
 		}
 		if to == spirv.NoBlock {
-			t.Add(doc.Error, "✗ ").Ref(doc.Error, "%", uint32(e.To)).Add(doc.Error, " undefined")
+			b.names.Write(t.Add(doc.Error, "✗ "), doc.Error, e.To).Add(doc.Error, " undefined")
 		} else if rule := b.ruleBrokenBy(r.block, to); rule != "" {
-			t.Add(doc.Error, "✗ ").Ref(doc.Error, "%", uint32(e.To)).Add(doc.Error, " ").Add(doc.Error, rule)
+			b.names.Write(t.Add(doc.Error, "✗ "), doc.Error, e.To).Add(doc.Error, " ").Add(doc.Error, rule)
 		} else if e.Role.Present {
-			writeID(t.Add(doc.Loop, e.Role.Value).Plain(" "), e.To)
+			b.writeID(t.Add(doc.Loop, e.Role.Value).Plain(" "), e.To)
 		} else {
-			writeID(t, e.To)
+			b.writeID(t, e.To)
 		}
 	})
 }
@@ -190,7 +190,7 @@ func (b *body) writeEnd(t *doc.Text, block flow.Block) {
 	case in.Op() == grammar.OpReturn:
 		t.Add(doc.Good, "return")
 	case in.Op() == grammar.OpReturnValue:
-		t.Add(doc.Good, "return ").Ref(doc.Dim, "%", uint32(in.Value()))
+		b.names.Write(t.Add(doc.Good, "return "), doc.Dim, in.Value())
 	default:
 		t.Add(doc.Number, in.Op().String())
 	}

@@ -19,6 +19,7 @@ type Dom struct {
 
 	bodies  func() doc.List[body]
 	options GraphOptions
+	speller *speller
 }
 
 // DomOptions chooses the tree, and what a drawing of it shows.
@@ -59,7 +60,10 @@ const (
 // frontiers of some functions are left out.
 func NewDom(m *analysis.Module, functions []*spirv.Function, options DomOptions) (*Dom, error) {
 	bodies := func() doc.List[body] { return bodiesOf(m, functions) }
-	r := &Dom{options.Post, options.Structural, make([]DomFunction, len(functions)), bodies, options.GraphOptions}
+	r := &Dom{
+		Post: options.Post, Structural: options.Structural, Functions: make([]DomFunction, len(functions)),
+		bodies: bodies, options: options.GraphOptions, speller: spellerOf(m.Module),
+	}
 	large := make([]bool, len(functions))
 	parallel.For(len(functions), func(i int) {
 		_, ok := r.Functions[i].fill(m.CFG(functions[i]), options, frontierPerBlock*len(functions[i].Blocks))
@@ -151,16 +155,16 @@ func (r *Dom) View(p doc.Page) {
 		parent = "ipdom"
 	}
 	columns := doc.Columns[DomBlock]{
-		doc.Cell("block", func(t *doc.Text, b *DomBlock) { writeID(t, b.ID) }),
-		doc.Cell(parent, func(t *doc.Text, b *DomBlock) { writeRef(t, b.Parent) }),
-		doc.Cell("frontier", func(t *doc.Text, b *DomBlock) { writeIDs(t, b.Frontier.Value) }),
+		doc.Cell("block", func(t *doc.Text, b *DomBlock) { r.speller.writeID(t, b.ID) }),
+		doc.Cell(parent, func(t *doc.Text, b *DomBlock) { r.speller.writeRef(t, b.Parent) }),
+		doc.Cell("frontier", func(t *doc.Text, b *DomBlock) { r.speller.writeIDs(t, b.Frontier.Value) }),
 		doc.Place("source", func(t *doc.Text, b *DomBlock) { writeSource(t, b.Source) }),
 	}
 	eachFunction(p, doc.ListOf(r.Functions), func(p doc.Page, f *DomFunction) {
 		r.title(p.Heading(), f)
 		p.Table(columns.Tree(f.Blocks, func(i int) int { return int(f.order[i].depth) }))
 		if len(f.Outside) > 0 {
-			writeIDs(p.Fact("not in the tree"), f.Outside)
+			r.speller.writeIDs(p.Fact("not in the tree"), f.Outside)
 		}
 	})
 }
@@ -214,7 +218,7 @@ func (r *DomFunction) label(n *doc.Node, row int, b *body, options GraphOptions)
 	block.fill(b, own.block)
 	b.labelBlock(n, &block, options.Instructions)
 	if len(own.Frontier.Value) > 0 {
-		writeIDs(n.Label.Plain("frontier "), own.Frontier.Value)
+		b.writeIDs(n.Label.Plain("frontier "), own.Frontier.Value)
 		n.Label.End()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
@@ -29,6 +30,8 @@ type Info struct {
 	Imports          []string                 `json:"imports" doc:"The extended instruction sets."`
 	EntryPoints      doc.List[InfoEntryPoint] `json:"entry_points"`
 	Functions        doc.List[InfoFunction]   `json:"functions"`
+
+	speller *speller
 }
 
 // InfoEntryPoint is one entry point.
@@ -66,6 +69,7 @@ func NewInfo(m *spirv.Module) *Info {
 	for _, c := range m.Capabilities {
 		r.Capabilities = append(r.Capabilities, c.String())
 	}
+	r.speller = spellerOf(m)
 	r.read(m)
 	entries := entryModelsOf(m)
 	r.Functions = doc.List[InfoFunction]{Len: len(m.Functions), Fill: func(row *InfoFunction, i int) {
@@ -75,7 +79,7 @@ func NewInfo(m *spirv.Module) *Info {
 	modes := map[spirv.ID][]string{} // many entry points may share a function
 	for _, e := range m.EntryPoints {
 		if _, known := modes[e.Function]; !known {
-			modes[e.Function] = modesOf(m, e.Function)
+			modes[e.Function] = modesOf(m, asm.Raw(m), e.Function)
 		}
 	}
 	r.EntryPoints = doc.List[InfoEntryPoint]{Len: len(m.EntryPoints), Fill: func(row *InfoEntryPoint, i int) {
@@ -101,9 +105,9 @@ func (r *Info) read(m *spirv.Module) {
 	}
 }
 
-func modesOf(m *spirv.Module, function spirv.ID) []string {
+func modesOf(m *spirv.Module, printer *asm.Printer, function spirv.ID) []string {
 	var spelled []string
-	modes, printer := m.Modes(function), asm.Raw(m)
+	modes := m.Modes(function)
 	for _, mode := range modes[:min(len(modes), maxModes)] {
 		var t doc.Text
 		in := m.At(mode.Pos)
@@ -114,6 +118,15 @@ func modesOf(m *spirv.Module, function spirv.ID) []string {
 		spelled = append(spelled, string(t.Buf))
 	}
 	return spelled
+}
+
+// namedModes spells an entry point's modes with the names of their ids, if they have any.
+func (r *Info) namedModes(e *InfoEntryPoint) string {
+	modes := strings.Join(e.Modes, ", ")
+	if !strings.Contains(modes, "%") {
+		return modes
+	}
+	return strings.Join(modesOf(r.speller.m, r.speller.names.Printer(), e.Function), ", ")
 }
 
 // View implements doc.Report.
@@ -141,10 +154,10 @@ func (r *Info) View(p doc.Page) {
 
 	p.Gap()
 	p.Table(doc.Columns[InfoEntryPoint]{
-		doc.Words("entry point", doc.Name, func(e *InfoEntryPoint) string { return e.Name }),
+		doc.Words("entry point", doc.Name, func(e *InfoEntryPoint) string { return prose.Demangle(e.Name) }),
 		doc.Words("model", doc.Good, func(e *InfoEntryPoint) string { return e.Model }),
-		doc.Cell("function", func(t *doc.Text, e *InfoEntryPoint) { writeID(t, e.Function) }),
-		doc.Words("modes", doc.Plain, func(e *InfoEntryPoint) string { return strings.Join(e.Modes, ", ") }),
+		doc.Cell("function", func(t *doc.Text, e *InfoEntryPoint) { r.speller.writeID(t, e.Function) }),
+		doc.Words("modes", doc.Plain, r.namedModes),
 	}.Table(r.EntryPoints))
 
 	shown := r.Functions

@@ -43,35 +43,27 @@ func identityOf(f *spirv.Function) Identity {
 	return Identity{f.ID, doc.Maybe[string]{Value: f.Name, Present: f.Named}}
 }
 
-// Label names the function in a message or a title, as in "main %4".
+// Label names the function in a message, as in "main %4". JSON holds some of
+// these, so the name is not demangled.
 func (i Identity) Label() string {
-	var t doc.Text
-	return string(i.write(&t).Buf)
+	if i.Name.Value == "" {
+		return i.ID.String()
+	}
+	return i.Name.Value + " " + i.ID.String()
 }
 
+// write introduces the function by its name and its number. Its id as a
+// disassembly spells it would only repeat the name.
 func (i Identity) write(t *doc.Text) *doc.Text {
 	if i.Name.Value != "" {
-		t.Add(doc.Name, i.Name.Value).Plain(" ")
+		t.Add(doc.Name, prose.Demangle(i.Name.Value)).Plain(" ")
 	}
-	return writeID(t, i.ID)
+	return t.Ref(doc.ID, "%", uint32(i.ID))
 }
 
 // maxMention is the most bytes of a name or a source line that a passing mention
 // shows. One long name must not be repeated for each of a million calls.
 const maxMention = 60
-
-// mention appends a function by its name or, failing that, by its id. It leaves
-// out the parameter types in glslang's names, as in "edge(f1;".
-func mention(t *doc.Text, m *spirv.Module, id spirv.ID) *doc.Text {
-	if f := m.Function(id); f != nil && f.Name != "" {
-		name := f.Name[:min(len(f.Name), maxMention+1)]
-		if i := strings.IndexByte(name, '('); i > 0 {
-			name = name[:i]
-		}
-		return writeClipped(t, name)
-	}
-	return writeID(t, id)
-}
 
 // writeClipped is prose.Clip for a passing mention, with the ellipsis dimmed.
 func writeClipped(t *doc.Text, text string) *doc.Text {
@@ -80,14 +72,6 @@ func writeClipped(t *doc.Text, text string) *doc.Text {
 		t.Add(doc.Dim, prose.Ellipsis)
 	}
 	return t
-}
-
-func writeID(t *doc.Text, id spirv.ID) *doc.Text { return t.Ref(doc.ID, "%", uint32(id)) }
-
-func writeRef(t *doc.Text, r Ref) {
-	if r.Present {
-		t.Ref(doc.Dim, "%", uint32(r.Value))
-	}
 }
 
 // writeSome appends the first few items of a list, and counts the rest.
@@ -101,13 +85,6 @@ func writeSome[T any](t *doc.Text, items []T, most int, separator string, write 
 	if len(items) > most {
 		t.Add(doc.Dim, " and ").Int(doc.Dim, len(items)-most).Add(doc.Dim, " more")
 	}
-}
-
-// maxListed is how many ids a cell lists.
-const maxListed = 24
-
-func writeIDs(t *doc.Text, ids []spirv.ID) {
-	writeSome(t, ids, maxListed, " ", func(id *spirv.ID) { writeID(t, *id) })
 }
 
 func sourceOf(s spirv.Source) doc.Maybe[doc.Source] {

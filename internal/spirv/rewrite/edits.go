@@ -1,9 +1,9 @@
 package rewrite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/binspect/binspect/internal/pick"
@@ -27,16 +27,44 @@ func OnFunction(apply func(m *edit.Module, function spirv.ID) (edit.Change, erro
 	}
 }
 
+// Stub is the Func for one function, or for all that a glob matches.
+func Stub(m *edit.Module, pattern string) (edit.Change, error) {
+	if !pick.IsGlob(pattern) {
+		id, err := findFunction(m.Decoded(), pattern)
+		if err != nil {
+			return edit.Change{}, err
+		}
+		return m.Stub(id)
+	}
+	matches, err := pick.Functions(pick.InSPIRV(m.Decoded()), pattern)
+	if err != nil {
+		return edit.Change{}, err
+	}
+	var defined []spirv.ID
+	for _, i := range matches {
+		if f := &m.Decoded().Functions[i]; !f.IsDeclaration() {
+			defined = append(defined, f.ID)
+		}
+	}
+	if defined == nil {
+		return edit.Change{}, fmt.Errorf("all that %q matches is imported, and has no body to replace", pattern)
+	}
+	return m.Stub(defined...)
+}
+
 // OnBlocks makes a Func of an edit to two blocks, which are given as A:B.
 func OnBlocks(apply func(m *edit.Module, a, b spirv.ID) (edit.Change, error)) Func {
 	return func(m *edit.Module, argument string) (edit.Change, error) {
 		first, second, _ := strings.Cut(argument, ":")
-		a, errA := strconv.ParseUint(strings.TrimPrefix(first, "%"), 10, 32)
-		b, errB := strconv.ParseUint(strings.TrimPrefix(second, "%"), 10, 32)
-		if errA != nil || errB != nil {
+		a, errA := pick.ID(m.Decoded(), first)
+		b, errB := pick.ID(m.Decoded(), second)
+		switch err := cmp.Or(errA, errB); {
+		case first == "" || second == "":
 			return edit.Change{}, fmt.Errorf("%q is not two block ids, as in 12:15", argument)
+		case err != nil:
+			return edit.Change{}, err
 		}
-		return apply(m, spirv.ID(a), spirv.ID(b))
+		return apply(m, a, b)
 	}
 }
 

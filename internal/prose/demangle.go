@@ -1,0 +1,35 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+)
+
+// The demangler recurses as deep as a name nests, and a name that refers back to
+// its own parts can double in length with every few bytes.
+const (
+	maxMangled       = 1024
+	maxDemangledBits = 12
+)
+
+// Demangle spells a C++ or Rust symbol as its source does, as in "cos(float)"
+// for "_Z3cosf". Any other name, and one past the limits, stays as it is.
+func Demangle(name string) string { return demangled(name) }
+
+// DemangleBare is Demangle without the types of parameters and templates.
+func DemangleBare(name string) string {
+	return demangled(name, demangle.NoParams, demangle.NoTemplateParams)
+}
+
+func demangled(name string, options ...demangle.Option) string {
+	mangled := strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "_R")
+	if !mangled || len(name) > maxMangled {
+		return name
+	}
+	text := demangle.Filter(name, append(options, demangle.MaxLength(maxDemangledBits))...)
+	if text == "" || len(text) >= 1<<maxDemangledBits {
+		return name
+	}
+	return text
+}
