@@ -37,7 +37,7 @@ func TestOneExplainsItself(t *testing.T) {
 		"dense": `no function matches "dense"; did you mean model/dense[0]?`,
 		"edge":  `"edge" matches 2 functions; pick one by its number: edge(f1; %10, edge(vf2; %11`,
 		"%777": `no function matches "%777"; the file has main %4, edge(f1; %10, edge(vf2; %11, ` +
-			`10 %70, 99 %71, _Z3cosf %80, model/dense[0] %90, %91`,
+			`10 %70, 99 %71, cos(float) %80, model/dense[0] %90, %91`,
 	} {
 		if _, err := One(functions, pattern); err == nil || err.Error() != want {
 			t.Errorf("%q: got %v, want %s", pattern, err, want)
