@@ -13,7 +13,8 @@ type textKey struct {
 }
 
 // SourceText returns a line of the source that the module embeds, without its
-// line end. It is empty if the line is blank or the text is not embedded.
+// line end. It is empty if the line holds no code, if the text is not
+// embedded, or if it is uncertain which line has that number.
 func (m *Module) SourceText(s Source) string {
 	if !s.Known {
 		return ""
@@ -32,8 +33,11 @@ func (m *Module) readText() {
 	m.text = map[textKey]string{}
 	var file string
 	var text []byte
+	oldGLSL, certain := false, true
 	start := func(name ID) {
-		m.numberLines(file, string(text))
+		whole := string(text)
+		oldGLSL = oldGLSL || isOldGLSL(whole) // it holds for the included files that follow
+		certain = m.numberLines(file, whole, oldGLSL) && certain
 		file, text = m.fileName(name), text[:0]
 	}
 	// DebugSource refers to its text, so a small module could repeat one long
@@ -61,41 +65,51 @@ func (m *Module) readText() {
 		}
 	}
 	start(0)
+	if !certain {
+		m.text = nil
+	}
 }
 
-// numberLines files each line under the number that the compiler gave it.
-func (m *Module) numberLines(file, text string) {
-	// For SPIR-V 1.0 glslang puts its options first, as comments.
+// numberLines files each line of code under the numbers that the compiler may have
+// given it. A number that different lines claim is left without text. It reports
+// false if the numbers cannot be told.
+func (m *Module) numberLines(file, text string, oldGLSL bool) bool {
+	// For SPIR-V 1.0 glslang puts its options first, and then a #line of its own.
 	for strings.HasPrefix(text, "// OpModuleProcessed ") {
 		_, text, _ = strings.Cut(text, "\n")
+		text = strings.TrimPrefix(text, "#line 1\n")
 	}
-	next := textKey{file, 1}
+	n := numberer{current: []numbering{{file: file}}, countsDirective: oldGLSL}
 	for line := range strings.Lines(text) {
-		if target, ok := lineDirective(line, next.file); ok {
-			next = target
+		if !n.read(line) {
 			continue
 		}
 		line = strings.TrimRight(line, " \t\r\n")
-		if line != "" {
-			m.text[next] = line
+		for _, one := range n.current {
+			key := textKey{one.file, n.place + one.shift}
+			if other, claimed := m.text[key]; claimed && strings.TrimSpace(other) != strings.TrimSpace(line) {
+				m.text[key] = ""
+			} else {
+				m.text[key] = line
+			}
 		}
-		next.line++
 	}
+	return !n.lost
 }
 
-// lineDirective reads `#line 12` or `#line 12 "name"`, which numbers the next line.
-func lineDirective(line, file string) (textKey, bool) {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
-	if !ok {
-		return textKey{}, false
+// isOldGLSL reports whether a text asks for desktop GLSL before 3.30.
+// OpSource would tell, but a module with DebugSource need not have one.
+func isOldGLSL(text string) bool {
+	for line := range strings.Lines(text) {
+		rest, isDirective := strings.CutPrefix(strings.TrimSpace(line), "#")
+		if !isDirective {
+			continue
+		}
+		if fields := strings.Fields(rest); len(fields) > 1 && fields[0] == "version" {
+			const firstES, firstNew = 100, 300 // the others of GLSL ES are 300 to 320
+			version, _ := strconv.Atoi(fields[1])
+			return firstES < version && version < firstNew
+		}
 	}
-	fields := strings.Fields(rest)
-	if len(fields) < 2 || fields[0] != "line" {
-		return textKey{}, false
-	}
-	number, err := strconv.ParseUint(fields[1], 10, 32)
-	if quoted := strings.Split(rest, `"`); len(quoted) >= 3 {
-		file = quoted[1][:min(len(quoted[1]), maxFileName)]
-	}
-	return textKey{file, uint32(number)}, err == nil
+	return false
 }
