@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"strconv"
+
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -16,10 +19,10 @@ func (a *app) spirvDisCommand() *cobra.Command {
 	cmd := a.build(command{
 		use:   "dis FILE",
 		short: "Print the assembly text, as spirv-dis does",
-		long: `Print a module as assembly text. By default, and with --raw-id, --offsets,
---no-header and --no-indent, the bytes are those that spirv-dis writes. That
-leaves out literals of over 64 bits and the value of FPMaxErrorDecorationINTEL,
-and does not name DebugPrintf; --nested, --source and --json show them.
+		long: `Print a module as assembly text. By default, and with the flags that it shares
+with spirv-dis, the bytes are those that spirv-dis writes. That leaves out
+literals of over 64 bits and the value of FPMaxErrorDecorationINTEL, and does not
+name DebugPrintf; --nested, --source and --json show them.
 
 An unknown opcode is written as OpUnknown(OPCODE, WORDS) and an unknown operand
 as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
@@ -29,6 +32,9 @@ as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
   binspect spirv dis shader.spv --json | jq '.instructions[] | select(.name == "OpKill")'`,
 		reports: []doc.Report{&report.Disassembly{}},
 		run: func(args []string) error {
+			if options.Nested && options.NestedIndent {
+				return usageError{errors.New("--nested and --nested-indent are two layouts; give one")}
+			}
 			reporter := func(s *run.Subject) (doc.Report, error) {
 				return disassemble(s, options), nil
 			}
@@ -41,6 +47,18 @@ as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
 	flags.BoolVar(&options.Offsets, "offsets", false, "add the byte offset of each instruction")
 	flags.BoolVar(&options.NoHeader, "no-header", false, "leave out the opening comment")
 	flags.BoolVar(&options.NoIndent, "no-indent", false, "do not align the opcodes")
+	flags.BoolVar(&options.Comment, "comment", false, "add titles, and each id's decorations, as comments")
+	flags.BoolVar(&options.NestedIndent, "nested-indent", false, "indent the opcodes by control flow, as spirv-dis does")
+	flags.BoolVar(&options.ReorderBlocks, "reorder-blocks", false, "list the blocks in the order of control flow")
+	flags.BoolVar(&options.HandleUnknown, "handle-unknown-opcodes", false,
+		"write an instruction with anything unknown in it wholly as numbers")
+	flags.BoolFunc("no-color", "short for --color never", func(value string) error {
+		on, err := strconv.ParseBool(value)
+		if on {
+			a.flags.color = colorNever
+		}
+		return err
+	})
 	flags.BoolVar(&options.Nested, "nested", false, "indent each block by the constructs around it")
 	flags.BoolVar(&options.Source, "source", false, "put each source line, as a comment, above its instructions")
 	flags.BoolVar(&options.NoDebug, "no-debug", false,

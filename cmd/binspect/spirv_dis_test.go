@@ -23,10 +23,16 @@ func peerOutput(t testing.TB, name string, args ...string) []byte {
 	return out
 }
 
+// disFlags are the flags shared with spirv-dis. A mode has a bit for each.
+var disFlags = []string{
+	"--raw-id", "--offsets", "--no-header", "--no-indent",
+	"--comment", "--nested-indent", "--reorder-blocks", "--handle-unknown-opcodes",
+}
+
 func sameAsSpirvDis(t *testing.T, path string, mode int) {
 	t.Helper()
 	args := []string{path}
-	for bit, flag := range []string{"--raw-id", "--offsets", "--no-header", "--no-indent"} {
+	for bit, flag := range disFlags {
 		if mode>>bit&1 != 0 {
 			args = append(args, flag)
 		}

@@ -57,7 +57,7 @@ func (p *Printer) Result(t *doc.Text, in spirv.Instruction, width int) {
 func (p *Printer) Operation(t *doc.Text, in spirv.Instruction) {
 	info := in.Op().Info()
 	if info.Name == "" {
-		unknown(t, in)
+		Unknown(t, in)
 		return
 	}
 	t.Add(doc.Keyword, info.Name)
@@ -118,7 +118,8 @@ func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Op
 	return true
 }
 
-func unknown(t *doc.Text, in spirv.Instruction) {
+// Unknown appends an instruction as bare numbers.
+func Unknown(t *doc.Text, in spirv.Instruction) {
 	from := len(t.Buf)
 	t.Ref(doc.Plain, "OpUnknown(", uint32(in.Op())).Plain(", ").Int(doc.Plain, len(in.Words))
 	t.Plain(")").Paint(doc.Warning, from)

@@ -14,3 +14,7 @@ const (
 
 // maxNameText keeps places in the text of all names within 32 bits.
 const maxNameText = 1 << 31
+
+// maxLevel bounds an Arrangement's indentation, which a long chain of branches
+// would make quadratic. A shader that is valid takes two for each of 1,023 constructs.
+const maxLevel = 2048

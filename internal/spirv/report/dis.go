@@ -16,8 +16,9 @@ type DisOptions struct {
 	// Functions limits it to some functions, in module order. Nil is the whole module.
 	Functions []*spirv.Function
 
-	RawID, Offsets, NoHeader, NoIndent bool // as in spirv-dis
-	Nested, Source, NoDebug            bool
+	RawID, Offsets, NoHeader, NoIndent                  bool // as in spirv-dis
+	Comment, NestedIndent, ReorderBlocks, HandleUnknown bool // likewise
+	Nested, Source, NoDebug                             bool
 }
 
 // Disassembly is a module as assembly text.
@@ -25,10 +26,12 @@ type Disassembly struct {
 	Header       doc.Maybe[DisHeader]     `json:"header" doc:"The module's first five words, or null if the file ends inside them."`
 	Instructions doc.List[DisInstruction] `json:"instructions"`
 
-	m       *analysis.Module
-	options DisOptions
-	printer *asm.Printer
-	shown   []spirv.Pos
+	m        *analysis.Module
+	options  DisOptions
+	printer  *asm.Printer
+	shown    []spirv.Pos
+	starts   []int             // of each part of the listing in shown, and then the end
+	arranged []asm.Arrangement // by function, if an option needs it
 }
 
 // DisHeader is what spirv-dis writes in its opening comment.
@@ -74,10 +77,18 @@ func NewDisassembly(m *analysis.Module, options DisOptions) *Disassembly {
 	parallel.For(2, func(i int) {
 		if i == 1 {
 			d.choose()
+			d.divide()
 		} else if !options.RawID {
 			d.printer = asm.Friendly(m.Module)
 		}
 	})
+	if options.NestedIndent || options.ReorderBlocks {
+		d.arranged = make([]asm.Arrangement, len(m.Functions))
+		parallel.For(len(d.arranged), func(i int) { d.arranged[i] = asm.Arrange(m.Module, &m.Functions[i]) })
+	}
+	if options.ReorderBlocks {
+		d.reorder()
+	}
 	d.Instructions = doc.List[DisInstruction]{Len: len(d.shown), Fill: d.fill}
 	return d
 }
@@ -104,6 +115,39 @@ func (d *Disassembly) choose() {
 			}
 		}
 	}
+}
+
+// disPartWords is how much of the module one goroutine takes at a time.
+const disPartWords = 2 << 10
+
+func (d *Disassembly) divide() {
+	d.starts = []int{0}
+	for i, pos := range d.shown {
+		if pos-d.shown[d.starts[len(d.starts)-1]] >= disPartWords {
+			d.starts = append(d.starts, i)
+		}
+	}
+	d.starts = append(d.starts, len(d.shown))
+}
+
+// reorder moves the instructions of each block to where its Arrangement has it.
+func (d *Disassembly) reorder() {
+	ascending := slices.Clone(d.shown)
+	place := func(pos spirv.Pos) int {
+		i, _ := slices.BinarySearch(ascending, pos)
+		return i
+	}
+	parallel.For(len(d.arranged), func(i int) {
+		f := &d.m.Functions[i]
+		if f.IsDeclaration() {
+			return
+		}
+		next := place(f.Blocks[0].Start)
+		for _, b := range d.arranged[i].Order {
+			span := asm.Stretch(f, b)
+			next += copy(d.shown[next:], ascending[place(span.Start):place(span.End)])
+		}
+	})
 }
 
 // printedStrings returns the strings that are more than debug information, such

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -11,20 +11,13 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// The layout of spirv-dis. Its comments start in a column that moves right, in
-// steps, to clear each line, and moves back only from beyond the last one.
-const (
-	opcodeColumn       = 15
-	firstCommentColumn = 52
-	lastCommentColumn  = 256
-	commentColumnStep  = 4
-)
+// opcodeColumn is where spirv-dis starts an opcode.
+const opcodeColumn = 15
 
 const (
-	// disPartWords is how much of the module one goroutine takes at a time.
-	disPartWords = 2 << 10
 	// maxDisDepth and maxDisSource bound what is repeated on many lines, which
 	// would otherwise make the output quadratic.
 	maxDisDepth  = 32
@@ -35,26 +28,25 @@ const (
 type disListing struct {
 	*Disassembly
 	asm     asm.Printer
-	starts  []int     // of each part in shown, and then the end
 	columns []int     // of the comments, at the start of each part
 	depths  [][]uint8 // by function and block, if nested
+
+	// These are for the option Comment.
+	decorations map[spirv.ID][]spirv.Pos
+	titled      [len(sectionTitles)]spirv.Pos
 }
 
 // View implements doc.Report.
 func (d *Disassembly) View(p doc.Page) {
-	l := &disListing{Disassembly: d, asm: *d.printer, starts: []int{0}}
+	l, parts := &disListing{Disassembly: d, asm: *d.printer}, len(d.starts)-1
 	l.asm.DropIn = !d.options.Nested && !d.options.Source
-	for i, pos := range d.shown {
-		if pos-d.shown[l.starts[len(l.starts)-1]] >= disPartWords {
-			l.starts = append(l.starts, i)
-		}
-	}
-	parts := len(l.starts)
-	l.starts = append(l.starts, len(d.shown))
 	if d.options.Nested {
 		l.findDepths()
 	}
-	if d.options.Offsets {
+	if d.options.Comment {
+		l.findComments()
+	}
+	if d.options.Offsets || d.options.Comment {
 		l.findColumns(parts)
 	}
 	p.Listing(doc.Listing{Parts: parts, Write: l.write, Verbatim: true})
@@ -80,52 +72,30 @@ func disDepth(cfg *flow.CFG, b flow.Block) uint8 {
 	return depth
 }
 
-// findColumns spells each part once in advance, since where its comments start
-// depends on all the lines before it.
-func (l *disListing) findColumns(parts int) {
-	l.columns = make([]int, parts+1)
-	parallel.ForWith(parts, func(t *doc.Text, part int) {
-		for _, pos := range l.shown[l.starts[part]:l.starts[part+1]] {
-			t.Reset()
-			l.instruction(t, l.m.At(pos))
-			l.columns[part+1] = max(l.columns[part+1], commentColumn(lineLength(t.Buf)))
-		}
-	})
-	l.columns[0] = firstCommentColumn
-	for part := range parts {
-		l.columns[part+1] = min(max(l.columns[part], l.columns[part+1]), lastCommentColumn)
-	}
-}
-
-func commentColumn(length int) int {
-	return (length + 2 + commentColumnStep - 1) / commentColumnStep * commentColumnStep
-}
-
-// lineLength counts bytes as spirv-dis does, which takes all from an escape
-// character to the next "m" for a color code, even inside a string.
-func lineLength(line []byte) int {
-	length := 0
-	for len(line) > 0 {
-		before, code, _ := bytes.Cut(line, []byte{0x1b})
-		_, line, _ = bytes.Cut(code, []byte{'m'})
-		length += len(before)
-	}
-	return length
-}
-
 func (l *disListing) write(t *doc.Text, part int) {
 	if part == 0 && l.Header.Present && !l.options.NoHeader && l.options.Functions == nil {
 		l.Header.Value.write(t)
 	}
 	for i := l.starts[part]; i < l.starts[part+1]; i++ {
 		in := l.m.At(l.shown[i])
+		if l.options.Comment {
+			l.title(t, in)
+		}
+		if l.options.NestedIndent && in.Op() == grammar.OpLabel {
+			t.End()
+		}
 		if l.options.Source {
 			l.source(t, i)
 		}
 		from := len(t.Buf)
-		l.instruction(t, in)
-		if l.options.Offsets {
-			offsetComment(t, in, lineLength(t.Buf[from:]), &l.columns[part])
+		if l.isRaw(in) {
+			asm.Unknown(t.Spaces(l.margin()), in)
+			t.Add(doc.Dim, "  ; note: ID bound may be incorrect after reassembly")
+		} else {
+			l.instruction(t, in)
+		}
+		if l.columns != nil {
+			l.columns[part] = l.comment(t, in, from, l.columns[part])
 		}
 		t.End()
 	}
@@ -139,15 +109,19 @@ func (h *DisHeader) write(t *doc.Text) {
 	}
 }
 
-func offsetComment(t *doc.Text, in spirv.Instruction, length int, column *int) {
-	*column = max(*column, commentColumn(length))
-	from := len(t.Spaces(*column - length).Buf)
-	*column = min(*column, lastCommentColumn)
-	t.Plain("; 0x")
-	for shift := 28; shift >= 0; shift -= 4 {
-		t.Buf = append(t.Buf, "0123456789abcdef"[in.Offset()>>shift&15])
+// isRaw reports whether the option HandleUnknown has an instruction written as numbers.
+func (l *disListing) isRaw(in spirv.Instruction) bool {
+	return l.options.HandleUnknown && isUnknown(l.m.Module, in)
+}
+
+// isUnknown lets pass the instructions of non-semantic sets, whose operands are all ids.
+func isUnknown(m *spirv.Module, in spirv.Instruction) bool {
+	if set, number, ok := m.ExtInst(in); ok && set.Instruction(number) == nil {
+		return !set.IsNonSemantic()
 	}
-	t.Paint(doc.Dim, from)
+	var few [16]spirv.Operand
+	_, fit := m.AppendOperands(few[:0], in)
+	return fit == spirv.FitUnknown
 }
 
 func (l *disListing) margin() int {
@@ -159,6 +133,9 @@ func (l *disListing) margin() int {
 
 func (l *disListing) instruction(t *doc.Text, in spirv.Instruction) {
 	switch {
+	case l.options.NestedIndent:
+		l.asm.Result(t, in, l.margin())
+		t.Spaces(l.nesting(in.Pos))
 	case !l.options.Nested:
 		l.asm.Result(t, in, l.margin())
 	case l.options.NoIndent:
@@ -173,14 +150,25 @@ func (l *disListing) instruction(t *doc.Text, in spirv.Instruction) {
 // label by its depth, and its other instructions a little more.
 func (l *disListing) nesting(pos spirv.Pos) int {
 	f := l.m.FunctionAt(pos)
-	if f == nil || !l.options.Nested {
+	if f == nil {
 		return 0
 	}
+	var spaces int
 	b := f.BlockAt(pos)
-	if b == spirv.NoBlock {
+	switch {
+	case l.options.NestedIndent:
+		if b == spirv.NoBlock { // what stands between blocks goes with the one before
+			b = spirv.BlockIndex(sort.Search(len(f.Blocks), func(i int) bool { return f.Blocks[i].Start > pos }) - 1)
+		}
+		if b < 0 || !asm.Stretch(f, b).Contains(pos) {
+			return 0
+		}
+		spaces = 2 * int(l.arranged[f.Index].Levels[b])
+	case l.options.Nested && b != spirv.NoBlock:
+		spaces = 4 * int(l.depths[f.Index][b])
+	default:
 		return 0
 	}
-	spaces := 4 * int(l.depths[f.Index][b])
 	if pos != f.Blocks[b].Start {
 		spaces += 2
 	}
