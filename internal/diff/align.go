@@ -10,8 +10,10 @@ import (
 // same. So lines are aligned by the most telling key first, and the stretches
 // that are left by the next.
 const (
-	byContext = iota // a line, with those that it uses and that use it
-	byContent        // its shape, and the items that it refers to
+	byContext  = iota // a line, with those that it uses and that use it
+	byOrigin          // a line, with all that it is computed from
+	byOperands        // a line, with those that it uses
+	byContent         // its shape, and the items that it refers to
 	byShape
 	keyCount
 )
@@ -31,13 +33,16 @@ func (s *side) keysOf(b body) keys {
 	content, context := k[byContent], k[byContext]
 	for i := range b.count {
 		uses := Hash(0).Add(uint64(content[i]))
+		origin := uses
 		for position, r := range b.refsOf(i) {
 			if !r.isItem() {
 				uses = uses.Add(uint64(content[r.line()]))
+				origin = origin.Add(uint64(k[byOrigin][r.line()])) // 0 for a later line
 				context[r.line()] += rune(Hash(0).Add(uint64(position)).Add(uint64(content[i])))
 			}
 		}
 		context[i] += rune(uses)
+		k[byOrigin][i], k[byOperands][i] = rune(origin), rune(uses)
 	}
 	return k
 }

@@ -149,6 +149,7 @@ func (c *comparison) change(p pair) (Change, []pair) {
 		change.New = change.describe(newer)
 	}
 	var values []pair
+	var partners []int32 // of the old lines
 	edits := []lcs.Diff{{End: older.count, ReplEnd: newer.count}}
 	switch {
 	case p.older == none:
@@ -157,7 +158,7 @@ func (c *comparison) change(p pair) (Change, []pair) {
 		change.Kind = Removed
 	default:
 		lines := pairLines(c.older, c.newer, p)
-		edits = lines.edits()
+		edits, partners = lines.edits(), lines.partner
 		values = lines.replaced(edits)
 		// A changed value goes by its old name. So does an item that has lost its
 		// name, as in a stripped file.
@@ -168,6 +169,9 @@ func (c *comparison) change(p pair) (Change, []pair) {
 		}
 	}
 	c.detail(&change, older, newer, edits)
+	if change.tier == Code && c.Focused {
+		change.Tree = treeDifference(older, newer, partners)
+	}
 	return change, values
 }
 

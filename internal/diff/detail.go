@@ -16,8 +16,6 @@ const (
 	contextLines = 3
 	// longestDetail is the most bytes of a line that go into a change's detail.
 	longestDetail = 100
-	// deepestBranch bounds the indentation of a tree, and so its size.
-	deepestBranch = 24
 )
 
 const lookalikeNote = "  ; reads alike, but something that it uses has changed"
@@ -40,7 +38,6 @@ func (c *comparison) detail(change *Change, older, newer body, edits []lcs.Diff)
 	worthShowing := c.Focused || change.tier != Code || change.Removed+change.Added <= fewLines
 	switch {
 	case change.tier == Code && c.Focused:
-		change.Tree = treeDifference(older.tree(), newer.tree())
 		change.Lines = hunks(edits, contextLines, newer.count, older.line, newer.line)
 	case change.Kind == Changed && change.Detail == "" && worthShowing:
 		change.Lines = hunks(edits, 0, newer.count, older.line, newer.line)
@@ -126,32 +123,6 @@ func (b body) line(i int) Line {
 	var t doc.Text
 	b.spell(&t, i)
 	return Line{Text: string(t.Buf), Offset: b.offsetOf(i)}
-}
-
-func (b body) tree() []Branch {
-	if b.Outline == nil {
-		return nil
-	}
-	return b.Source.Tree(b.item)
-}
-
-func treeDifference(older, newer []Branch) []Line {
-	keys := func(rows []Branch) []rune {
-		list := make([]rune, len(rows))
-		for i, row := range rows {
-			list[i] = rune(Hash(0).Text(row.Kind).Add(uint64(row.Depth)))
-		}
-		return list
-	}
-	line := func(rows []Branch) func(int) Line {
-		return func(i int) Line {
-			return Line{
-				Text: strings.Repeat("  ", min(rows[i].Depth, deepestBranch)) + rows[i].Text, Offset: rows[i].Offset,
-			}
-		}
-	}
-	edits := editsIn(keys(older), keys(newer), lcs.Diff{End: len(older), ReplEnd: len(newer)})
-	return hunks(edits, 2*contextLines, len(newer), line(older), line(newer))
 }
 
 // markLookalikes marks the added lines that read like a removed one.

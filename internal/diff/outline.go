@@ -36,7 +36,8 @@ type Source interface {
 	Tree(item int) []Branch
 }
 
-// Branch is a row of a function's tree. Rows are equal if Depth and Kind are.
+// Branch is a row of a function's tree. Rows can be equal if Depth and Kind are.
+// Offset is that of the line which starts it.
 type Branch struct {
 	Depth      int
 	Kind, Text string
