@@ -73,7 +73,7 @@ func TestArgumentsTakeTheNamesOfDis(t *testing.T) {
 		shows(t, `"asked":`+id+`,`, "spirv", "block", path, argument, "--json")
 	}
 	for argument, message := range map[string]string{
-		"x": `several ids are named "x": %x %x_0`, "%if_them": "did you mean if_then", "%uint_2": "%uint_2 is an OpConstant",
+		"x": `several ids are named "x": %x %x_0`, "%if_them": "did you mean if_then", "%uint_2": "%7 is an OpConstant",
 	} {
 		if o := runWith(nil, "spirv", "block", path, argument); !bytes.Contains(o.stderr, []byte(message)) {
 			t.Errorf("%s gives %q, want %q", argument, o.stderr, message)

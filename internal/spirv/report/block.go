@@ -71,7 +71,7 @@ func NewBlock(m *analysis.Module, id spirv.ID) (*Block, error) {
 	case m.DefPos(id) == 0:
 		return nil, fmt.Errorf("%v is not defined", id)
 	case f == nil:
-		return nil, fmt.Errorf("%v is an %v outside any function", asm.NamesOf(m.Module).Spell(id), m.Def(id).Op())
+		return nil, fmt.Errorf("%v is an %v outside any function", id, m.Def(id).Op())
 	case f.IsDeclaration():
 		return nil, fmt.Errorf("%v belongs to %s, which has no blocks", id, identityOf(f).Label())
 	}
