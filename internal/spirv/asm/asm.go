@@ -29,7 +29,7 @@ func Raw(m *spirv.Module) *Printer { return &Printer{m: m} }
 
 // Friendly returns a Printer that names ids as spirv-dis does, as in %v4float.
 // Making it takes one pass over the module.
-func Friendly(m *spirv.Module) *Printer { return &Printer{m: m, names: nameIDs(m)} }
+func Friendly(m *spirv.Module) *Printer { return &Printer{m: m, names: nameIDs(m, m.All())} }
 
 // Instruction appends an instruction, as in "%7 = OpLoad %float %x".
 func (p *Printer) Instruction(t *doc.Text, in spirv.Instruction) {

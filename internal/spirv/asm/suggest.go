@@ -9,14 +9,14 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// nameIDs names each id after the first instruction that suggests a name for it.
-func nameIDs(m *spirv.Module) *names {
+// nameIDs names each id after the first instruction of a span that suggests a name for it.
+func nameIDs(m *spirv.Module, span spirv.Span) *names {
 	all := namer{names: newNames(m), longest: math.MaxInt, budget: longNamesHeld + m.Size}
-	if all.run() && (!all.anyLong || all.longUses() <= longNamesWritten*(longNamesHeld+m.Size)) {
+	if all.run(span) && (!all.anyLong || all.longUses() <= longNamesWritten*(longNamesHeld+m.Size)) {
 		return all.names
 	}
 	short := namer{names: newNames(m), longest: longName}
-	short.run()
+	short.run(span)
 	return short.names
 }
 
@@ -29,8 +29,8 @@ type namer struct {
 }
 
 // run reports false if it gave up for lack of budget.
-func (n *namer) run() bool {
-	for in := range n.m.Instructions(n.m.All()) {
+func (n *namer) run(span spirv.Span) bool {
+	for in := range n.m.Instructions(span) {
 		if !n.digital && !maySuggest(in.Op()) {
 			continue
 		}
