@@ -20,7 +20,10 @@ func (table *Table) Alike(a, b spirv.ID) bool {
 func (table *Table) findAlike() map[spirv.ID]spirv.ID {
 	first, byParts := map[spirv.ID]spirv.ID{}, map[string]spirv.ID{}
 	var key []byte
-	for _, t := range table.aggregates {
+	for _, t := range table.types {
+		if !t.Has(Array | Struct) {
+			continue
+		}
 		declared := table.m.Type(t.ID())
 		key = binary.LittleEndian.AppendUint32(key[:0], uint32(declared.Length())) // 0 for a structure
 		parts := declared.MemberTypes()

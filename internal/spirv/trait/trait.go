@@ -4,6 +4,8 @@ package trait
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
@@ -34,6 +36,8 @@ type Type struct {
 	// for the 16-bit floats, that the type holds or points to at any depth. A
 	// pointer that is declared ahead counts as pointing to none.
 	Narrow Set
+	// EveryMember is the type of a structure's members, if they all have the same.
+	EveryMember spirv.ID
 }
 
 // Is reports whether the type is in a set.
@@ -65,19 +69,19 @@ func (t *Type) Count() uint32 { return t.Facts[Count] }
 
 // Table holds the summaries of the types that are declared outside functions.
 type Table struct {
-	m      *spirv.Module
-	bySlot []*Type // up to the last slot of a type
-
-	aggregates []*Type // the arrays and structures, in order
-	alike      lazy.Value[map[spirv.ID]spirv.ID]
-
 	// Narrow is that of all the types together.
 	Narrow Set
+
+	m      *spirv.Module
+	types  []Type  // in order, after one that stands for none
+	bySlot []int32 // places in types
+	alike  lazy.Value[map[spirv.ID]spirv.ID]
 }
 
 // NewTable sums up a module's types.
 func NewTable(m *spirv.Module) *Table {
-	table, forward := &Table{m: m}, map[spirv.ID]bool{}
+	table := &Table{m: m, types: make([]Type, 1, 64), bySlot: make([]int32, m.SlotCount())}
+	forward := map[spirv.ID]bool{}
 	for span := range m.OutsideFunctions() {
 		for in := range m.Instructions(span) {
 			if in.Op() == grammar.OpTypeForwardPointer {
@@ -86,38 +90,28 @@ func NewTable(m *spirv.Module) *Table {
 			if !Declares(in.Op()) || m.DefPos(in.Result()) != in.Pos {
 				continue
 			}
-			slot := m.Slot(in.Result())
-			if missing := slot + 1 - len(table.bySlot); missing > 0 {
-				table.bySlot = append(table.bySlot, make([]*Type, missing)...)
-			}
 			t := table.sumUp(m.Type(in.Result()))
 			if forward[t.ID()] {
 				t.Narrow = 0
 			}
-			table.bySlot[slot] = t
 			table.Narrow |= t.Narrow
-			if t.Has(Array | Struct) {
-				table.aggregates = append(table.aggregates, t)
-			}
+			table.bySlot[m.Slot(t.ID())] = int32(len(table.types))
+			table.types = append(table.types, t)
 		}
 	}
 	return table
 }
 
-// Declares reports whether an instruction's result is a type.
+// Declares reports whether an instruction's result is a type. It goes by the
+// name, as the grammar files the types of some extensions under other classes.
 func Declares(op grammar.Op) bool {
-	const prefix = "OpType" // the grammar files the types of many extensions under other classes
-	if op.ResultWord() != 1 {
-		return false
-	}
-	name := op.Info().Name
-	return len(name) > len(prefix) && name[:len(prefix)] == prefix
+	return op.ResultWord() == 1 && strings.HasPrefix(op.Info().Name, "OpType")
 }
 
 // Type returns the summary of a type, or nil if the id is not one.
 func (table *Table) Type(id spirv.ID) *Type {
-	if slot := table.m.Slot(id); uint(slot) < uint(len(table.bySlot)) {
-		return table.bySlot[slot]
+	if slot := table.m.Slot(id); slot >= 0 && table.bySlot[slot] != 0 {
+		return &table.types[table.bySlot[slot]]
 	}
 	return nil
 }
@@ -132,8 +126,8 @@ func (table *Table) Of(value spirv.ID) *Type {
 	return table.Type(spirv.ID(words[pos+1])) // it has a result, so it has the word before that
 }
 
-func (table *Table) sumUp(declared spirv.Type) *Type {
-	t := &Type{Traits: formOf(declared.Op())}
+func (table *Table) sumUp(declared spirv.Type) Type {
+	t := Type{Traits: formOf(declared.Op())}
 	t.Facts[Identity] = uint32(declared.ID)
 	element := table.Type(declared.Element().ID) // nil unless it was declared earlier
 	switch {
@@ -152,11 +146,19 @@ func (table *Table) sumUp(declared spirv.Type) *Type {
 		t.Facts[Pointee], t.Facts[Class] = uint32(pointeeOf(declared)), uint32(declared.StorageClass())
 		t.Narrow = table.narrowIn(t.Pointee(), declared.SampledType(), declared.ImageType()) |
 			table.narrowIn(declared.MemberTypes()...)
+		t.EveryMember = commonType(declared.MemberTypes())
 	}
 	if specialized := t.Has(LongVector|Array) && t.Count() == 0; !specialized {
 		t.Traits |= countTrait(t.Count())
 	}
 	return t
+}
+
+func commonType(types []spirv.ID) spirv.ID {
+	if len(types) == 0 || slices.Min(types) != slices.Max(types) {
+		return 0
+	}
+	return types[0]
 }
 
 func pointeeOf(declared spirv.Type) spirv.ID {

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"cmp"
+
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
@@ -152,27 +154,15 @@ func constructVector(c *rule.Context, in spirv.Instruction, result *trait.Type) 
 }
 
 func replicate(c *rule.Context, in spirv.Instruction) {
-	switch declared := c.Type(in.Type()); {
-	case declared.Op() == grammar.OpTypeTensorARM:
-	case !resultOf(c, in).Has(composites):
+	result, declared := resultOf(c, in), c.Type(in.Type())
+	switch part := cmp.Or(result.Element(), result.EveryMember); {
+	case !result.Has(composites) && declared.Op() != grammar.OpTypeTensorARM:
 		wrongResult(c, resultType, in).Note("it must be %v", composites)
-	case declared.Op() != grammar.OpTypeStruct:
-		needType(c, in, in.Value(), declared.Element().ID, "which the result consists of")
-	default:
-		if member := oddMember(declared, typeOf(c, in.Value()).ID()); member != 0 {
-			needType(c, in, in.Value(), member, "like every member of the result")
-		}
+	case part != 0:
+		needType(c, in, in.Value(), part, "which the result consists of")
+	case len(declared.MemberTypes()) > 0:
+		wrongResult(c, resultType, in).Note("all its members must have one type")
 	}
-}
-
-// oddMember returns the type of a member that does not have some type, or 0.
-func oddMember(structure spirv.Type, typ spirv.ID) spirv.ID {
-	for _, member := range structure.MemberTypes() {
-		if member != typ {
-			return member
-		}
-	}
-	return 0
 }
 
 func extract(c *rule.Context, in spirv.Instruction) {

@@ -39,14 +39,17 @@ func (w *walker) usesValues(in spirv.Instruction) {
 		uses = uses[1:]
 	}
 	for _, use := range uses {
-		if t := w.types.Of(use.ID); (t == nil || t.Has(trait.Void)) && !w.mayUse(in, w.Def(use.ID)) {
+		pos := w.DefPos(use.ID)
+		op := grammar.Op(w.Words[pos])
+		surelyValue := op.HasType() && op != grammar.OpExtInst
+		if pos != 0 && !surelyValue && !w.mayUse(in, w.At(pos)) {
 			shape.NotValue(w.Context, in, use.ID)
 			return
 		}
 	}
 }
 
-// mayUse reports whether an instruction may refer to what gives no value.
+// mayUse reports whether an instruction may refer to what may give no value.
 func (w *walker) mayUse(in, def spirv.Instruction) bool {
 	switch op := def.Op(); {
 	case trait.Declares(op):
