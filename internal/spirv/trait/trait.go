@@ -118,12 +118,15 @@ func (table *Table) Type(id spirv.ID) *Type {
 
 // Of returns the summary of a value's type, or nil if the id is not a value or
 // its type is not a type.
-func (table *Table) Of(value spirv.ID) *Type {
+func (table *Table) Of(value spirv.ID) *Type { return table.Type(table.TypeID(value)) }
+
+// TypeID returns the type of a value, or 0 if the id is not a value.
+func (table *Table) TypeID(value spirv.ID) spirv.ID {
 	pos, words := table.m.DefPos(value), table.m.Words
 	if pos == 0 || !grammar.Op(words[pos]).HasType() {
-		return nil
+		return 0
 	}
-	return table.Type(spirv.ID(words[pos+1])) // it has a result, so it has the word before that
+	return spirv.ID(words[pos+1]) // it has a result, so it has the word before that
 }
 
 func (table *Table) sumUp(declared spirv.Type) Type {

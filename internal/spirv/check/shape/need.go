@@ -15,10 +15,18 @@ type Need struct {
 	linked   uint8
 
 	value, pointer, constant, variable, loose bool
+	// crossed says that even the result's own type might fail a link.
+	crossed bool
 
 	classes []grammar.StorageClass
 	rule    *finding.Rule
 	vuid    string
+}
+
+// admits reports whether a type meets all of a Need but its links, whatever
+// value has it.
+func (n *Need) admits(t *trait.Type) bool {
+	return t != nil && t.Traits&n.excluded == 0 && !n.pointer && !n.constant && !n.variable
 }
 
 // link says that a fact of one type must equal a fact of another.
@@ -73,6 +81,7 @@ func (n Need) Same(other Place, facts ...trait.Fact) Need {
 func (n Need) Match(mine trait.Fact, other Place, theirs trait.Fact) Need {
 	n.links[n.linked] = link{mine, theirs, other}
 	n.linked++
+	n.crossed = n.crossed || other != Result || mine != theirs
 	return n
 }
 

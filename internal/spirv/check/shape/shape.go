@@ -40,11 +40,11 @@ type Row struct {
 	Then func(*rule.Context, spirv.Instruction)
 }
 
-// Ops and Needs keep rows short.
-type (
-	Ops   = []grammar.Op
-	Needs = []Need
-)
+// Ops are the opcodes of a row.
+type Ops = []grammar.Op
+
+// Needs are what the operands of a row need.
+type Needs = []Need
 
 // Register has each row checked wherever one of its opcodes stands.
 func (t *Table) Register(family *rule.Family) {
@@ -64,12 +64,19 @@ func (t *Table) Check(c *rule.Context, in spirv.Instruction, row *Row) bool {
 			return false
 		}
 	}
-	if need := &row.Result; need.value && !s.plainly(need, s.result) && !s.meets(need, t.Result, 0, "") {
+	if need := &row.Result; need.value && !s.resultMeets(need) && !s.meets(need, t.Result, 0, "") {
 		return false
 	}
 	for i, word := range s.operands[:min(len(s.operands), len(row.Operands))] {
-		need, id := &row.Operands[i], spirv.ID(word)
-		if need.value && !s.plainly(need, types.Of(id)) && !s.meetsAt(need, t.Operand, Place(i)) {
+		need := &row.Operands[i]
+		if !need.value {
+			continue
+		}
+		typ := types.TypeID(spirv.ID(word))
+		if s.resultMeets(need) && typ == s.result.ID() {
+			continue // as in most arithmetic, where this saves a third of the time
+		}
+		if !s.plainly(need, types.Type(typ)) && !s.meetsAt(need, t.Operand, Place(i)) {
 			return false
 		}
 	}
@@ -126,10 +133,13 @@ func (s *subject) typeAt(p Place) *trait.Type {
 	return nil
 }
 
+// resultMeets reports whether the result's own type plainly meets a Need.
+func (s *subject) resultMeets(need *Need) bool { return !need.crossed && need.admits(s.result) }
+
 // plainly is the quick test, which nearly all sound code passes. What fails it
 // may still meet the Need.
 func (s *subject) plainly(need *Need, t *trait.Type) bool {
-	if t == nil || t.Traits&need.excluded != 0 || need.pointer || need.constant || need.variable {
+	if !need.admits(t) {
 		return false
 	}
 	for _, l := range need.links[:need.linked] {
@@ -180,7 +190,8 @@ func (s *subject) judge(need *Need, b breach) bool {
 		return s.outside(need, b, t)
 	}
 	for _, l := range need.links[:need.linked] {
-		if other := s.typeAt(l.other); other != nil && !s.agree(judged, other, l) && !s.agreeLoosely(need, judged, other) {
+		other := s.typeAt(l.other)
+		if other != nil && !s.agree(judged, other, l) && !s.agreeLoosely(need, judged, other) {
 			return s.unlike(need, b, t, l)
 		}
 	}

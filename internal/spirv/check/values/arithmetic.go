@@ -15,7 +15,8 @@ const (
 
 var arithmeticRows = []shape.Row{
 	{
-		Ops:      shape.Ops{grammar.OpFAdd, grammar.OpFSub, grammar.OpFMul, grammar.OpFDiv, grammar.OpFNegate, grammar.OpFmaKHR},
+		Ops: shape.Ops{grammar.OpFAdd, grammar.OpFSub, grammar.OpFMul, grammar.OpFDiv, grammar.OpFNegate,
+			grammar.OpFmaKHR},
 		Result:   shape.Is(floats | cooperative),
 		Operands: each(shape.Is(trait.Float).Same(shape.Result, trait.Identity).Loosely()),
 	},
@@ -80,7 +81,8 @@ var arithmeticRows = []shape.Row{
 
 	{
 		Ops: shape.Ops{
-			grammar.OpDPdx, grammar.OpDPdy, grammar.OpFwidth, grammar.OpDPdxFine, grammar.OpDPdyFine, grammar.OpFwidthFine,
+			grammar.OpDPdx, grammar.OpDPdy, grammar.OpFwidth, grammar.OpDPdxFine, grammar.OpDPdyFine,
+			grammar.OpFwidthFine,
 			grammar.OpDPdxCoarse, grammar.OpDPdyCoarse, grammar.OpFwidthCoarse,
 		},
 		Result: shape.Is(floats | trait.Bits32), Operands: allAsResult,
@@ -151,7 +153,8 @@ func packedDot(c *rule.Context, in spirv.Instruction, t *trait.Type) {
 	case t.Width() != 32:
 		wrongOperand(c, operandType, in, in.Vector1()).Note("it must be a vector, or a 32-bit integer that packs one")
 	case !c.Has(grammar.CapabilityDotProductInput4x8BitPacked):
-		wrongOperand(c, operandCapability, in, in.Vector1()).Note("that needs the capability DotProductInput4x8BitPacked")
+		wrongOperand(c, operandCapability, in, in.Vector1()).
+			Note("that needs the capability DotProductInput4x8BitPacked")
 	case !hasFormat:
 		c.Report(operandCount, in.Pos, in.Result()).
 			Say("%v multiplies scalars, but does not say how they are packed", rule.Mention(in)).

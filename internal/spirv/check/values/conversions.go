@@ -50,7 +50,10 @@ var conversionRows = []shape.Row{
 	{Ops: shape.Ops{grammar.OpQuantizeToF16}, Result: shape.Is(floats | trait.Bits32), Operands: allAsResult},
 	{Ops: shape.Ops{grammar.OpBitcast}, Operands: shape.Needs{value}, Then: bitcast},
 
-	{Ops: shape.Ops{grammar.OpConvertPtrToU, grammar.OpConvertUToPtr}, Operands: shape.Needs{value}, Then: addressConversion},
+	{
+		Ops: shape.Ops{grammar.OpConvertPtrToU, grammar.OpConvertUToPtr}, Operands: shape.Needs{value},
+		Then: addressConversion,
+	},
 	{
 		Ops:    shape.Ops{grammar.OpPtrCastToGeneric},
 		Result: genericPointer, Operands: shape.Needs{specificPointer}, Then: genericCast,
@@ -159,7 +162,8 @@ func genericCast(c *rule.Context, in spirv.Instruction) {
 	case to.Pointee() != typeOf(c, in.Pointer()).Pointee():
 		reportConversion(c, pointerConversion, in).Note("both must point to the same type")
 	case in.Op() == grammar.OpGenericCastToPtrExplicit && to.Class() != in.Storage():
-		reportConversion(c, pointerConversion, in).Note("the result must point into %v, as the last operand says", in.Storage())
+		reportConversion(c, pointerConversion, in).
+			Note("the result must point into %v, as the last operand says", in.Storage())
 	}
 }
 

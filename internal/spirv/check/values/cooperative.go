@@ -32,9 +32,18 @@ var cooperativeRows = []shape.Row{
 		Ops: shape.Ops{grammar.OpCooperativeMatrixConvertNV}, Result: matrix,
 		Operands: shape.Needs{matrixOfSame.Same(shape.Result, trait.Count)},
 	},
-	{Ops: shape.Ops{grammar.OpCooperativeMatrixTransposeNV}, Result: matrix, Operands: shape.Needs{matrix}, Then: transpose},
-	{Ops: shape.Ops{grammar.OpCooperativeMatrixReduceNV}, Result: matrix, Operands: shape.Needs{matrixOfSame}, Then: reduce},
-	{Ops: shape.Ops{grammar.OpCooperativeMatrixLengthKHR, grammar.OpCooperativeMatrixLengthNV}, Result: u32, Then: matrixLength},
+	{
+		Ops: shape.Ops{grammar.OpCooperativeMatrixTransposeNV}, Result: matrix, Operands: shape.Needs{matrix},
+		Then: transpose,
+	},
+	{
+		Ops: shape.Ops{grammar.OpCooperativeMatrixReduceNV}, Result: matrix, Operands: shape.Needs{matrixOfSame},
+		Then: reduce,
+	},
+	{
+		Ops: shape.Ops{grammar.OpCooperativeMatrixLengthKHR, grammar.OpCooperativeMatrixLengthNV}, Result: u32,
+		Then: matrixLength,
+	},
 }
 
 // extent is one size of a cooperative matrix, or its scope.
@@ -89,7 +98,11 @@ func multiplyAdd(c *rule.Context, in spirv.Instruction) {
 	a, b, sum, result := c.TypeOf(in.A()), c.TypeOf(in.B()), c.TypeOf(in.C()), c.Type(in.Type())
 	for _, equal := range [...][]extent{
 		{{"the row count of A", a.Rows()}, {"that of C", sum.Rows()}, {"that of the result", result.Rows()}},
-		{{"the column count of B", b.Columns()}, {"that of C", sum.Columns()}, {"that of the result", result.Columns()}},
+		{
+			{
+				"the column count of B", b.Columns()}, {"that of C", sum.Columns()},
+			{"that of the result", result.Columns()},
+		},
 		{{"the column count of A", a.Columns()}, {"the row count of B", b.Rows()}},
 		{
 			{"the scope of A", shape.MatrixScope(a)}, {"that of B", shape.MatrixScope(b)},
@@ -105,7 +118,8 @@ func multiplyAdd(c *rule.Context, in spirv.Instruction) {
 func transpose(c *rule.Context, in spirv.Instruction) {
 	from, to := c.TypeOf(in.Matrix()), c.Type(in.Type())
 	fits := hasUse(c, in, in.Result(), useB) && sameScope(c, in) &&
-		agree(c, in, extent{"the operand's row count", from.Rows()}, extent{"the result's column count", to.Columns()}) &&
+		agree(c, in, extent{"the operand's row count", from.Rows()},
+			extent{"the result's column count", to.Columns()}) &&
 		agree(c, in, extent{"the operand's column count", from.Columns()}, extent{"the result's row count", to.Rows()})
 	if fits && shape.Differ(c, from.Use(), to.Use()) {
 		hasUse(c, in, in.Matrix(), useAccumulator)
@@ -158,7 +172,8 @@ func reducedSize(c *rule.Context, in spirv.Instruction) bool {
 func combiner(c *rule.Context, in spirv.Instruction) {
 	id, component := in.CombineFunc(), resultOf(c, in).Element()
 	signature := c.Type(c.Def(id).FunctionType())
-	if signature.ReturnType() != component || !slices.Equal(signature.ParameterTypes(), []spirv.ID{component, component}) {
+	takesTwo := slices.Equal(signature.ParameterTypes(), []spirv.ID{component, component})
+	if !takesTwo || signature.ReturnType() != component {
 		c.Report(operandType, in.Pos, in.Result(), id).
 			Say("%v cannot combine components with %v", rule.Mention(in), c.ValueName(id)).
 			Note("it must be a function that takes two of %[1]v, and returns one", c.TypeName(component))

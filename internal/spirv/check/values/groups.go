@@ -51,7 +51,10 @@ var groupRows = []shape.Row{
 		Ops:    shape.Ops{grammar.OpGroupNonUniformBroadcast, grammar.OpGroupNonUniformQuadBroadcast},
 		Result: shared, Operands: shape.Needs{value, asResult, unsigned}, Then: broadcast,
 	},
-	{Ops: shape.Ops{grammar.OpGroupNonUniformQuadSwap}, Result: shared, Operands: shape.Needs{value, asResult, fixedUnsigned}},
+	{
+		Ops: shape.Ops{grammar.OpGroupNonUniformQuadSwap}, Result: shared,
+		Operands: shape.Needs{value, asResult, fixedUnsigned},
+	},
 	{
 		Ops:    shape.Ops{grammar.OpGroupNonUniformRotateKHR},
 		Result: shared, Operands: shape.Needs{value, asResult, unsigned, fixedUnsigned}, Then: rotation,
@@ -74,7 +77,8 @@ var groupRows = []shape.Row{
 	reduction(floats, grammar.OpGroupFAdd, grammar.OpGroupFMin, grammar.OpGroupFMax,
 		grammar.OpGroupNonUniformFAdd, grammar.OpGroupNonUniformFMul,
 		grammar.OpGroupNonUniformFMin, grammar.OpGroupNonUniformFMax),
-	reduction(integers, grammar.OpGroupIAdd, grammar.OpGroupUMin, grammar.OpGroupSMin, grammar.OpGroupUMax, grammar.OpGroupSMax,
+	reduction(integers, grammar.OpGroupIAdd, grammar.OpGroupUMin, grammar.OpGroupSMin, grammar.OpGroupUMax,
+		grammar.OpGroupSMax,
 		grammar.OpGroupNonUniformIAdd, grammar.OpGroupNonUniformIMul,
 		grammar.OpGroupNonUniformSMin, grammar.OpGroupNonUniformSMax,
 		grammar.OpGroupNonUniformBitwiseAnd, grammar.OpGroupNonUniformBitwiseOr, grammar.OpGroupNonUniformBitwiseXor),
@@ -85,7 +89,8 @@ var groupRows = []shape.Row{
 	{
 		Ops: shape.Ops{grammar.OpGroupAsyncCopy}, Result: event, Then: asyncCopy,
 		Operands: shape.Needs{
-			value, shape.PointerTo(shape.Is(numbers), grammar.StorageClassWorkgroup, grammar.StorageClassCrossWorkgroup),
+			value, shape.PointerTo(shape.Is(numbers), grammar.StorageClassWorkgroup,
+				grammar.StorageClassCrossWorkgroup),
 			shape.PointerTo(value.Match(trait.Identity, shape.Second, trait.Pointee)), value, value, event,
 		},
 	},

@@ -30,7 +30,8 @@ var bitRows = []shape.Row{
 		Operands: shape.Needs{asResult, asResult, integer, integer},
 	},
 	{
-		Ops: shape.Ops{grammar.OpBitFieldSExtract, grammar.OpBitFieldUExtract, grammar.OpBitReverse}, Result: shape.Is(integers),
+		Ops:      shape.Ops{grammar.OpBitFieldSExtract, grammar.OpBitFieldUExtract, grammar.OpBitReverse},
+		Result:   shape.Is(integers),
 		Operands: shape.Needs{asResult, integer, integer}, Then: baseWidth,
 	},
 	{
@@ -47,7 +48,10 @@ func baseWidth(c *rule.Context, in spirv.Instruction) {
 }
 
 var logicRows = []shape.Row{
-	{Ops: shape.Ops{grammar.OpAny, grammar.OpAll}, Result: boolean, Operands: shape.Needs{shape.Is(trait.Bool | trait.Vector)}},
+	{
+		Ops: shape.Ops{grammar.OpAny, grammar.OpAll}, Result: boolean,
+		Operands: shape.Needs{shape.Is(trait.Bool | trait.Vector)},
+	},
 	{
 		Ops: shape.Ops{
 			grammar.OpIsNan, grammar.OpIsInf, grammar.OpIsFinite, grammar.OpIsNormal, grammar.OpSignBitSet,
@@ -70,7 +74,8 @@ var logicRows = []shape.Row{
 	},
 	{
 		Ops: shape.Ops{
-			grammar.OpLogicalEqual, grammar.OpLogicalNotEqual, grammar.OpLogicalOr, grammar.OpLogicalAnd, grammar.OpLogicalNot,
+			grammar.OpLogicalEqual, grammar.OpLogicalNotEqual, grammar.OpLogicalOr, grammar.OpLogicalAnd,
+			grammar.OpLogicalNot,
 		},
 		Result: shape.Is(bools), Operands: allAsResult,
 	},
@@ -106,6 +111,6 @@ func selection(c *rule.Context, in spirv.Instruction) {
 			Note("the condition must be a bool, or one for each component of a vector")
 	case !choosesWhole:
 		wrongOperand(c, operandCapability, in, in.Condition()).
-			Note("before SPIR-V 1.4 the condition must have as many components as the result, %v", c.TypeName(in.Type()))
+			Note("before SPIR-V 1.4 it must have as many components as the result, %v", c.TypeName(in.Type()))
 	}
 }

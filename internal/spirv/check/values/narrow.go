@@ -28,7 +28,9 @@ var narrowKinds = [...]struct {
 	narrow     trait.Set
 	capability grammar.Capability
 }{
-	{trait.Bits8, grammar.CapabilityInt8}, {trait.Bits16, grammar.CapabilityInt16}, {trait.IEEEFloat, grammar.CapabilityFloat16},
+	{trait.Bits8, grammar.CapabilityInt8},
+	{trait.Bits16, grammar.CapabilityInt16},
+	{trait.IEEEFloat, grammar.CapabilityFloat16},
 }
 
 // storageOnly returns the narrow types that a module has, but may not compute with.
@@ -94,7 +96,8 @@ func (w *walker) encodedFloats(in spirv.Instruction) {
 		if t := resultOf(w.Context, in); isEncoded(t) && t.Has(trait.Matrix) == (op == grammar.OpMatrixTimesMatrix) {
 			wrongResult(w.Context, floatEncoding, in).Note(note)
 		}
-	case op == grammar.OpGroupNonUniformAllEqual, op == grammar.OpAtomicStore && typeOf(w.Context, in.Value()).Has(trait.Vector):
+	case op == grammar.OpGroupNonUniformAllEqual,
+		op == grammar.OpAtomicStore && typeOf(w.Context, in.Value()).Has(trait.Vector):
 		operand = in.Value()
 	case op.Class() == grammar.ClassRelationalAndLogical && op != grammar.OpSelect:
 		operand = max(in.X(), in.Operand1())
@@ -106,8 +109,10 @@ func (w *walker) encodedFloats(in spirv.Instruction) {
 
 func givesOnlyIEEE(op grammar.Op) bool {
 	switch op {
-	case grammar.OpExtInst, grammar.OpFAdd, grammar.OpFSub, grammar.OpFMul, grammar.OpFDiv, grammar.OpFRem, grammar.OpFMod, grammar.OpFNegate, grammar.OpMatrixTimesMatrix,
-		grammar.OpAtomicLoad, grammar.OpAtomicExchange, grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT, grammar.OpAtomicFMaxEXT,
+	case grammar.OpExtInst, grammar.OpFAdd, grammar.OpFSub, grammar.OpFMul, grammar.OpFDiv, grammar.OpFRem,
+		grammar.OpFMod, grammar.OpFNegate, grammar.OpMatrixTimesMatrix,
+		grammar.OpAtomicLoad, grammar.OpAtomicExchange, grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT,
+		grammar.OpAtomicFMaxEXT,
 		grammar.OpGroupNonUniformBroadcast, grammar.OpGroupNonUniformBroadcastFirst, grammar.OpGroupNonUniformRotateKHR,
 		grammar.OpGroupNonUniformShuffle, grammar.OpGroupNonUniformShuffleXor,
 		grammar.OpGroupNonUniformShuffleUp, grammar.OpGroupNonUniformShuffleDown,

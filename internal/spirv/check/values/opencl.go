@@ -43,9 +43,18 @@ var openCLRows = []extendedRow{
 			native_divide native_powr native_recip native_sqrt native_rsqrt`,
 		result: clFloats, operands: allAsResult,
 	},
-	{names: "fract modf sincos", result: clFloats, operands: shape.Needs{asResult, shape.PointerTo(asResult, writable...)}},
-	{names: "frexp lgamma_r", result: clFloats, operands: shape.Needs{asResult, shape.PointerTo(exponents, writable...)}},
-	{names: "remquo", result: clFloats, operands: shape.Needs{asResult, asResult, shape.PointerTo(exponents, writable...)}},
+	{
+		names: "fract modf sincos", result: clFloats,
+		operands: shape.Needs{asResult, shape.PointerTo(asResult, writable...)},
+	},
+	{
+		names: "frexp lgamma_r", result: clFloats,
+		operands: shape.Needs{asResult, shape.PointerTo(exponents, writable...)},
+	},
+	{
+		names: "remquo", result: clFloats, operands: shape.Needs{asResult, asResult,
+			shape.PointerTo(exponents, writable...)},
+	},
 	{names: "ldexp pown rootn", result: clFloats, operands: shape.Needs{asResult, exponents}},
 	{names: "ilogb", result: shape.Is(integers | trait.Bits32 | clCounts), operands: shape.Needs{sameCount(floats)}},
 	{names: "nan", result: clFloats, operands: shape.Needs{sameSize(integers)}},
@@ -56,7 +65,10 @@ var openCLRows = []extendedRow{
 			clz ctz popcount rotate`,
 		result: shape.Is(integers | clCounts), operands: allAsResult,
 	},
-	{names: "s_mul24 u_mul24 s_mad24 u_mad24", result: shape.Is(integers | trait.Bits32 | clCounts), operands: allAsResult},
+	{
+		names: "s_mul24 u_mul24 s_mad24 u_mad24", result: shape.Is(integers | trait.Bits32 | clCounts),
+		operands: allAsResult,
+	},
 	{
 		names:    "s_upsample u_upsample",
 		result:   shape.Is(integers | trait.Bits16 | trait.Bits32 | trait.Bits64 | clCounts),
@@ -72,7 +84,10 @@ var openCLRows = []extendedRow{
 
 	{names: "bitselect", result: clNumbers, operands: allAsResult},
 	{names: "select", result: clNumbers, operands: shape.Needs{asResult, asResult, sameSize(integers)}},
-	{names: "shuffle", result: shape.Is(evenVectors), operands: shape.Needs{sameComponent(evenVectors), sameSize(integers)}},
+	{
+		names: "shuffle", result: shape.Is(evenVectors),
+		operands: shape.Needs{sameComponent(evenVectors), sameSize(integers)},
+	},
 	{
 		names: "shuffle2", result: shape.Is(evenVectors),
 		operands: shape.Needs{sameComponent(evenVectors), shape.As(shape.First), sameSize(integers)},
@@ -86,7 +101,10 @@ var openCLRows = []extendedRow{
 		names: "vload_halfn vloada_halfn", result: shape.Is(floatVector | clCounts), then: vectorLoad,
 		operands: shape.Needs{value, shape.PointerTo(half, readable...)},
 	},
-	{names: "vload_half", result: float, operands: shape.Needs{value, shape.PointerTo(half, readable...)}, then: offset},
+	{
+		names: "vload_half", result: float, operands: shape.Needs{value, shape.PointerTo(half, readable...)},
+		then: offset,
+	},
 	store("vstoren", clVectors, value.Match(trait.Identity, shape.First, trait.Component)),
 	store("vstore_half vstore_half_r", wideFloat|trait.Scalar, half),
 	store("vstore_halfn vstore_halfn_r vstorea_halfn vstorea_halfn_r", wideFloat|trait.Vector|clCounts, half),
@@ -114,7 +132,8 @@ func prefetch(c *rule.Context, in spirv.Instruction) {
 }
 
 func needKernelSize(c *rule.Context, in spirv.Instruction, role, operand string) bool {
-	if c.MemoryPos == 0 || c.Addresses(grammar.AddressingModelPhysical32) || c.Addresses(grammar.AddressingModelPhysical64) {
+	isPhysical := c.Addresses(grammar.AddressingModelPhysical32) || c.Addresses(grammar.AddressingModelPhysical64)
+	if isPhysical || c.MemoryPos == 0 {
 		return needSize(c, in, role, c.ExtOperand(in, operand))
 	}
 	c.Report(operandCapability, in.Pos, in.Result()).

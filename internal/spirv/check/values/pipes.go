@@ -20,12 +20,14 @@ var (
 // The two integers that end most rows are a packet's size and alignment.
 var pipeRows = slices.Concat(
 	readAndWrite(grammar.OpReadPipe, grammar.OpWritePipe, i32, pipe, packet, i32, i32),
-	readAndWrite(grammar.OpReservedReadPipe, grammar.OpReservedWritePipe, i32, pipe, reservation, i32, packet, i32, i32),
+	readAndWrite(grammar.OpReservedReadPipe, grammar.OpReservedWritePipe, i32, pipe, reservation, i32, packet, i32,
+		i32),
 	readAndWrite(grammar.OpReserveReadPipePackets, grammar.OpReserveWritePipePackets, reservation, pipe, i32, i32, i32),
 	readAndWrite(grammar.OpGroupReserveReadPipePackets, grammar.OpGroupReserveWritePipePackets,
 		reservation, value, pipe, i32, i32, i32),
 	readAndWrite(grammar.OpCommitReadPipe, grammar.OpCommitWritePipe, skip, pipe, reservation, i32, i32),
-	readAndWrite(grammar.OpGroupCommitReadPipe, grammar.OpGroupCommitWritePipe, skip, value, pipe, reservation, i32, i32),
+	readAndWrite(grammar.OpGroupCommitReadPipe, grammar.OpGroupCommitWritePipe, skip, value, pipe, reservation, i32,
+		i32),
 	[]shape.Row{
 		{
 			Ops: shape.Ops{grammar.OpGetNumPipePackets, grammar.OpGetMaxPipePackets}, Result: i32,

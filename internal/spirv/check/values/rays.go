@@ -43,10 +43,14 @@ var rayRows = []shape.Row{
 		},
 	},
 
-	{Ops: shape.Ops{grammar.OpRayQueryInitializeKHR}, Operands: slices.Concat(shape.Needs{query, scene, i32, i32}, ray)},
+	{
+		Ops:      shape.Ops{grammar.OpRayQueryInitializeKHR},
+		Operands: slices.Concat(shape.Needs{query, scene, i32, i32}, ray),
+	},
 	{
 		Ops: shape.Ops{
-			grammar.OpRayQueryTerminateKHR, grammar.OpRayQueryConfirmIntersectionKHR, grammar.OpRayQueryGenerateIntersectionKHR,
+			grammar.OpRayQueryTerminateKHR, grammar.OpRayQueryConfirmIntersectionKHR,
+			grammar.OpRayQueryGenerateIntersectionKHR,
 		},
 		Operands: shape.Needs{query, f32},
 	},
@@ -65,7 +69,8 @@ var rayRows = []shape.Row{
 	ofVec3(askQuery(triangle, grammar.OpRayQueryGetIntersectionTriangleVertexPositionsKHR)),
 
 	askHit(boolean, grammar.OpHitObjectIsEmptyEXT, grammar.OpHitObjectIsHitEXT, grammar.OpHitObjectIsMissEXT),
-	askHit(f32, grammar.OpHitObjectGetCurrentTimeEXT, grammar.OpHitObjectGetRayTMinEXT, grammar.OpHitObjectGetRayTMaxEXT),
+	askHit(f32, grammar.OpHitObjectGetCurrentTimeEXT, grammar.OpHitObjectGetRayTMinEXT,
+		grammar.OpHitObjectGetRayTMaxEXT),
 	askHit(i32, grammar.OpHitObjectGetHitKindEXT, grammar.OpHitObjectGetRayFlagsEXT,
 		grammar.OpHitObjectGetPrimitiveIndexEXT, grammar.OpHitObjectGetGeometryIndexEXT,
 		grammar.OpHitObjectGetInstanceIdEXT, grammar.OpHitObjectGetInstanceCustomIndexEXT,
@@ -123,7 +128,8 @@ func hinted(ops shape.Ops, runs ...shape.Needs) shape.Row {
 
 func wholeHint(c *rule.Context, in spirv.Instruction) {
 	if in.Hint() != 0 && in.Bits() == 0 {
-		c.Report(operandCount, in.Pos, in.Hint()).Say("%v has a hint, but does not say how many bits of it count", in.Op()).
+		c.Report(operandCount, in.Pos, in.Hint()).
+			Say("%v has a hint, but does not say how many bits of it count", in.Op()).
 			Note("give both Hint and Bits, or neither")
 	}
 }

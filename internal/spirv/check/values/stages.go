@@ -10,7 +10,10 @@ import (
 // stageRows are for instructions that speak to the pipeline or to the device.
 // Package stage knows where each can run.
 var stageRows = []shape.Row{
-	{Ops: shape.Ops{grammar.OpEmitStreamVertex, grammar.OpEndStreamPrimitive}, Operands: shape.Needs{integer.Constant()}},
+	{
+		Ops:      shape.Ops{grammar.OpEmitStreamVertex, grammar.OpEndStreamPrimitive},
+		Operands: shape.Needs{integer.Constant()},
+	},
 	{
 		Ops:      shape.Ops{grammar.OpEmitMeshTasksEXT, grammar.OpSetMeshOutputsEXT},
 		Operands: shape.Needs{u32, u32, u32, variableIn(grammar.StorageClassTaskPayloadWorkgroupEXT)},

@@ -27,7 +27,8 @@ func (w *walker) resultNotType(in spirv.Instruction) {
 // usesValues checks the operands of an instruction that has no row.
 func (w *walker) usesValues(in spirv.Instruction) {
 	switch in.Op().Class() {
-	case grammar.ClassDebug, grammar.ClassAnnotation, grammar.ClassModeSetting, grammar.ClassTypeDeclaration, grammar.ClassControlFlow, grammar.ClassFunction:
+	case grammar.ClassDebug, grammar.ClassAnnotation, grammar.ClassModeSetting, grammar.ClassTypeDeclaration,
+		grammar.ClassControlFlow, grammar.ClassFunction:
 		return // they name types and labels, and other families know where
 	case grammar.ClassExtension:
 		if set := w.setOf(in); set.IsDebugInfo() || set.IsNonSemantic() {
@@ -63,10 +64,12 @@ func (w *walker) mayUse(in, def spirv.Instruction) bool {
 // takesType reports whether an instruction has a type among its operands.
 func takesType(op grammar.Op) bool {
 	switch op {
-	case grammar.OpSizeOf, grammar.OpConstantSizeOfEXT, grammar.OpCooperativeMatrixLengthNV, grammar.OpAbortKHR, grammar.OpAsmINTEL,
+	case grammar.OpSizeOf, grammar.OpConstantSizeOfEXT, grammar.OpCooperativeMatrixLengthNV, grammar.OpAbortKHR,
+		grammar.OpAsmINTEL,
 		grammar.OpUntypedVariableKHR, grammar.OpUntypedAccessChainKHR, grammar.OpUntypedInBoundsAccessChainKHR,
 		grammar.OpUntypedPtrAccessChainKHR, grammar.OpUntypedInBoundsPtrAccessChainKHR, grammar.OpUntypedArrayLengthKHR,
-		grammar.OpBufferPointerEXT, grammar.OpUntypedImageTexelPointerEXT, grammar.OpTypeForwardPointer, grammar.OpTypeStructContinuedINTEL,
+		grammar.OpBufferPointerEXT, grammar.OpUntypedImageTexelPointerEXT, grammar.OpTypeForwardPointer,
+		grammar.OpTypeStructContinuedINTEL,
 		grammar.OpMemberDecorateIdEXT:
 		return true
 	}

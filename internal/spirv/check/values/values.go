@@ -128,7 +128,8 @@ func (w *walker) rowOf(op grammar.Op) *shape.Row {
 func unwrap(in spirv.Instruction) spirv.Instruction {
 	const opcodeWord = 3
 	op := grammar.Op(in.Opcode())
-	if uint32(op) != in.Opcode() || !op.HasType() || op.Class() == grammar.ClassConstantCreation || op == grammar.OpExtInst {
+	computes := op.HasType() && op.Class() != grammar.ClassConstantCreation && op != grammar.OpExtInst
+	if uint32(op) != in.Opcode() || !computes {
 		return in
 	}
 	words := slices.Concat(in.Words[:opcodeWord], in.From(opcodeWord+1))

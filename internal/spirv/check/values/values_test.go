@@ -82,7 +82,10 @@ func TestArithmetic(t *testing.T) {
 		{Name: "specialized", Text: shader("%r = OpSpecConstantOp %uint IAdd %u2 %u3", "")},
 		{Name: "specialized float", Text: shader("%r = OpSpecConstantOp %uint IAdd %u2 %f", ""), Rules: "operand-type"},
 		{Name: "carry", Text: shader("%two = OpTypeStruct %uint %uint", "%r = OpIAddCarry %two %u2 %u3")},
-		{Name: "half a carry", Text: shader("%one = OpTypeStruct %uint", "%r = OpIAddCarry %one %u2 %u3"), Rules: "result-type"},
+		{
+			Name: "half a carry", Text: shader("%one = OpTypeStruct %uint", "%r = OpIAddCarry %one %u2 %u3"),
+			Rules: "result-type",
+		},
 		{Name: "packed", Text: shaderWith(dot, "", "%r = OpUDot %uint %u2 %u3 PackedVectorFormat4x8Bit")},
 		{Name: "packed somehow", Text: shaderWith(dot, "", "%r = OpUDot %uint %u2 %u3"), Rules: "operand-count"},
 		{Name: "64 bits counted", Text: count},
@@ -131,8 +134,14 @@ func TestConversions(t *testing.T) {
 		{Name: "same bits", Text: shader("", "%r = OpBitcast %vec2 %long")},
 		{Name: "same width", Text: shader("", "%r = OpUConvert %uint %u2"), Rules: "conversion-size"},
 		{Name: "generic", Text: kernel(pointers, variable+"%r = OpPtrCastToGeneric %generic %p")},
-		{Name: "generic of another", Text: kernel(pointers, variable+"%r = OpPtrCastToGeneric %other %p"), Rules: "pointer-conversion"},
-		{Name: "pointer to floats", Text: kernel(pointers, variable+"%r = OpBitcast %vec2 %p"), Rules: "pointer-conversion"},
+		{
+			Name: "generic of another", Text: kernel(pointers, variable+"%r = OpPtrCastToGeneric %other %p"),
+			Rules: "pointer-conversion",
+		},
+		{
+			Name: "pointer to floats", Text: kernel(pointers, variable+"%r = OpBitcast %vec2 %p"),
+			Rules: "pointer-conversion",
+		},
 		{Name: "half stored", Text: shaderWith(storage, half, "%h = OpFConvert %half %f; %r = OpFConvert %float %h")},
 		{Name: "half added", Text: shaderWith(storage, half, halfSums), Rules: "storage-only-type", Says: "Float16"},
 		{Name: "half allowed", Text: shaderWith("OpCapability Float16", half, halfSums)},
@@ -145,17 +154,27 @@ func TestGroupsAndRays(t *testing.T) {
 		sum       = "%r = OpGroupNonUniformFAdd %float %u3 ClusteredReduce %f"
 		rays      = `OpCapability RayQueryKHR; OpExtension "SPV_KHR_ray_query"`
 		query     = "%query = OpTypeRayQueryKHR; %pointer = OpTypePointer Function %query"
-		ask       = "%q = OpVariable %pointer Function; %n = OpIAdd %uint %u0 %u0; %r = OpRayQueryGetIntersectionTKHR %float "
-		pipe      = "%pipe = OpTypePipe WriteOnly; %id = OpTypeReserveId; %p = OpUndef %pipe"
+		ask       = `%q = OpVariable %pointer Function; %n = OpIAdd %uint %u0 %u0
+			%r = OpRayQueryGetIntersectionTKHR %float `
+		pipe = "%pipe = OpTypePipe WriteOnly; %id = OpTypeReserveId; %p = OpUndef %pipe"
 	)
 	checktest.Run(t, cases{
 		{Name: "clusters", Text: shaderWith(clustered, "", sum+" %u2")},
 		{Name: "clusters of no size", Text: shaderWith(clustered, "", sum), Rules: "operand-count"},
 		{Name: "query", Text: shaderWith(rays, query, ask+"%q %u0")},
-		{Name: "no query", Text: shaderWith(rays, query, ask+"%u0 %u0"), Rules: "operand-type", Says: "point to a ray query"},
-		{Name: "computed intersection", Text: shaderWith(rays, query, ask+"%q %n"), Rules: "operand-type", Says: "a constant"},
+		{
+			Name: "no query", Text: shaderWith(rays, query, ask+"%u0 %u0"), Rules: "operand-type",
+			Says: "point to a ray query",
+		},
+		{
+			Name: "computed intersection", Text: shaderWith(rays, query, ask+"%q %n"), Rules: "operand-type",
+			Says: "a constant",
+		},
 		{Name: "pipe", Text: kernel(pipe, "%r = OpReserveWritePipePackets %id %p %u2 %u2 %u2")},
-		{Name: "pipe's other end", Text: kernel(pipe, "%r = OpReserveReadPipePackets %id %p %u2 %u2 %u2"), Rules: "operand-type"},
+		{
+			Name: "pipe's other end", Text: kernel(pipe, "%r = OpReserveReadPipePackets %id %p %u2 %u2 %u2"),
+			Rules: "operand-type",
+		},
 	})
 }
 
