@@ -19,7 +19,7 @@ func (a *app) rootCommand() *cobra.Command {
 	info.long = `binspect shows the structure of two compiler formats, TFRT's BEF and SPIR-V,
 as the runtime and the validator see it, and on broken files too.
 
-A FILE is a module (binary, gzipped, in a C header or as a hex dump), a
+A FILE is a module (binary, gzipped, in a C header, a hex dump or base64), a
 directory to search, or - for standard input. Without a command, binspect
 runs info.
 

@@ -81,7 +81,7 @@ func flatten(rows []sizeRow, items []*Item, depth int) []sizeRow {
 func writeName(t *doc.Text, r *sizeRow) {
 	switch {
 	case r.Function.Present:
-		t.Add(doc.Name, r.Name)
+		t.Add(doc.Name, prose.Demangle(r.Name))
 	case r.Name == Unclaimed.String():
 		t.Add(kinds[Unclaimed].style, r.Name)
 	case r.Name == Undecoded.String():

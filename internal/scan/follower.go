@@ -77,6 +77,9 @@ func (f *follower) record(op grammar.Op, w words) {
 	case grammar.OpEntryPoint:
 		f.entryPoints = append(f.entryPoints, EntryPoint{w.text(3), grammar.ExecutionModel(w.at(1)).String(), w.at(2)})
 		f.want(w.at(2))
+	case grammar.OpConditionalEntryPointINTEL: // its condition comes first
+		f.entryPoints = append(f.entryPoints, EntryPoint{w.text(4), grammar.ExecutionModel(w.at(2)).String(), w.at(3)})
+		f.want(w.at(3))
 	case grammar.OpGraphEntryPointARM:
 		f.entryPoints = append(f.entryPoints, EntryPoint{w.text(2), "GraphARM", w.at(1)})
 		f.want(w.at(1))

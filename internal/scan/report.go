@@ -2,6 +2,7 @@ package scan
 
 import (
 	"github.com/binspect/binspect/internal/input"
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -26,7 +27,7 @@ func (r *Report) View(p doc.Page) {
 		doc.Offset("offset", func(m *Module) int { return int(m.Offset) }),
 		doc.Int("size", func(m *Module) int { return int(m.Size) }),
 		doc.Words("format", doc.Type, func(m *Module) string { return m.Format.Name() }),
-		doc.Words("symbol", doc.Name, func(m *Module) string { return m.Symbol.Value }),
+		doc.Words("symbol", doc.Name, func(m *Module) string { return prose.Demangle(m.Symbol.Value) }),
 		doc.Cell("entry points", writeEntryPoints),
 		doc.Path("written to", doc.Plain, func(m *Module) string { return m.Path }),
 	}.Table(doc.ListOf(r.Modules)))

@@ -52,7 +52,7 @@ func FunctionNamedBy(in spirv.Instruction) spirv.ID {
 	if in.Op() == grammar.OpFunctionCall {
 		return in.Callee()
 	}
-	return in.EntryPoint()
+	return in.Unconditional().EntryPoint()
 }
 
 // Miscounted reports whether the fit of an instruction shows that its word
