@@ -45,6 +45,7 @@ type app struct {
 	expandsWildcards bool // the shell does not, as on Windows
 
 	flags   sharedFlags
+	spec    run.Specialization
 	command *cobra.Command // the one that runs
 	format  run.Format     // chosen from the flags before it runs
 	status  run.Status

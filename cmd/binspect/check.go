@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/binspect/binspect/internal/finding"
@@ -12,17 +10,11 @@ import (
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
-// checkFlags are the flags of check.
-type checkFlags struct {
-	job.Check
-	rules   bool
-	explain string
-}
-
 func init() { rootMenu.add(20, (*app).checkCommand) }
 
 func (a *app) checkCommand() *cobra.Command {
-	var c checkFlags
+	var c job.Check
+	rules := ruleFlags{book: job.Rules}
 	cmd := a.build(command{
 		use:   "check [FILE...]",
 		short: "Find every fault, and say what would be legal instead",
@@ -43,49 +35,15 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
   binspect check --explain construct-bad-exit`,
 		formats: []run.Format{run.SARIF},
 		reports: []doc.Report{&finding.Report{}, &finding.Listing{}},
-		run:     func(args []string) error { return c.checkOrList(a, args) },
+		run: func(args []string) error {
+			return rules.judgeOrList(a, args, func() (run.Status, error) { return c.Run(a.runner(), args) })
+		},
 	})
 	flags := cmd.Flags()
-	flags.BoolVar(&c.Strict, "strict", false, "exit 1 for warnings too")
-	flags.StringSliceVar(&c.Ignore, "ignore", nil, "leave out the findings of a `RULE` (repeatable)")
-	flags.BoolVar(&c.Full, "full", false, "show every repeat of a rule, not the first 10")
-	flags.BoolVar(&c.rules, "rules", false, "list the rules")
-	flags.StringVar(&c.explain, "explain", "", "explain one `RULE`")
+	rules.add(cmd, &c.Judging)
 	c.Target = target.For(target.Universal)
 	addTargetEnvFlag(cmd, &c.Target.Env)
 	flags.AddGoFlagSet(c.Target.Flags())
 	cmd.PreRun = func(*cobra.Command, []string) { c.EnvChosen = flags.Changed("target-env") }
-	completeWith(cmd, "ignore", job.RuleNames)
-	completeWith(cmd, "explain", job.RuleNames)
 	return cmd
-}
-
-func (c *checkFlags) checkOrList(a *app, args []string) error {
-	for _, name := range c.Ignore {
-		if _, err := job.RulesNamed(name); err != nil {
-			return err
-		}
-	}
-	listing := c.rules || c.explain != ""
-	switch {
-	case listing && len(args) > 0, listing && a.format == run.SARIF:
-		return usageError{errors.New("--rules and --explain take no FILE, and write no SARIF")}
-	case listing:
-		return c.listRules(a)
-	case len(args) == 0:
-		return usageError{errors.New("missing FILE")}
-	}
-	return a.finish(c.Run(a.runner(), args))
-}
-
-func (c *checkFlags) listRules(a *app) error {
-	report := &finding.Listing{Rules: job.Rules()}
-	if c.explain != "" {
-		rules, err := job.RulesNamed(c.explain)
-		if err != nil {
-			return err
-		}
-		report = &finding.Listing{Rules: rules, Explain: true}
-	}
-	return a.finish(a.runner().Print(nil, func(s *run.Stream) { s.Print(&run.Result{Report: report}) }))
 }

@@ -24,6 +24,7 @@ var (
 		"check --target-env vulkan1.3", "spirv cfg", "spirv functions", "spirv dom", "spirv dom --post --structural",
 		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
 		"spirv block - 22", "diff -f * SAMPLE",
+		"spirv reflect", "spirv pipeline", "spirv pipeline --ignore stage-set SAMPLE",
 		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}
 	viewsOfBEF = []string{

@@ -12,7 +12,11 @@ import (
 
 func init() { rootMenu.add(10, (*app).infoCommand) }
 
-func (a *app) infoCommand() *cobra.Command { return a.build(a.info()) }
+func (a *app) infoCommand() *cobra.Command {
+	cmd := a.build(a.info())
+	a.addSpecFlag(cmd)
+	return cmd
+}
 
 // info is also what binspect does without a command.
 func (a *app) info() command {
@@ -27,11 +31,16 @@ sections, and its functions. Several files get one row each.`,
 		reports: []doc.Report{&spirvreport.Info{}, &befreport.Info{}},
 		run: func(args []string) error {
 			if run.Several(args) && a.format.ForPeople() {
-				return a.inspect(args, job.Inventory())
+				inventory := job.Inventory()
+				inventory.Spec = &a.spec
+				return a.inspect(args, inventory)
 			}
 			return a.inspect(args, run.Job{
-				SPIRV: func(s *run.Subject) (doc.Report, error) { return spirvreport.NewInfo(s.SPIRV.Module), nil },
-				BEF:   func(s *run.Subject) (doc.Report, error) { return befreport.NewInfo(s.BEF), nil },
+				Spec: &a.spec,
+				SPIRV: func(s *run.Subject) (doc.Report, error) {
+					return spirvreport.NewInfo(s.SPIRV.Module, s.Constants()), nil
+				},
+				BEF: func(s *run.Subject) (doc.Report, error) { return befreport.NewInfo(s.BEF), nil },
 			})
 		},
 	}

@@ -32,6 +32,7 @@ found, a change, a limit passed), and 2 when it could not be finished.`
   binspect info --json *.spv | jq .size`
 
 	root := a.build(info)
+	a.addSpecFlag(root)
 	root.Args = commandOrFiles
 	root.Version = buildInfo().String()
 	root.SetVersionTemplate("{{.Version}}\n")

@@ -104,7 +104,7 @@ func TestInterfaceOnlyGrows(t *testing.T) {
 			}
 		})
 	})
-	for _, rule := range job.Rules() {
+	for _, rule := range slices.Concat(job.Rules(), job.PipelineRules()) {
 		current = append(current, fmt.Sprintf("rule %s %s %s", rule.AppliesTo, rule.Name, rule.Severity))
 	}
 	slices.Sort(current)

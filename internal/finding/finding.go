@@ -42,6 +42,7 @@ type Finding struct {
 	Rule         string                `json:"rule" doc:"The name of the rule."`
 	Severity     Severity              `json:"severity" doc:"error or warning."`
 	Message      string                `json:"message" doc:"What is wrong, in one line."`
+	File         string                `json:"file,omitzero" doc:"The file that it is in, in a report of several."`
 	Offset       int                   `json:"offset" doc:"The file offset of the faulty record."`
 	Function     doc.Maybe[uint32]     `json:"function" doc:"The SPIR-V id or BEF index of the function."`
 	FunctionName doc.Maybe[string]     `json:"function_name"`

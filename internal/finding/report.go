@@ -49,6 +49,12 @@ func NewReport(found []Fault, options Options) *Report {
 	return r
 }
 
+// Judged is a Report, or a larger report that embeds one.
+type Judged interface{ Judgment() *Report }
+
+// Judgment implements Judged.
+func (r *Report) Judgment() *Report { return r }
+
 // Sigil returns what stands before the number of a function in this file.
 func (r *Report) Sigil() string { return r.options.Sigil }
 
@@ -81,7 +87,7 @@ func (r *Report) View(p doc.Page) {
 
 func (r *Report) finding(p doc.Page, f Finding) {
 	p.Heading().Add(styleOf(f.Severity), string(f.Severity)+"["+f.Rule+"]").Plain(": ").Plain(f.Message)
-	place := p.Line().Plain("  ").Plain(r.options.Origin).Plain(" at ")
+	place := p.Line().Plain("  ").Plain(cmp.Or(f.File, r.options.Origin)).Plain(" at ")
 	from := len(place.Buf)
 	place.Offset(f.Offset).Paint(doc.Number, from)
 	if f.Function.Present {

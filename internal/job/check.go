@@ -16,11 +16,21 @@ import (
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
+// Judging says which findings count, and how they are shown.
+type Judging struct {
+	Strict bool     // a warning makes the answer no too
+	Full   bool     // every repeat of a rule is shown
+	Ignore []string // the names of rules to leave out
+}
+
+// fails reports whether some findings make the answer no.
+func (j Judging) fails(r *finding.Report) bool {
+	return r.ErrorCount > 0 || j.Strict && r.WarningCount > 0
+}
+
 // Check finds the faults of modules. The answer is no if any is an error.
 type Check struct {
-	Strict    bool     // a warning makes the answer no too
-	Full      bool     // every repeat of a rule is shown
-	Ignore    []string // the names of rules to leave out
+	Judging
 	Target    target.Options
 	EnvChosen bool // or else a shader gets a hint to choose one
 }
@@ -88,8 +98,7 @@ func (c checker) judge(r *run.Result, faults []finding.Fault) *finding.Report {
 	report := finding.NewReport(faults, finding.Options{
 		Origin: r.Origin(), Sigil: sigil, Ignore: c.Ignore, Full: c.Full, Quiet: c.several,
 	})
-	failsOnWarnings := c.Strict && report.WarningCount > 0
-	r.No = report.ErrorCount > 0 || failsOnWarnings
+	r.No = c.fails(report)
 	r.Notes = nil // the findings say the same
 	return report
 }

@@ -24,24 +24,27 @@ func Rules() []finding.ListedRule {
 	return all
 }
 
-// RuleNames returns the names of the rules, sorted and each once.
-func RuleNames() []string {
+// A RuleBook returns the rules of a command.
+type RuleBook func() []finding.ListedRule
+
+// Names returns the names of the rules, sorted and each once.
+func (b RuleBook) Names() []string {
 	var names []string
-	for _, rule := range Rules() {
+	for _, rule := range b() {
 		names = append(names, rule.Name)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// RulesNamed returns the rules that have a name: at most one for each format.
-func RulesNamed(name string) ([]finding.ListedRule, error) {
-	rules := slices.DeleteFunc(Rules(), func(r finding.ListedRule) bool { return r.Name != name })
+// Named returns the rules that have a name: at most one for each format.
+func (b RuleBook) Named(name, command string) ([]finding.ListedRule, error) {
+	rules := slices.DeleteFunc(b(), func(r finding.ListedRule) bool { return r.Name != name })
 	if len(rules) > 0 {
 		return rules, nil
 	}
-	if near := pick.Near(name, RuleNames()); len(near) > 0 {
+	if near := pick.Near(name, b.Names()); len(near) > 0 {
 		return nil, fmt.Errorf("no rule %q; did you mean %s?", name, pick.Alternatives(near))
 	}
-	return nil, fmt.Errorf("no rule %q; `binspect check --rules` lists them", name)
+	return nil, fmt.Errorf("no rule %q; `%s --rules` lists them", name, command)
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"os"
 
@@ -20,6 +21,8 @@ type Job struct {
 	SPIRV, BEF Reporter
 	// Functions narrows each subject to some of its functions.
 	Functions *Selection
+	// Spec sets the specialization constants of each subject.
+	Spec *Specialization
 	// Summary makes something of all the results together.
 	Summary Summary
 	// Unreadable may turn the error of a file that gives no module into a report.
@@ -30,6 +33,8 @@ type Job struct {
 	ReportsDamage bool
 	// Untitled is as in [Stream].
 	Untitled bool
+
+	several bool // there may be more than one file
 }
 
 func (j *Job) reporter(format input.Format) Reporter {
@@ -47,11 +52,11 @@ func (r *Runner) Inspect(inputs []string, job Job) (Status, error) {
 		}
 	}
 	return r.Print(inputs, func(s *Stream) {
-		s.Untitled = job.Untitled
+		s.Untitled, job.several = job.Untitled, s.several
 		EachWithTurn(s, input.Walk(inputs), job.Summary, func(path input.Path, turn Turn) []*Result {
 			return r.inspectFile(path, turn, &job)
 		})
-		if err := job.Functions.Unmatched(); err != nil {
+		if err := cmp.Or(job.Functions.Unmatched(), job.Spec.Unmatched()); err != nil {
 			s.Fail(err)
 		}
 		if job.Summary != nil {
@@ -102,6 +107,9 @@ func (j *Job) inspect(path input.Path, turn Turn, module input.Module) *Result {
 	nonePicked := s.Picked != nil && len(s.Picked) == 0
 	if nonePicked && s.Damage == nil {
 		return nil
+	}
+	if err == nil {
+		err = j.Spec.Apply(s, j.several || s.Module != "")
 	}
 	if err == nil {
 		s.Report, err = j.reporter(s.Format)(s)

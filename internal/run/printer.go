@@ -111,11 +111,11 @@ type sarifPrinter struct {
 }
 
 func (s sarifPrinter) print(_ io.Writer, r *Result) func() {
-	report, hasFindings := r.Report.(*finding.Report)
+	judged, hasFindings := r.Report.(finding.Judged)
 	return func() {
 		if hasFindings {
 			origin := sarif.Origin{File: r.File, Module: r.Module, Format: string(r.Format), Binary: r.Form == ""}
-			s.log.Add(origin, report)
+			s.log.Add(origin, judged.Judgment())
 		}
 		if r.Err != nil {
 			s.log.Fail(r.File, r.Err)

@@ -9,6 +9,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/report"
+	"github.com/binspect/binspect/internal/spirv/specialize"
 )
 
 // A Subject is one decoded module, with the result that is being made of it.
@@ -22,6 +23,8 @@ type Subject struct {
 	// Picked holds the positions of the functions that a Selection chose. It is
 	// nil if none were asked for, which means all.
 	Picked []int
+
+	specialized *specialize.Constants // nil if no constant was set
 	// Turn is for a [Reporter] that extracts files.
 	Turn Turn
 }

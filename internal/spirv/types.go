@@ -53,8 +53,9 @@ func (t Type) PointsInto(class grammar.StorageClass) bool {
 func (t Type) LiteralWords() int { return int(min(max((uint64(t.Width())+31)/32, 1), 1<<16)) }
 
 // Element returns what a vector, a matrix, an array or a cooperative matrix
-// consists of. Like Member it leads only to a type that is declared earlier, and
-// otherwise to an undefined one, so that no walk down a type can go in a circle.
+// consists of. Like Member it leads only to a pointer or to a type that is
+// declared earlier, and otherwise to an undefined one, so that no walk down
+// elements and members can go in a circle.
 func (t Type) Element() Type {
 	return t.part(max(t.ComponentType(), t.ColumnType(), t.ElementType())) // an opcode has at most one of these
 }
@@ -68,7 +69,7 @@ func (t Type) Member(i int) Type {
 }
 
 func (t Type) part(id ID) Type {
-	if part := t.m.Type(id); part.Pos < t.Pos {
+	if part := t.m.Type(id); part.Pos < t.Pos || part.IsPointer() { // a pointer may be declared forward
 		return part
 	}
 	return Type{ID: id, m: t.m}

@@ -25,6 +25,12 @@ type Optional interface{ optional() }
 // Chars is a JSON string held in a buffer, which a List's rows can reuse.
 type Chars []byte
 
+// Scalar is a JSON value whose type varies: a boolean, a number or a string.
+type Scalar struct {
+	Text string
+	Bare bool // Text is a boolean or a number as JSON spells it, and needs no quotes
+}
+
 // List is a sequence of rows that are made on demand, so that a long report is
 // never in memory as a whole. In JSON it is an array.
 type List[T any] struct {

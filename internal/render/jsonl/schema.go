@@ -52,6 +52,8 @@ func (d *Describer) schema(s *shape) *Schema {
 		return typed("number", "null")
 	case kindString, kindChars, kindText:
 		return typed("string")
+	case kindScalar:
+		return typed("boolean", "number", "string")
 	case kindSlice, kindList:
 		return &Schema{Type: []string{"array"}, Items: d.schema(s.elem)}
 	case kindPointer, kindMaybe:

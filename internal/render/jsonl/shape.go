@@ -21,6 +21,7 @@ const (
 	kindFloat
 	kindString
 	kindChars
+	kindScalar
 	kindText // an encoding.TextAppender
 	kindPointer
 	kindMaybe
@@ -99,6 +100,8 @@ func kindOf(t reflect.Type) kind {
 		return kindList
 	case t == reflect.TypeFor[doc.Chars]():
 		return kindChars
+	case t == reflect.TypeFor[doc.Scalar]():
+		return kindScalar
 	case k == reflect.Bool:
 		return kindBool
 	case reflect.Int <= k && k <= reflect.Int64:

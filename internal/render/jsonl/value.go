@@ -29,6 +29,8 @@ func (e *encoder) value(s *shape, v reflect.Value) {
 		e.buf = quote(e.buf, v.String())
 	case kindChars:
 		e.buf = quote(e.buf, v.Bytes())
+	case kindScalar:
+		e.scalar(v.Field(0).String(), v.Field(1).Bool())
 	case kindText:
 		e.text(v)
 	case kindPointer:
@@ -49,6 +51,14 @@ func (e *encoder) value(s *shape, v reflect.Value) {
 }
 
 func (e *encoder) null() { e.buf = append(e.buf, "null"...) }
+
+func (e *encoder) scalar(text string, bare bool) {
+	if bare {
+		e.buf = append(e.buf, text...)
+	} else {
+		e.buf = quote(e.buf, text)
+	}
+}
 
 func (e *encoder) optional(s *shape, v reflect.Value, present bool) {
 	if present {

@@ -2,6 +2,7 @@
 package sarif
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"io"
@@ -48,6 +49,8 @@ func (s *Log) Add(origin Origin, r *finding.Report) {
 			var f finding.Finding
 			r.Findings.Fill(&f, first+i)
 			s.used[ruleOfFormat{f.Rule, origin.Format}] = true
+			origin := origin
+			origin.File = cmp.Or(f.File, origin.File)
 			result, hash := newResult(origin, &f, r.Sigil()), identity(origin, &f)
 			repeats[hash]++
 			result.Fingerprints.Line = hash + ":" + strconv.Itoa(repeats[hash])

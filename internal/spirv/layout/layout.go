@@ -75,9 +75,16 @@ func New(m *spirv.Module, length Length) *Types {
 	ts := &Types{m: m, length: length, index: make([]int32, m.SlotCount()), shapes: make([]shape, 1, 32)}
 	ts.shapes[0] = shape{scalarAlign: 1, baseAlign: 1, count: 1}
 	for in := range m.Instructions(m.Preamble()) {
-		if in.Op().Class() == grammar.ClassTypeDeclaration && m.DefPos(in.Result()) == in.Pos {
-			ts.shapes = append(ts.shapes, ts.measure(m.Type(in.Result())))
-			ts.index[m.Slot(in.Result())] = int32(len(ts.shapes) - 1)
+		t := m.Type(0)
+		if in.Op() == grammar.OpTypeForwardPointer {
+			t = m.Type(in.PointerType())
+		} else if in.Op().Class() == grammar.ClassTypeDeclaration {
+			t = m.Type(in.Result())
+		}
+		// A pointer has no parts, so it is measured where it is first announced.
+		if ready := t.Pos == in.Pos || t.IsPointer(); ready && ts.indexOf(t.ID) == 0 {
+			ts.shapes = append(ts.shapes, ts.measure(t))
+			ts.index[m.Slot(t.ID)] = int32(len(ts.shapes) - 1)
 		}
 	}
 	return ts

@@ -9,6 +9,8 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/resource"
+	"github.com/binspect/binspect/internal/spirv/specialize"
 )
 
 // Info is the report of the info command.
@@ -28,6 +30,7 @@ type Info struct {
 	Capabilities     []string                 `json:"capabilities" doc:"As declared, without those that they imply."`
 	Extensions       []string                 `json:"extensions"`
 	Imports          []string                 `json:"imports" doc:"The extended instruction sets."`
+	Resources        resource.Counts          `json:"resources" doc:"Those that the module declares."`
 	EntryPoints      doc.List[InfoEntryPoint] `json:"entry_points"`
 	Functions        doc.List[InfoFunction]   `json:"functions"`
 
@@ -40,6 +43,7 @@ type InfoEntryPoint struct {
 	Model    string   `json:"model"`
 	Function spirv.ID `json:"function"`
 	Modes    []string `json:"modes" doc:"Its execution modes, as in LocalSize 8 8 1; at most 64."`
+	resource.Workgroup
 }
 
 // InfoFunction is a function in brief.
@@ -58,7 +62,7 @@ const (
 )
 
 // NewInfo says what a module is.
-func NewInfo(m *spirv.Module) *Info {
+func NewInfo(m *spirv.Module, constants *specialize.Constants) *Info {
 	r := &Info{
 		Size: m.Size, Version: m.Version.String(), BigEndian: m.BigEndian, Bound: m.Bound, Extensions: m.Extensions,
 		Generator: m.Generator.Name(), GeneratorVersion: m.Generator.Version(), FunctionCount: len(m.Functions),
@@ -71,6 +75,7 @@ func NewInfo(m *spirv.Module) *Info {
 	}
 	r.speller = spellerOf(m)
 	r.read(m)
+	r.Resources = resource.Count(m, constants)
 	entries := entryModelsOf(m)
 	r.Functions = doc.List[InfoFunction]{Len: len(m.Functions), Fill: func(row *InfoFunction, i int) {
 		f := &m.Functions[i]
@@ -84,7 +89,7 @@ func NewInfo(m *spirv.Module) *Info {
 	}
 	r.EntryPoints = doc.List[InfoEntryPoint]{Len: len(m.EntryPoints), Fill: func(row *InfoEntryPoint, i int) {
 		e := &m.EntryPoints[i]
-		*row = InfoEntryPoint{e.Name, e.Model.String(), e.Function, modes[e.Function]}
+		*row = InfoEntryPoint{e.Name, e.Model.String(), e.Function, modes[e.Function], resource.WorkgroupOf(constants, *e)}
 	}}
 	return r
 }
@@ -120,15 +125,6 @@ func modesOf(m *spirv.Module, printer *asm.Printer, function spirv.ID) []string 
 	return spelled
 }
 
-// namedModes spells an entry point's modes with the names of their ids, if they have any.
-func (r *Info) namedModes(e *InfoEntryPoint) string {
-	modes := strings.Join(e.Modes, ", ")
-	if !strings.Contains(modes, "%") {
-		return modes
-	}
-	return strings.Join(modesOf(r.speller.m, r.speller.names.Printer(), e.Function), ", ")
-}
-
 // View implements doc.Report.
 func (r *Info) View(p doc.Page) {
 	t := p.Heading().Plain("SPIR-V "+r.Version).Dot().Size(r.Size).Dot().Count(r.FunctionCount, "function")
@@ -151,13 +147,15 @@ func (r *Info) View(p doc.Page) {
 	fact("capabilities", r.Capabilities...)
 	fact("extensions", r.Extensions...)
 	fact("imports", r.Imports...)
+	fact("resources", spellCounts(r.Resources)...)
 
 	p.Gap()
 	p.Table(doc.Columns[InfoEntryPoint]{
 		doc.Words("entry point", doc.Name, func(e *InfoEntryPoint) string { return prose.Demangle(e.Name) }),
 		doc.Words("model", doc.Good, func(e *InfoEntryPoint) string { return e.Model }),
 		doc.Cell("function", func(t *doc.Text, e *InfoEntryPoint) { r.speller.writeID(t, e.Function) }),
-		doc.Words("modes", doc.Plain, r.namedModes),
+		doc.Words("workgroup", doc.Plain, func(e *InfoEntryPoint) string { return e.SpellSize() }),
+		doc.Cell("modes", r.writeOtherModes),
 	}.Table(r.EntryPoints))
 
 	shown := r.Functions
@@ -171,4 +169,35 @@ func (r *Info) View(p doc.Page) {
 	if more := r.FunctionCount - shown.Len; more > 0 {
 		p.Line().Plain("… and ").Count(more, "more function").Plain(": `binspect spirv functions` lists them all")
 	}
+}
+
+// writeOtherModes names the ids in an entry point's modes. It leaves out the
+// declared size, which need not be the real one.
+func (r *Info) writeOtherModes(t *doc.Text, e *InfoEntryPoint) {
+	modes := e.Modes
+	if strings.Contains(strings.Join(modes, ""), "%") {
+		modes = modesOf(r.speller.m, r.speller.names.Printer(), e.Function)
+	}
+	for _, mode := range modes {
+		name, _, _ := strings.Cut(mode, " ")
+		isSize := name == grammar.ExecutionModeLocalSize.String() || name == grammar.ExecutionModeLocalSizeId.String()
+		if !isSize || !e.Size.Present {
+			t.Sep(", ").Plain(mode)
+		}
+	}
+}
+
+func spellCounts(c resource.Counts) []string {
+	var counts []string
+	add := func(n int, noun string) {
+		if n > 0 {
+			counts = append(counts, prose.Count(n, noun))
+		}
+	}
+	add(c.Descriptors, "descriptor")
+	add(c.PushConstants, "push constant block")
+	add(c.Inputs, "input")
+	add(c.Outputs, "output")
+	add(c.SpecConstants, "specialization constant")
+	return counts
 }

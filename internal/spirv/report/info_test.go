@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/specialize"
 )
 
 func TestModesAreSpelledOnceForAllEntryPointsOfAFunction(t *testing.T) {
@@ -17,7 +18,7 @@ func TestModesAreSpelledOnceForAllEntryPointsOfAFunction(t *testing.T) {
 	m, _ := p.function(10).block(11, grammar.OpReturn).add(grammar.OpFunctionEnd).decode(t)
 	var row InfoEntryPoint
 	allocations := testing.AllocsPerRun(1, func() {
-		r := NewInfo(m)
+		r := NewInfo(m, specialize.Defaults(m))
 		for i := range r.EntryPoints.Len {
 			r.EntryPoints.Fill(&row, i)
 		}
