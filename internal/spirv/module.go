@@ -59,6 +59,7 @@ type Module struct {
 	annotations []Pos
 	calls       []Pos
 	decorations lazy.Value[[]attachment]
+	memberNames lazy.Value[map[memberKey]Pos]
 
 	linesOnce, textOnce sync.Once
 }

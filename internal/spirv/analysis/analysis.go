@@ -11,6 +11,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/layout"
 	"github.com/binspect/binspect/internal/spirv/specialize"
 	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
@@ -27,6 +28,7 @@ type Module struct {
 	calls                lazy.Value[*flow.CallGraph]
 	stages, vulkanStages lazy.Value[*stage.Stages]
 	reconverging         lazy.Value[[]bool]
+	layout               lazy.Value[*layout.Types]
 	survey               lazy.Value[*Survey]
 	traits               lazy.Value[*trait.Table]
 	variables            lazy.Value[*Variables]
@@ -82,6 +84,12 @@ func (m *Module) Stages(env target.Env) *stage.Stages {
 		stages = &m.vulkanStages
 	}
 	return stages.Get(func() *stage.Stages { return stage.New(m.Calls(), env) })
+}
+
+// Layout returns the layout of the types, in which a length that specialization
+// can change is unknown.
+func (m *Module) Layout() *layout.Types {
+	return m.layout.Get(func() *layout.Types { return layout.New(m.Module, m.IntConstant) })
 }
 
 // Reconverges reports whether an entry point with the mode

@@ -139,3 +139,15 @@ func TestDeepDoublingAndCyclicTypes(t *testing.T) {
 		t.Errorf("a structure that holds itself and a float takes %d bytes", got)
 	}
 }
+
+func TestForwardPointerHasItsSize(t *testing.T) {
+	b, float, _, _ := basics()
+	const physical = uint32(grammar.StorageClassPhysicalStorageBuffer)
+	pointer := b.last + 2
+	b.add(grammar.OpTypeForwardPointer, pointer, physical)
+	node := b.block(float, 0, pointer, 8)
+	b.declare(grammar.OpTypePointer, physical, node)
+	if got := b.types(t).Extent(spirv.ID(node)); got != 16 {
+		t.Errorf("a float and a pointer at 8 end at %d", got)
+	}
+}

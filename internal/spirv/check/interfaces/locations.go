@@ -1,0 +1,206 @@
+package interfaces
+
+import (
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/layout"
+)
+
+var (
+	locationMissing = rule.Declare(rule.Interfaces, finding.Rule{
+		Name: "location-missing", Severity: finding.Error,
+		Summary: "An input or an output has no location.",
+		Explanation: `Vulkan matches stages by location, never by name. Each variable that is not a built-in has a
+Location, or is a Block whose members all have one.`,
+	})
+	locationMisplaced = rule.Declare(rule.Interfaces, finding.Rule{
+		Name: "location-misplaced", Severity: finding.Error,
+		Summary: "A member has a location, though what holds it has one too.",
+		Explanation: `Members follow one another from the location of their variable. To place them one by one, make the
+structure a Block and take the Location off the variable.`,
+	})
+	locationOverlap = rule.Declare(rule.Interfaces, finding.Rule{
+		Name: "location-overlap", Severity: finding.Error,
+		Summary: "Two inputs, or two outputs, take the same component of a location.",
+		Explanation: `A location has four 32-bit components. A matrix takes one location for each column, an array
+one for each element, and a dvec3 or a dvec4 takes two, so the next variable must start further on.`,
+	})
+)
+
+const (
+	perLocation = 4 // components
+	// maxLocations is where the search for overlaps ends. Devices have 32 or so.
+	maxLocations = 4096
+)
+
+func hasLocations(model grammar.ExecutionModel) bool { return model <= grammar.ExecutionModelFragment }
+
+// footprint is the components that a variable takes.
+type footprint struct {
+	space space
+	runs  []run
+}
+
+// space is a range of locations that is numbered by itself.
+type space struct {
+	input, patch, secondSource bool
+	stream                     uint32
+}
+
+// run is some components in a row, repeated for each element of an array. It
+// counts components from the start of location 0.
+type run struct {
+	member                       spirv.Member
+	first, length, repeats, step uint64
+}
+
+// isArrayed reports whether the port's outer array only counts vertices.
+func (p *port) isArrayed() bool {
+	switch p.model {
+	case grammar.ExecutionModelTessellationControl:
+		return !p.has(grammar.DecorationPatch)
+	case grammar.ExecutionModelTessellationEvaluation:
+		return p.input && !p.has(grammar.DecorationPatch)
+	case grammar.ExecutionModelGeometry:
+		return p.input
+	}
+	return p.input && p.has(grammar.DecorationPerVertexKHR)
+}
+
+func (p *port) locate() *footprint {
+	t := p.data
+	if isArray(t) && p.isArrayed() {
+		t = t.Element()
+	}
+	if p.builtIns(t.ID) != 0 {
+		return nil
+	}
+	f := &footprint{space: space{input: p.input, patch: p.has(grammar.DecorationPatch)}}
+	if p.model == grammar.ExecutionModelGeometry && !p.input && p.Has(grammar.CapabilityGeometryStreams) {
+		stream, _ := p.Decoration(p.id, grammar.DecorationStream)
+		f.space.stream = stream.Value()
+	}
+	switch {
+	case p.has(grammar.DecorationLocation):
+		index, _ := p.Decoration(p.id, grammar.DecorationIndex)
+		f.space.secondSource = index.Value() == 1
+		f.runs = p.locateWhole(t)
+	case p.IsDecorated(t.ID, grammar.DecorationBlock):
+		if _, done := p.memberRuns[t.ID]; !done {
+			p.memberRuns[t.ID] = p.locateMembers(t)
+		}
+		f.runs = p.memberRuns[t.ID]
+	case t.Op() == grammar.OpTypeStruct:
+		p.report(locationMissing, "Location-04917").Say("%v has no Location", p.name()).
+			Note("its members' own would count only if %v were a Block", t)
+	default:
+		p.report(locationMissing, "Location-04916").Say("%v has no Location", p.name())
+	}
+	return f
+}
+
+func (p *port) locateWhole(t spirv.Type) []run {
+	element := t
+	if t.Op() == grammar.OpTypeArray {
+		element = t.Element()
+	}
+	if !p.canLocate(element) {
+		return nil
+	}
+	r := p.runOf(p.id, spirv.Whole, element)
+	if each := p.Layout().Locations(element.ID); each > 0 {
+		r.repeats, r.step = p.Layout().Locations(t.ID)/each, layout.Multiply(each, perLocation)
+	}
+	return []run{r}
+}
+
+func (p *port) locateMembers(block spirv.Type) (runs []run) {
+	for i := range block.MemberTypes() {
+		member, t := spirv.Member(i), block.Member(i)
+		if !p.IsMemberDecorated(block.ID, member, grammar.DecorationLocation) {
+			p.report(locationMissing, "Location-04919").About(block.ID).
+				Say("%v has no Location, and neither has %v", p.name(), p.PartName(block.ID, member))
+			return nil
+		}
+		if !p.canLocate(t) {
+			return nil
+		}
+		r := p.runOf(block.ID, member, t)
+		if isArray(t) && r.length < perLocation {
+			r.repeats = p.Layout().Locations(t.ID)
+		}
+		runs = append(runs, r)
+	}
+	return runs
+}
+
+// runOf returns the run of one value, at the place that a variable or a member is given.
+func (p *port) runOf(id spirv.ID, member spirv.Member, t spirv.Type) run {
+	location, _ := p.MemberDecoration(id, member, grammar.DecorationLocation)
+	r := run{member, uint64(location.Value()) * perLocation, p.Layout().Components(t.ID), 1, perLocation}
+	if r.length == 0 {
+		r.length = layout.Multiply(p.Layout().Locations(t.ID), perLocation)
+	} else if component, has := p.MemberDecoration(id, member, grammar.DecorationComponent); has {
+		r.first += uint64(component.Value())
+		if why, _ := componentFault(p.Context, t, component.Value()); why != "" {
+			r.length = 0 // which leaves it to that rule
+		}
+	}
+	return r
+}
+
+// canLocate reports the fault if a type cannot be given a location as a whole.
+func (p *port) canLocate(t spirv.Type) bool {
+	if culprit := p.locatedMembers(t.ID); culprit != 0 {
+		p.report(locationMisplaced, "Location-04918").About(culprit).
+			Say("members of %v have a Location, but lie at one already in %v", p.TypeName(culprit), p.name())
+		return false
+	}
+	if culprit := p.unlocatable(t.ID); culprit != 0 {
+		p.report(interfaceType, "").About(culprit).
+			Say("%v holds a %v, which cannot have a location", p.name(), p.TypeName(culprit))
+		return false
+	}
+	return true
+}
+
+// occupancy says which variable has each component, in one entry point.
+type occupancy map[space][]spirv.ID
+
+func (o occupancy) claim(c *rule.Context, entry *spirv.EntryPoint, variable spirv.Instruction, f *footprint) {
+	const end = maxLocations * perLocation
+	id, owners := variable.Result(), o[f.space]
+	defer func() { o[f.space] = owners }()
+	for _, r := range f.runs {
+		for n, start := uint64(0), r.first; n < r.repeats && start < end && r.length > 0; n, start = n+1, start+r.step {
+			last := min(start+r.length, end)
+			owners = append(owners, make([]spirv.ID, max(int(last)-len(owners), 0))...)
+			for slot := start; slot < last; slot++ {
+				if owners[slot] != 0 {
+					reportOverlap(c, entry, variable, r.member, owners[slot], slot)
+					return
+				}
+				owners[slot] = id
+			}
+		}
+	}
+}
+
+func reportOverlap(
+	c *rule.Context, entry *spirv.EntryPoint, variable spirv.Instruction, member spirv.Member, owner spirv.ID, slot uint64,
+) {
+	id, input, vuid := variable.Result(), variable.StorageClass() == grammar.StorageClassInput, "OpEntryPoint-08722"
+	if input {
+		vuid = "OpEntryPoint-08721"
+	}
+	name := c.ValueName(id)
+	if member != spirv.Whole {
+		name = rule.Phrase("%v of %v", c.MemberLabel(c.Layout().Innermost(c.HeldBy(variable).ID).ID, member), name)
+	}
+	c.Report(locationOverlap, variable.Pos, id, owner).
+		Say("%v takes %s location %d, component %d, of %v",
+			name, direction(input), slot/perLocation, slot%perLocation, rule.EntryName(entry)).
+		Note("%v, a %v, has it already", c.ValueName(owner), c.HeldBy(c.Def(owner))).VUID(rule.StandaloneVUID(vuid))
+}
