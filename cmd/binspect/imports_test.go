@@ -29,6 +29,7 @@ var stages = [][]string{
 	{"spirv/analysis"},
 	{"spirv/check/rule", "spirv/resource"},
 	{"spirv/check/shape", "spirv/resource/match"},
+	{"spirv/check/scope"},
 	{"spirv/check/*"},
 	{"bef/check", "spirv/check"},
 	{"spirv/check/checktest"},

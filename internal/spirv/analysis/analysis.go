@@ -30,6 +30,7 @@ type Module struct {
 	reconverging         lazy.Value[[]bool]
 	layout               lazy.Value[*layout.Types]
 	survey               lazy.Value[*Survey]
+	contents             lazy.Value[[]Contents]
 	traits               lazy.Value[*trait.Table]
 	variables            lazy.Value[*Variables]
 	constants            lazy.Value[*specialize.Constants]

@@ -17,13 +17,16 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check/arrangement"
+	"github.com/binspect/binspect/internal/spirv/check/atomics"
 	"github.com/binspect/binspect/internal/spirv/check/builtins"
 	"github.com/binspect/binspect/internal/spirv/check/calls"
 	"github.com/binspect/binspect/internal/spirv/check/container"
 	"github.com/binspect/binspect/internal/spirv/check/control"
 	"github.com/binspect/binspect/internal/spirv/check/decorations"
 	"github.com/binspect/binspect/internal/spirv/check/entry"
+	"github.com/binspect/binspect/internal/spirv/check/images"
 	"github.com/binspect/binspect/internal/spirv/check/interfaces"
+	"github.com/binspect/binspect/internal/spirv/check/memory"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/check/values"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -38,6 +41,9 @@ var (
 	others      = []*rule.Family{
 		&container.Family,
 		&entry.Family,
+		&memory.Family,
+		&images.Family,
+		&atomics.Family,
 		&decorations.Family,
 		&interfaces.Family,
 		&builtins.Family,

@@ -1,6 +1,9 @@
 package checktest
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Shader is the parts of a module with one entry point, %main. Instructions may
 // stand on one line. The types %bool, %uint, %float, %vec2, %vec3 and %vec4, the
@@ -8,6 +11,7 @@ import "fmt"
 type Shader struct {
 	Model       string // GLCompute if empty
 	Head        string // capabilities and extensions besides Shader
+	Memory      string // the operands of OpMemoryModel; Logical GLSL450 if empty
 	Interface   string
 	Annotations string // and, before them, further execution modes and names
 	Globals     string
@@ -22,7 +26,7 @@ func (s Shader) String() string {
 	case "Fragment":
 		mode = "OpExecutionMode %main OriginUpperLeft"
 	}
-	return fmt.Sprintln("OpCapability Shader", s.Head, "OpMemoryModel Logical GLSL450",
+	return fmt.Sprintln("OpCapability Shader", s.Head, "OpMemoryModel", cmp.Or(s.Memory, "Logical GLSL450"),
 		"OpEntryPoint", model, `%main "main"`, s.Interface, mode, s.Annotations, commonGlobals, s.Globals,
 		"%main = OpFunction %void None %signature %start = OpLabel", s.Body, "OpReturn OpFunctionEnd")
 }
