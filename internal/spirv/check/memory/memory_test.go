@@ -210,7 +210,7 @@ func TestRules(t *testing.T) {
 		Name: "pointer chosen within a matrix", Env: "spv1.3", Rules: "variable-pointer", Says: "into a matrix",
 		Text: text(shader{
 			Head:    "OpCapability VariablePointers",
-			Globals: "%mat2 = OpTypeMatrix %vec2 2;%p = OpTypePointer Workgroup %mat2;%m = OpVariable %p Workgroup",
+			Globals: "%mat2 = OpTypeMatrix %vec2 2 %p = OpTypePointer Workgroup %mat2 %m = OpVariable %p Workgroup",
 			Body: `
 				%x = OpAccessChain %pShared %m %zero %zero
 				%y = OpSelect %pShared %true %x %shared
