@@ -41,6 +41,7 @@ func (m *Module) index(c census) {
 		}
 	}
 	x.closeFunction(c.end)
+	m.sumUpDeclarations()
 	m.nameFunctions(x.linked)
 }
 

@@ -45,6 +45,7 @@ type Module struct {
 	// Look-ups by id find the first definition.
 	Redefinitions []Pos
 
+	declared
 	enabled  []grammar.Capability
 	modes    map[ID][]ExecutionMode
 	imports  map[ID]grammar.ExtSet

@@ -46,11 +46,22 @@ func SectionOf(op grammar.Op) Section {
 		return SectionNames
 	case grammar.OpModuleProcessed:
 		return SectionProcesses
+	case grammar.OpAliasDomainDeclINTEL, grammar.OpAliasScopeDeclINTEL, grammar.OpAliasScopeListDeclINTEL:
+		return SectionAnnotations
 	}
 	if op.Class() == grammar.ClassAnnotation {
 		return SectionAnnotations
 	}
 	return SectionDeclarations
+}
+
+// IsGlobal reports whether an instruction can stand only before the functions.
+func IsGlobal(op grammar.Op) bool {
+	if op == grammar.OpConstantPipeStorage { // spirv-val takes it only in a block
+		return false
+	}
+	return op.IsType() || op.IsConstant() || op == grammar.OpTypeForwardPointer || IsContinuation(op) ||
+		SectionOf(op) != SectionDeclarations
 }
 
 // IsContinuation reports whether an instruction outside the functions carries on

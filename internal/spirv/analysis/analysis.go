@@ -29,6 +29,7 @@ type Module struct {
 	stages, vulkanStages lazy.Value[*stage.Stages]
 	reconverging         lazy.Value[[]bool]
 	layout               lazy.Value[*layout.Types]
+	lineWidths           lazy.Value[map[spirv.ID][]uint32]
 	survey               lazy.Value[*Survey]
 	contents             lazy.Value[[]Contents]
 	traits               lazy.Value[*trait.Table]

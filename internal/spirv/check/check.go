@@ -22,12 +22,17 @@ import (
 	"github.com/binspect/binspect/internal/spirv/check/calls"
 	"github.com/binspect/binspect/internal/spirv/check/container"
 	"github.com/binspect/binspect/internal/spirv/check/control"
+	"github.com/binspect/binspect/internal/spirv/check/debuginfo"
+	"github.com/binspect/binspect/internal/spirv/check/declarations"
 	"github.com/binspect/binspect/internal/spirv/check/decorations"
 	"github.com/binspect/binspect/internal/spirv/check/entry"
+	"github.com/binspect/binspect/internal/spirv/check/features"
 	"github.com/binspect/binspect/internal/spirv/check/images"
 	"github.com/binspect/binspect/internal/spirv/check/interfaces"
 	"github.com/binspect/binspect/internal/spirv/check/memory"
+	"github.com/binspect/binspect/internal/spirv/check/modes"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/check/sections"
 	"github.com/binspect/binspect/internal/spirv/check/values"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/target"
@@ -44,6 +49,11 @@ var (
 		&memory.Family,
 		&images.Family,
 		&atomics.Family,
+		&sections.Family,
+		&features.Family,
+		&declarations.Family,
+		&modes.Family,
+		&debuginfo.Family,
 		&decorations.Family,
 		&interfaces.Family,
 		&builtins.Family,

@@ -80,16 +80,12 @@ func (w *walker) followsNested(at spirv.Pos) bool {
 
 // needsBlock reports whether an instruction is certainly code, not a declaration.
 func (w *walker) needsBlock(in spirv.Instruction) bool {
-	switch in.Op().Class() {
-	case grammar.ClassArithmetic, grammar.ClassAtomic, grammar.ClassBarrier, grammar.ClassBit, grammar.ClassComposite,
-		grammar.ClassControlFlow, grammar.ClassConversion, grammar.ClassDerivative, grammar.ClassImage,
-		grammar.ClassNonUniform, grammar.ClassPrimitive, grammar.ClassRelationalAndLogical:
-		return true
-	case grammar.ClassMemory:
-		return !in.Op().IsVariable()
+	op := in.Op()
+	if set, _, extended := w.ExtInst(in); extended {
+		return w.Def(in.Set()).Op() == grammar.OpExtInstImport && !set.IsNonSemantic() && !set.IsDebugInfo()
 	}
-	set, _, extended := w.ExtInst(in)
-	return extended && set != grammar.ExtUnknown && !set.IsNonSemantic() && !set.IsDebugInfo()
+	standsAnywhere := op.IsVariable() || op.IsLine() || op == grammar.OpUndef || op == grammar.OpConstantPipeStorage
+	return op.Known() && !standsAnywhere && !spirv.IsGlobal(op) && op.Class() != grammar.ClassGraph
 }
 
 var parameterMisplaced = rule.Declare(rule.Arrangement, finding.Rule{

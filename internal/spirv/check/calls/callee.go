@@ -19,9 +19,6 @@ func init() {
 	Family.On(parameterCount, grammar.OpTypeFunction)
 }
 
-// maxParameters is a universal limit, from section 2.17 of the specification.
-const maxParameters = 255
-
 // signatureOf returns the OpTypeFunction of a function, if it has one.
 func signatureOf(c *rule.Context, f *spirv.Function) (signature spirv.Type, ok bool) {
 	signature = c.Type(f.Type)
@@ -105,8 +102,9 @@ func parameter(c *rule.Context, in spirv.Instruction) {
 }
 
 func parameterCount(c *rule.Context, signature spirv.Instruction) {
-	if n := len(signature.ParameterTypes()); n > maxParameters && c.In.Function == nil {
+	limit := c.Options.Limits.FunctionArgs
+	if n := uint(len(signature.ParameterTypes())); n > limit && c.In.Function == nil {
 		c.Report(parameterLimit, signature.Pos, signature.Result()).
-			Say("the function type %v has %d parameters, over the limit of %d", signature.Result(), n, maxParameters)
+			Say("the function type %v has %d parameters, over the limit of %d", signature.Result(), n, limit)
 	}
 }

@@ -66,7 +66,7 @@ func arguments(c *rule.Context, in spirv.Instruction, parameters []spirv.ID) {
 	}
 	for i, argument := range passed {
 		typ := c.Type(parameters[i])
-		if c.Mistyped(argument, typ.ID) {
+		if c.Mistyped(argument, typ.ID) && !legalizes(c, c.TypeOf(argument), typ) {
 			c.Report(callArgumentType, in.Pos, id, argument, callee).
 				Say("argument %d of the call %v is %v, which %v, but %v takes %v",
 					i+1, id, argument, c.Nature(argument), c.FunctionName(callee), c.TypeName(typ.ID))
@@ -140,8 +140,10 @@ func mayBePassed(class grammar.StorageClass) bool {
 	return false
 }
 
-// isLogicalPointer reports whether a type is a pointer that has no address.
+// isLogicalPointer reports whether a type is a pointer that has no address, and
+// is held to the rules for those.
 func isLogicalPointer(c *rule.Context, typ spirv.Type) bool {
-	return typ.IsPointer() && typ.StorageClass() != grammar.StorageClassPhysicalStorageBuffer &&
+	return typ.IsPointer() && !c.Options.RelaxLogicalPointer &&
+		typ.StorageClass() != grammar.StorageClassPhysicalStorageBuffer &&
 		(c.Addresses(grammar.AddressingModelLogical) || c.Addresses(grammar.AddressingModelPhysicalStorageBuffer64))
 }

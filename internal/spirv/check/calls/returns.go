@@ -59,7 +59,7 @@ func returnValue(c *rule.Context, in spirv.Instruction) {
 	case c.Differ(typ.ID, f.ResultType) && !returnsInDoubt(c, f):
 		c.Report(returnType, in.Pos, label, value, f.ID).Say("block %v returns %v of type %v, but %v returns %v",
 			label, value, c.TypeName(typ.ID), c.FunctionName(f.ID), c.TypeName(f.ResultType))
-	case c.NeedsVariablePointers(typ):
+	case c.NeedsVariablePointers(typ) && !c.Options.RelaxLogicalPointer:
 		c.Report(returnPointer, in.Pos, label, f.ID, value).
 			Say("block %v of %v returns the pointer %v under Logical addressing", label, c.FunctionName(f.ID), value).
 			Note("that needs the capability VariablePointers or VariablePointersStorageBuffer")

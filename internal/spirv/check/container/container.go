@@ -24,9 +24,6 @@ const (
 	boundWord   spirv.Pos = 3
 )
 
-// maxBound is a universal limit, from section 2.17 of the specification.
-const maxBound = 4_194_303
-
 var (
 	badHeader = rule.Declare(rule.Container, finding.Rule{
 		Name: "bad-header", Severity: finding.Error,
@@ -54,8 +51,8 @@ func header(c *rule.Context) {
 		c.Report(versionNotAllowed, versionWord).
 			Say("the module is SPIR-V %v, but %v accepts no version after %v", version, c.Env, newest)
 	}
-	if c.Bound > maxBound {
-		c.Report(idBound, boundWord).Say("the id bound is %d, over the limit of %d", c.Bound, maxBound)
+	if limit := c.Options.Limits.IDBound; uint(c.Bound) > limit {
+		c.Report(idBound, boundWord).Say("the id bound is %d, over the limit of %d", c.Bound, limit)
 	}
 }
 

@@ -25,6 +25,16 @@ values that it does not know.`,
 	})
 )
 
+func init() { Family.On(unknownSet, grammar.OpExtInstImport) }
+
+func unknownSet(c *rule.Context, in spirv.Instruction) {
+	if c.ExtSet(in.Result()) == grammar.ExtUnknown {
+		c.Report(unknownOperand, in.Pos, in.Result()).
+			Say("the extended set %q is unknown", prose.Clip(in.Name(), spirv.MaxSpokenName)).
+			Note("its instructions were skipped")
+	}
+}
+
 // unknown warns of the first use of each value that the grammar lacks.
 func unknown(c *rule.Context, in spirv.Instruction) {
 	if op := in.Op(); !op.Known() {
@@ -36,7 +46,7 @@ func unknown(c *rule.Context, in spirv.Instruction) {
 		return
 	}
 	if _, number, ok := c.ExtInst(in); ok {
-		if c.Def(in.Set()).Op() == grammar.OpExtInstImport && c.First(unknownOperand, number) {
+		if c.ExtSet(in.Set()) != grammar.ExtUnknown && c.First(unknownOperand, number) {
 			c.Report(unknownOperand, in.Pos, in.Set()).OncePer(number).
 				Say("instruction %d of the extended set %v is unknown", number, in.Set())
 		}

@@ -136,9 +136,6 @@ cannot be read reliably. For a bool, use OpBranchConditional.`,
 	})
 )
 
-// maxCases is a universal limit, from section 2.17 of the specification.
-const maxCases = 16_383
-
 func (w *walker) multiway(in spirv.Instruction) {
 	label, selector := w.Label(w.In.Block), in.Selector()
 	if w.isNot(selector, grammar.OpTypeInt) {
@@ -150,8 +147,8 @@ func (w *walker) multiway(in spirv.Instruction) {
 		return
 	}
 	w.targets(in)
-	if cases := len(w.labels) - 1; cases > maxCases {
+	if cases, limit := len(w.labels)-1, w.Options.Limits.SwitchBranches; cases > 0 && uint(cases) > limit {
 		w.Report(switchLimit, in.Pos, label).
-			Say("the switch that ends block %v has %d cases, over the limit of %d", label, cases, maxCases)
+			Say("the switch that ends block %v has %d cases, over the limit of %d", label, cases, limit)
 	}
 }

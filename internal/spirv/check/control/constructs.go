@@ -55,17 +55,15 @@ var nestingLimit = rule.Declare(rule.Structure, finding.Rule{
 for each test, as does inlining: use a switch, or keep some of the code in a function of its own.`,
 })
 
-// maxNesting is a universal limit, from section 2.17 of the specification.
-const maxNesting = 1023
-
 func (s *structure) depth() {
-	if s.g.Len() <= maxNesting {
+	limit := s.Options.Limits.NestingDepth
+	if uint(s.g.Len()) <= limit {
 		return
 	}
 	for b := range block(s.g.Len()) {
-		if depth := s.g.Depth(b); depth > maxNesting {
+		if depth := s.g.Depth(b); depth > 0 && uint(depth) > limit {
 			s.reportGraph(nestingLimit, s.f.Blocks[b].Start, b).
-				Say("block %v is nested %d deep, over the limit of %d", s.Label(b), depth, maxNesting)
+				Say("block %v is nested %d deep, over the limit of %d", s.Label(b), depth, limit)
 			return
 		}
 	}

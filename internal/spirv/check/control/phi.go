@@ -62,7 +62,7 @@ func (w *walker) objectionToPhi(typ spirv.Type) string {
 		return "void has no values to choose from"
 	case w.NeedsVariablePointers(typ):
 		return "under Logical addressing that needs the capability VariablePointers or VariablePointersStorageBuffer"
-	case isHandle && !w.Has(grammar.CapabilityBindlessTextureNV):
+	case isHandle && !w.Options.BeforeHLSLLegalization && !w.Has(grammar.CapabilityBindlessTextureNV):
 		return "use the image or sampler in each predecessor, and join the results instead"
 	}
 	return ""

@@ -1,0 +1,99 @@
+package sections
+
+import (
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+func init() {
+	for op := range grammar.Ops() {
+		if spirv.IsGlobal(op) {
+			Family.On(global, op)
+		}
+	}
+	Family.On(variable, grammar.OpVariable, grammar.OpUntypedVariableKHR)
+	Family.On(beforeFunctions, grammar.OpUndef)
+	Family.On(debugInfo, grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR)
+}
+
+var (
+	globalInFunction = rule.Declare(rule.Sections, finding.Rule{
+		Name: "global-in-function", Severity: finding.Error,
+		Summary: "A type, a constant, a global variable or another part of the module's preamble is in a function.",
+		Explanation: `A function holds only its parameters, its Function variables and its code. A producer that
+makes types and constants as it needs them must still write them before the first function.`,
+	})
+	debugOutsideFunction = rule.Declare(rule.Sections, finding.Rule{
+		Name: "debug-outside-function", Severity: finding.Error,
+		Summary: "A debug instruction that describes code is in no function.",
+		Explanation: `DebugScope, DebugDeclare, DebugValue, DebugLine, DebugFunctionDefinition and their
+opposites speak of the code around them, so they stand in a function.`,
+	})
+)
+
+func global(c *rule.Context, in spirv.Instruction) {
+	if c.In.Function == nil {
+		beforeFunctions(c, in)
+	} else if c.In.Block != spirv.NoBlock { // between blocks, outside-block has said it
+		inFunction(c, in, rule.Mention(in))
+	}
+}
+
+func inFunction(c *rule.Context, in spirv.Instruction, what rule.Words) {
+	f := c.In.Function
+	c.Report(globalInFunction, in.Pos, in.Result(), f.ID).Say("%v is inside %v", what, c.FunctionName(f.ID)).
+		Note("it belongs before the first function, with %s", sectionNames[spirv.SectionOf(in.Op())])
+}
+
+// beforeFunctions judges an instruction that may not stand between or after the functions.
+func beforeFunctions(c *rule.Context, in spirv.Instruction) {
+	if c.In.Function != nil || len(c.Functions) == 0 || in.Pos < c.Functions[0].Start {
+		return
+	}
+	section := spirv.SectionOf(in.Op())
+	if c.First(sectionOrder, uint32(section)) {
+		c.Report(sectionOrder, in.Pos, in.Result()).Say("%v comes after a function", rule.Mention(in)).
+			Note("it belongs with %s, before %#x", sectionNames[section], c.Functions[0].Start.Offset())
+	}
+}
+
+func variable(c *rule.Context, in spirv.Instruction) {
+	switch class := in.StorageClass(); {
+	case class == grammar.StorageClassFunction || grammar.KindStorageClass.Enumerant(uint32(class)) == nil:
+	case c.In.Function == nil:
+		beforeFunctions(c, in)
+	case c.In.Block != spirv.NoBlock:
+		inFunction(c, in, rule.Phrase("the %v variable %v", class, c.ValueName(in.Result())))
+	}
+}
+
+func debugInfo(c *rule.Context, in spirv.Instruction) {
+	if c.In.Function != nil && !c.ImportsDebugInfo() {
+		return
+	}
+	set, number, _ := c.ExtInst(in)
+	known := set.Instruction(number)
+	if known == nil || !set.IsDebugInfo() {
+		return
+	}
+	switch local := describesCode(number); {
+	case local && c.In.Function == nil:
+		c.Report(debugOutsideFunction, in.Pos, in.Result()).Say("%s %v is in no function", known.Name, in.Result())
+	case local:
+	case c.In.Function == nil:
+		beforeFunctions(c, in)
+	default:
+		inFunction(c, in, rule.Phrase("%s %v", known.Name, in.Result()))
+	}
+}
+
+func describesCode(number uint32) bool {
+	switch number {
+	case grammar.DebugScope, grammar.DebugNoScope, grammar.DebugDeclare, grammar.DebugValue,
+		grammar.DebugLine, grammar.DebugNoLine, grammar.DebugFunctionDefinition:
+		return true
+	}
+	return false
+}
