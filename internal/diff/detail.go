@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -23,6 +24,7 @@ const lookalikeNote = "  ; reads alike, but something that it uses has changed"
 func (c *Change) describe(b body) doc.Maybe[Side] {
 	side := b.Source.Describe(b.item)
 	c.What, c.tier, c.Name = b.items[b.item].What, b.items[b.item].Tier, side.Name
+	c.Role = cmp.Or(c.Role, side.Role)
 	return doc.Some(side)
 }
 
@@ -46,6 +48,10 @@ func (c *comparison) detail(change *Change, older, newer body, edits []lcs.Diff)
 		if oneLine && strings.Contains(lines[0].Text+lines[1].Text, "\n") {
 			change.Lines = textDifference(lines[0], lines[1])
 		}
+	}
+	was, is := change.Old.Value.Role, change.New.Value.Role
+	if was != "" && is != "" && was != is && !change.Old.Value.Borrowed {
+		change.Detail = "now " + is
 	}
 }
 

@@ -32,6 +32,7 @@ type Change struct {
 	Kind    Kind            `json:"kind" doc:"added, removed or changed."`
 	What    string          `json:"what" doc:"The kind of thing, as in function, entry point, capability, variable or attribute."`
 	Name    string          `json:"name"`
+	Role    string          `json:"role,omitzero" doc:"That of old, or else of new."`
 	Old     doc.Maybe[Side] `json:"old"`
 	New     doc.Maybe[Side] `json:"new"`
 	Removed int             `json:"removed_line_count" doc:"How many instructions or kernels, or their decorations, only the old one has."`
@@ -46,9 +47,13 @@ type Change struct {
 // Side is an item as one of the files has it.
 type Side struct {
 	Name   string            `json:"name"`
+	Role   string            `json:"role,omitzero" doc:"What an application knows it by, as in set 0, binding 2."`
 	ID     doc.Maybe[uint32] `json:"id" doc:"Its SPIR-V id, or the index of a BEF function."`
 	Offset int               `json:"offset"`
 	Figures
+
+	// Borrowed says that the role is that of another item, whose change it is if it changes.
+	Borrowed bool `json:"-"`
 }
 
 // Figures measures a file or a function. Each format has some of them.

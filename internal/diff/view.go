@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -115,11 +116,11 @@ func itemColumns() doc.Columns[Change] {
 	return doc.Columns[Change]{
 		kindColumn(),
 		doc.Words("what", doc.Plain, func(c *Change) string { return c.What }),
-		doc.Words("name", doc.Name, func(c *Change) string { return prose.Demangle(c.Name) }),
+		doc.Words("name", doc.Name, (*Change).label),
 		doc.Cell("detail", func(t *doc.Text, c *Change) {
 			t.Plain(c.Detail)
 			if c.Lines != nil {
-				c.writeCounts(t)
+				c.writeCounts(t.Sep("; "))
 				t.Plain(" lines, below")
 			}
 		}),
@@ -140,6 +141,17 @@ func functionColumns() doc.Columns[Change] {
 	return columns
 }
 
+// label names an item, with its role. A role takes the place of a mere id.
+func (c *Change) label() string {
+	switch {
+	case c.Role == "":
+		return prose.Demangle(c.Name)
+	case strings.HasPrefix(c.Name, "%"):
+		return c.Role
+	}
+	return prose.Demangle(c.Name) + " (" + c.Role + ")"
+}
+
 func (c *Change) writeCounts(t *doc.Text) {
 	if c.Removed > 0 {
 		t.Ref(doc.Error, "-", uint32(c.Removed))
@@ -155,7 +167,7 @@ func (c *Change) viewLines(p doc.Page) {
 		p.Listing(listing(c.Tree))
 	}
 	if c.Lines != nil {
-		p.Heading().Plain(c.What).Plain(" ").Add(doc.Name, prose.Demangle(c.Name))
+		p.Heading().Plain(c.What).Plain(" ").Add(doc.Name, c.label())
 		p.Listing(listing(c.Lines))
 	}
 }

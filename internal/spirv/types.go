@@ -20,6 +20,14 @@ func (m *Module) Type(id ID) Type { return Type{m.Def(id), id, m} }
 // TypeOf returns the type of a value. Its ID is 0 if the id is not a value.
 func (m *Module) TypeOf(value ID) Type { return m.Type(m.Def(value).Type()) }
 
+// HeldType returns the type of what a variable holds, or a pointer points to.
+func (m *Module) HeldType(variable Instruction) Type {
+	if variable.Op() == grammar.OpUntypedVariableKHR {
+		return m.Type(variable.DataType())
+	}
+	return m.Type(m.Type(variable.Type()).Pointee())
+}
+
 // Defined reports whether any instruction defines the type's id.
 func (t Type) Defined() bool { return t.Pos != 0 }
 

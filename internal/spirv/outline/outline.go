@@ -26,8 +26,9 @@ func Pair(older, newer *spirv.Module, debug bool) diff.Input {
 func build(m *spirv.Module, debug bool) *diff.Outline {
 	c := contentsOf(m, debug)
 	printer := sync.OnceValue(func() *asm.Printer { return asm.Friendly(m) })
+	roles := sync.OnceValue(func() map[spirv.ID]string { return rolesOf(m) })
 	b := builder{contents: c, undefined: map[spirv.ID]int{}}
-	b.out = diff.New(&source{m, c.parts, printer}, len(c.parts), len(c.lines), len(m.Words)/2)
+	b.out = diff.New(&source{m, c.parts, printer, roles}, len(c.parts), len(c.lines), len(m.Words)/2)
 
 	b.out.AddItem(diff.Item{What: "version", Key: "SPIR-V"})
 	b.out.AddLine(0, diff.Hash(0).Add(uint64(m.Version)).Add(uint64(m.Schema)))

@@ -17,6 +17,7 @@ type source struct {
 	m       *spirv.Module
 	parts   []part
 	printer func() *asm.Printer
+	roles   func() map[spirv.ID]string
 }
 
 func (s *source) Totals() diff.Figures {
@@ -68,7 +69,8 @@ func (s *source) Describe(item int) diff.Side {
 	default:
 		var t doc.Text
 		s.printer().ID(&t, in.Result())
-		side.Name = cmp.Or(s.m.Name(in.Result()), string(t.Buf))
+		side.Name, side.Role = cmp.Or(s.m.Name(in.Result()), string(t.Buf)), s.roles()[in.Result()]
+		side.Borrowed = in.Op() == grammar.OpTypeStruct
 	}
 	return side
 }

@@ -18,7 +18,7 @@ type Block struct {
 
 // variableBlock returns nil if the variable holds no structure.
 func (r *reflector) variableBlock(variable spirv.Instruction, done footprint) *Block {
-	t := r.layout.Innermost(dataType(r.m.Module, variable).ID)
+	t := r.layout.Innermost(r.m.HeldType(variable).ID)
 	if r.structures[t.ID] == nil {
 		return nil
 	}

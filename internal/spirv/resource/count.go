@@ -36,7 +36,7 @@ func Count(m *spirv.Module, constants *specialize.Constants) Counts {
 			c.Outputs++
 		case in.StorageClass() == grammar.StorageClassPushConstant:
 			c.PushConstants++
-		case isResource(in.StorageClass()) && descriptorType(m, in, m.Type(withoutArrays(dataType(m, in).ID))) != "":
+		case isResource(in.StorageClass()) && descriptorType(m, in, m.Type(withoutArrays(m.HeldType(in).ID))) != "":
 			c.Descriptors++
 		}
 	}

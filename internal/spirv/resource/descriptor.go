@@ -111,7 +111,7 @@ func imageIn(m *spirv.Module, t spirv.Type) spirv.Type {
 }
 
 func (r *reflector) descriptorType(variable spirv.Instruction) DescriptorType {
-	return descriptorType(r.m.Module, variable, r.layout.Innermost(dataType(r.m.Module, variable).ID))
+	return descriptorType(r.m.Module, variable, r.layout.Innermost(r.m.HeldType(variable).ID))
 }
 
 // descriptorType takes the variable's type without its arrays. It returns "" for
@@ -163,7 +163,7 @@ func (r *reflector) resource(v Variable, how usage, done footprint) Resource {
 
 func (r *reflector) descriptor(common Resource, kind DescriptorType) Descriptor {
 	own := func(kind grammar.Decoration) doc.Maybe[uint64] { return r.decoration(common.ID, spirv.Whole, kind) }
-	t := dataType(r.m.Module, r.m.Def(common.ID))
+	t := r.m.HeldType(r.m.Def(common.ID))
 	shape, inner := r.shape(t), r.layout.Innermost(t.ID)
 	d := Descriptor{
 		Slot:           Slot{own(grammar.DecorationDescriptorSet), own(grammar.DecorationBinding)},

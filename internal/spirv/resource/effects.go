@@ -96,7 +96,7 @@ func traceEffects(m *analysis.Module, types *layout.Types) (*effects, error) {
 	}
 	t.first = make([]place, len(t.links.latest))
 	for _, id := range t.links.roots {
-		held := dataType(m.Module, m.Def(id))
+		held := m.HeldType(m.Def(id))
 		t.roots[id] = t.newPlace(0, held.ID)
 		t.arrive(arrival{t.links.nodeOf(id), t.roots[id]})
 	}

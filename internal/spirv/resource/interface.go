@@ -68,7 +68,7 @@ var qualifierDecorations = [...]grammar.Decoration{
 
 func (r *reflector) interfaceVariable(v Variable, model grammar.ExecutionModel) Interface {
 	in := r.m.Def(v.ID)
-	t, isInput := dataType(r.m.Module, in), in.StorageClass() == grammar.StorageClassInput
+	t, isInput := r.m.HeldType(in), in.StorageClass() == grammar.StorageClassInput
 	w := signalWalk{r, maxNested + len(r.layout.Innermost(t.ID).MemberTypes())}
 	signal, q := w.signal(nameKey{v.ID, spirv.Whole}, t, doc.Maybe[uint64]{}, 0, 0)
 	io := Interface{Variable: v, Signal: signal}

@@ -146,11 +146,3 @@ func (r *reflector) decoration(id spirv.ID, member spirv.Member, kind grammar.De
 func (r *reflector) has(id spirv.ID, kind grammar.Decoration) bool {
 	return r.decoration(id, spirv.Whole, kind).Present
 }
-
-// dataType returns the type of what a variable holds.
-func dataType(m *spirv.Module, variable spirv.Instruction) spirv.Type {
-	if variable.Op() == grammar.OpUntypedVariableKHR {
-		return m.Type(variable.DataType())
-	}
-	return m.Type(m.Type(variable.Type()).Pointee())
-}

@@ -93,7 +93,7 @@ func (r *reflector) workgroupMemory(entry spirv.EntryPoint, variables []spirv.In
 		specIDs       []uint32
 	)
 	for _, in := range variables {
-		t := dataType(r.m.Module, in)
+		t := r.m.HeldType(in)
 		v := SharedVariable{ID: in.Result(), Name: r.name(in.Result()), Shape: r.shape(t)}
 		if s := r.structures[t.ID]; s != nil && r.has(t.ID, grammar.DecorationBlock) {
 			v.Size, v.Overlay = s.size, true

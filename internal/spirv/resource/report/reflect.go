@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
@@ -50,7 +51,7 @@ func (r *Reflection) View(p doc.Page) {
 }
 
 func viewEntryPoint(p doc.Page, e *resource.EntryPoint) {
-	t := p.Heading().Add(doc.Name, e.Name).Plain(" ").Ref(doc.ID, "%", uint32(e.Function)).Dot().Add(doc.Good, e.Model)
+	t := p.Heading().Add(doc.Name, prose.Demangle(e.Name)).Plain(" ").Ref(doc.ID, "%", uint32(e.Function)).Dot().Add(doc.Good, e.Model)
 	if size := e.SpellSize(); size != "" {
 		t.Dot().Plain("workgroup " + size)
 	}
