@@ -120,7 +120,7 @@ func fuzzCommands(f *testing.F, lines [][]string, samples ...string) {
 }
 
 func FuzzSPIRVCommands(f *testing.F) {
-	fuzzCommands(f, spirvCommandLines(f), "spirv/*.spv", "quirks/*.spv")
+	fuzzCommands(f, spirvCommandLines(f), "spirv/*.spv", "quirks/*.spv", "reflect/[bils]*.spv")
 }
 
 func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef") }

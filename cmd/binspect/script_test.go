@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/script, where each file holds command lines and
-// what a user would see. The samples are in bef/, spirv/ and quirks/. Besides
+// what a user would see. The samples are in their directories. Besides
 // the usual commands of testscript there is
 //
 //	exit CODE binspect ARGS...
@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			for _, dir := range []string{"bef", "spirv", "quirks"} {
+			for _, dir := range []string{"bef", "spirv", "quirks", "reflect", "pipeline"} {
 				if err := os.CopyFS(filepath.Join(env.WorkDir, dir), os.DirFS(filepath.Join(samples, dir))); err != nil {
 					return err
 				}

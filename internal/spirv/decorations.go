@@ -128,10 +128,29 @@ func (m *Module) decoration(a attachment, member Member, grouped bool) Decoratio
 // attached returns the attachments with one key.
 func (m *Module) attached(id ID, member Member, kind uint64) []attachment {
 	all, key := m.decorations.Get(m.attach), attachment{target: id, member: member, kind: kind}
-	start, _ := slices.BinarySearchFunc(all, key, attachment.compareKey)
+	all = all[countBefore(all, key):]
+	if len(all) == 0 || all[0].compareKey(key) != 0 {
+		return nil
+	}
 	key.kind++
-	count, _ := slices.BinarySearchFunc(all[start:], key, attachment.compareKey)
-	return all[start : start+count]
+	return all[:countBefore(all, key)]
+}
+
+// countBefore is a binary search. It is written out so that the comparison is
+// inlined, since reflection asks several times for each member.
+func countBefore(all []attachment, key attachment) int {
+	low, high := 0, len(all)
+	for low < high {
+		middle := (low + high) / 2
+		a := &all[middle]
+		sameMember := a.target == key.target && a.member == key.member
+		if a.target < key.target || a.target == key.target && a.member < key.member || sameMember && a.kind < key.kind {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
 }
 
 // attach reads the annotations, wherever they stand, and sorts them by target.

@@ -72,7 +72,7 @@ type Types struct {
 
 // New measures all the types of a module.
 func New(m *spirv.Module, length Length) *Types {
-	ts := &Types{m: m, length: length, index: make([]int32, m.SlotCount()), shapes: make([]shape, 1, 32)}
+	ts := &Types{m: m, length: length, index: make([]int32, m.SlotCount()), shapes: make([]shape, 1, 64)}
 	ts.shapes[0] = shape{scalarAlign: 1, baseAlign: 1, count: 1}
 	for in := range m.Instructions(m.Preamble()) {
 		t := m.Type(0)

@@ -94,6 +94,7 @@ func traceEffects(m *analysis.Module, types *layout.Types) (*effects, error) {
 		m:       m, layout: types, links: findLinks(m),
 		others: map[arrival]bool{}, numbers: map[effect]int{}, stepsLeft: limit,
 	}
+	defer t.links.release()
 	t.first = make([]place, len(t.links.latest))
 	for _, id := range t.links.roots {
 		held := m.HeldType(m.Def(id))
@@ -112,7 +113,8 @@ func traceEffects(m *analysis.Module, types *layout.Types) (*effects, error) {
 		}
 	}
 	t.reached = m.GatherForEntryPoints(t.doers)
-	return &t.effects, nil
+	found := t.effects
+	return &found, nil
 }
 
 func (t *tracer) newPlace(parent place, typ spirv.ID) place {

@@ -3,6 +3,7 @@ package resource
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
@@ -45,10 +46,21 @@ type links struct {
 	uses     []spirv.Use
 }
 
+// spareLinks lends its memory to the next module of a directory.
+var spareLinks = sync.Pool{New: func() any { return new(links) }}
+
+func zeroed[T any](old []T, n int) []T { return append(old[:0], make([]T, n)...) }
+
+func (l *links) release() {
+	l.m, l.function = nil, nil
+	spareLinks.Put(l)
+}
+
 func findLinks(m *analysis.Module) *links {
-	l := &links{
-		m: m, types: make([]carriage, m.SlotCount()), nodes: make([]node, m.SlotCount()),
-		latest: make([]int32, 1, 256), all: make([]link, 1, 256),
+	l := spareLinks.Get().(*links)
+	*l = links{
+		m: m, types: zeroed(l.types, m.SlotCount()), nodes: zeroed(l.nodes, m.SlotCount()),
+		latest: zeroed(l.latest, 1), all: zeroed(l.all, 1),
 	}
 	for in := range m.Instructions(m.Preamble()) {
 		if in.Op().Class() == grammar.ClassTypeDeclaration && m.DefPos(in.Result()) == in.Pos {

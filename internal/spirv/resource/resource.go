@@ -117,7 +117,9 @@ func (r *reflector) readDeclarations() {
 			r.readKernelInfo(in)
 		case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
 			own := r.constants.Value(in.Length()).SpecIDs
-			r.specIDs[in.Result()] = specialize.Union(own, r.specIDs[in.ElementType()])
+			if all := specialize.Union(own, r.specIDs[in.ElementType()]); len(all) > 0 {
+				r.specIDs[in.Result()] = all
+			}
 		case grammar.OpTypeStruct:
 			if r.m.DefPos(in.Result()) == in.Pos {
 				r.readStructure(r.m.Type(in.Result()))

@@ -38,6 +38,11 @@ func Defaults(m *spirv.Module) *Constants { return evaluate(m, nil) }
 // later is then unknown, so nothing recurses and no cycle can form.
 func evaluate(m *spirv.Module, set map[uint32]uint64) *Constants {
 	c := &Constants{m: m, specialized: map[spirv.ID]Value{}, partsLeft: maxParts}
+	count := 0
+	for range m.Decorated(grammar.DecorationSpecId) {
+		count++
+	}
+	c.Parameters = make([]Parameter, 0, count)
 	for in := range m.Instructions(m.Preamble()) {
 		if in.Op().Class() != grammar.ClassConstantCreation || m.DefPos(in.Result()) != in.Pos {
 			continue
