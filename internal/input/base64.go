@@ -54,9 +54,9 @@ func base64Starts(text []byte) (starts []int) {
 func (l *lexer) base64Lines() []byte {
 	digits := slices.Clone(l.base64Run())
 	full := len(digits)
-	if data := decodeBase64(digits); complete(data) {
-		return data
-	}
+	// A first line that looks whole may still go on, as BEF looks whole after any section.
+	first, afterFirst := decodeBase64(digits), l.pos
+	firstIsWhole := complete(first)
 	for last := full; last >= full && l.peek() <= ' '; {
 		next := *l
 		for !next.done() && next.peek() <= ' ' {
@@ -65,15 +65,24 @@ func (l *lexer) base64Lines() []byte {
 		run := next.base64Run()
 		// A prompt may follow a last line that happens to be full.
 		isOther := next.peek() > ' ' && next.peek() != '=' && complete(decodeBase64(digits))
-		if len(run) == 0 || isOther {
-			if next.done() {
+		startsAnother := firstIsWhole && opens(decodeBase64(run))
+		if len(run) == 0 || isOther || startsAnother {
+			if next.done() && !startsAnother {
 				*l = next
 			}
 			break
 		}
 		*l, digits, last = next, append(digits, run...), len(run)
 	}
-	return decodeBase64(digits)
+	if len(digits) == full {
+		return first
+	}
+	data := decodeBase64(digits)
+	if firstIsWhole && !complete(data) {
+		l.pos = afterFirst
+		return first
+	}
+	return data
 }
 
 func (l *lexer) base64Run() []byte {

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -115,6 +117,30 @@ func TestPastedForms(t *testing.T) {
 	wantAnywhere(t, "{"+spell[uint16](padded[:252], "%d,")+"}", tiny)
 	wantAnywhere(t, "{"+spell[uint32](padded[:252], "%d,")+"}", tiny)
 	wantAnywhere(t, "{"+spell[uint64](padded, "%d,")+"}", tiny)
+}
+
+// Some width ends the first line where a section ends.
+func TestBase64OfAnyWidth(t *testing.T) {
+	for _, name := range []string{"bef/tiny.stripped.bef", "bef/empty_module.stripped.bef", "spirv/sparse_ids.spv"} {
+		data := sample(t, name)
+		encoded := []byte(base64.StdEncoding.EncodeToString([]byte(data)))
+		for width := 8; width < len(encoded); width += 4 {
+			wrapped := bytes.Join(slices.Collect(slices.Chunk(encoded, width)), []byte("\n"))
+			modules, err := fromStdin(string(wrapped))
+			wantModule(t, modules, err, data)
+		}
+	}
+}
+
+func TestBase64ModulesOnALineEach(t *testing.T) {
+	for _, name := range []string{"bef/tiny.bef", "bef/tiny.stripped.bef", "spirv/sparse_ids.spv"} {
+		line := base64.RawStdEncoding.EncodeToString([]byte(sample(t, name))) + "\n"
+		modules, err := fromStdin(strings.Repeat(line, 3) + "and so on\n")
+		if err != nil || len(modules) != 3 {
+			t.Fatalf("%s: got %d modules and error %v", name, len(modules), err)
+		}
+		wantModule(t, modules[2:], nil, sample(t, name))
+	}
 }
 
 func TestSeveralDumps(t *testing.T) {
