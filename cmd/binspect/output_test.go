@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"os"
 	"strings"
@@ -54,6 +55,22 @@ func TestWildcardsAreExpandedWhereTheShellDoesNot(t *testing.T) {
 		_, _ = a.run(strings.Fields(line))
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%s: want %s in:\n%s", line, want, &out)
+		}
+	}
+}
+
+func TestSARIFHasNoOffsetIntoGzip(t *testing.T) {
+	for _, sample := range []string{"spirv/glow.mangled.spv", "spirv/glow.truncated.spv"} {
+		plain := testenv.Read(t, testenv.Sample(t, sample))
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		_, _ = w.Write(plain) // A buffer does not fail.
+		_ = w.Close()
+		for want, data := range map[bool][]byte{true: plain, false: packed.Bytes()} {
+			log := string(runWith(data, "check", "-", "--format", "sarif").stdout)
+			if strings.Contains(log, "byteOffset") != want || !strings.Contains(log, "moduleOffset") {
+				t.Errorf("%s: want a byteOffset to be %v in %s", sample, want, log)
+			}
 		}
 	}
 }

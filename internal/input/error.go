@@ -30,6 +30,7 @@ const (
 type Error struct {
 	Kind    Kind
 	Format  Format // what the file was meant to be, if that can be told
+	Form    string // "gzip" if Offset counts the bytes that were inflated
 	Offset  int    // where the cause is in the file, or -1
 	Message string // without the file's name
 }

@@ -33,7 +33,11 @@ func Load(p Path, stdin io.Reader) ([]Module, error) {
 	}
 	defer s.close()
 	modules, err := load(s, p.expected())
-	if _, holdsNone := errors.AsType[*Error](err); holdsNone && p.hasExtension(".mlrt") {
+	cause, holdsNone := errors.AsType[*Error](err)
+	if holdsNone && cause.Offset >= 0 {
+		cause.Form = s.form("")
+	}
+	if holdsNone && p.hasExtension(".mlrt") {
 		// The format has no magic number.
 		return nil, newError(Unknown, "", -1, "by its name this is MLRT bytecode, which TensorFlow's newer runtime "+
 			"uses in place of BEF; binspect does not read it")

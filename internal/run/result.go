@@ -31,7 +31,7 @@ type Result struct {
 func Unreadable(path input.Path, err error) *Result {
 	r := &Result{File: path.Name, Err: err}
 	if cause, ok := errors.AsType[*input.Error](err); ok {
-		r.Format = cause.Format
+		r.Format, r.Form = cause.Format, cause.Form
 	}
 	return r
 }
