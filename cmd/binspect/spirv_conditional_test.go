@@ -38,6 +38,7 @@ func TestConditionalDeclarationsCount(t *testing.T) {
 	shows(t, `no errors`, "check", path)
 	shows(t, `Int64\n.*SPV_KHR_16bit_storage`, "info", path)
 	shows(t, `^main %2 +GLCompute entry point`, "spirv", "calls", path)
+	shows(t, `"name":"main","model":"GLCompute"`, "scan", path, "--json")
 
 	out := filepath.Join(t.TempDir(), "out.spv")
 	shows(t, `found nothing to remove`, "spirv", "rewrite", path, "--prune", "-o", out)

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/testenv"
@@ -88,8 +89,17 @@ func TestTablesDemangle(t *testing.T) {
 	for _, command := range [][]string{{"info"}, {"hex"}, {"spirv", "functions"}, {"spirv", "cfg"}, {"spirv", "calls"}} {
 		shows(t, `(?s)blas::fill\(unsigned int\) %2.*blas::half %3`, append(command, path)...)
 	}
+	shows(t, `─ blas::fill\(unsigned int\) `, "size", path)
 	for _, pattern := range []string{"blas::fill", "blas::fill(unsigned int)", "*fill(uns*"} {
 		shows(t, `"name":"_ZN4blas4fillEj"`, "spirv", "functions", path, "-f", pattern, "--json")
+	}
+}
+
+func TestEntryPointsDemangle(t *testing.T) {
+	path := assemble(t, strings.Replace(namedModule, `"main"`, `"_ZN4blas4gemmEv"`, 1))
+	for _, command := range [][]string{{"info"}, {"info", path}, {"scan"}} {
+		shows(t, `blas::gemm\(\)`, append(command, path)...)
+		shows(t, `"_ZN4blas4gemmEv"`, append(command, path, "--json")...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
 )
@@ -44,7 +45,7 @@ func spirvRow(s *run.Subject) (doc.Report, error) {
 	var contents doc.Text
 	entries := s.SPIRV.EntryPoints
 	for _, entry := range entries[:min(len(entries), most)] {
-		contents.Sep(", ").Plain(entry.Name + " (" + entry.Model.String() + ")")
+		contents.Sep(", ").Plain(prose.Demangle(entry.Name) + " (" + entry.Model.String() + ")")
 	}
 	if len(entries) > most {
 		contents.Plain(" and ").Int(doc.Plain, len(entries)-most).Plain(" more")

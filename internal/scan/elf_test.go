@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"testing"
+
+	"github.com/binspect/binspect/internal/render/doc"
 )
 
 // A label is a symbol, at an offset of the one data section.
@@ -106,6 +108,16 @@ func TestLabels(t *testing.T) {
 	})
 	wantSymbols(t, append(file, module...),
 		"pack", "pack+0x108", "", "table", "table+0x108", "back_end", "back_end+0x108", "")
+}
+
+func TestTableDemanglesSymbols(t *testing.T) {
+	for symbol, want := range map[string]string{
+		"_ZN3gfx4packE": "gfx::pack", "_ZN3gfx4packE+0x108": "gfx::pack+0x108", "a+b+0x4": "a+b+0x4",
+	} {
+		if got := demangledSymbol(&Module{Symbol: doc.Some(symbol)}); got != want {
+			t.Errorf("%s shows as %s, want %s", symbol, got, want)
+		}
+	}
 }
 
 func TestSectionOfAnObjectFileMayHaveAnAddress(t *testing.T) {

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"strings"
+
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -27,7 +29,7 @@ func (r *Report) View(p doc.Page) {
 		doc.Offset("offset", func(m *Module) int { return int(m.Offset) }),
 		doc.Int("size", func(m *Module) int { return int(m.Size) }),
 		doc.Words("format", doc.Type, func(m *Module) string { return m.Format.Name() }),
-		doc.Words("symbol", doc.Name, func(m *Module) string { return prose.Demangle(m.Symbol.Value) }),
+		doc.Words("symbol", doc.Name, demangledSymbol),
 		doc.Cell("entry points", writeEntryPoints),
 		doc.Path("written to", doc.Plain, func(m *Module) string { return m.Path }),
 	}.Table(doc.ListOf(r.Modules)))
@@ -58,13 +60,19 @@ func (r *Report) summary(t *doc.Text) {
 	}
 }
 
+// demangledSymbol keeps the offset of a module that lies inside its symbol.
+func demangledSymbol(m *Module) string {
+	name, _, _ := strings.Cut(m.Symbol.Value, "+")
+	return prose.Demangle(name) + m.Symbol.Value[len(name):]
+}
+
 func writeEntryPoints(t *doc.Text, m *Module) {
 	for i, e := range m.EntryPoints {
 		if i == shownEntryPoints {
 			t.Plain(" and ").Int(doc.Plain, len(m.EntryPoints)-i).Plain(" more")
 			return
 		}
-		t.Sep(", ").Add(doc.Name, e.Name)
+		t.Sep(", ").Add(doc.Name, prose.Demangle(e.Name))
 		if m.Format == input.SPIRV {
 			t.Plain(" ").Add(doc.Dim, "("+e.Model+")")
 		}
