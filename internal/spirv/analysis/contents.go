@@ -1,7 +1,6 @@
 package analysis
 
 import (
-
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/trait"

@@ -10,9 +10,11 @@ import (
 // Survey is what must be known of the whole module before anything is called
 // missing from it. A sound module never needs one.
 type Survey struct {
-	LastMiscount spirv.Pos         // the last instruction with a wrong word count, or 0
-	LargestID    spirv.ID          // of the result ids
-	MaybeDefined map[spirv.ID]bool // the ids that unknown instructions may define
+	LastMiscount spirv.Pos // the last instruction with a wrong word count, or 0
+	LargestID    spirv.ID  // of the result ids
+	LostStart    bool      // an OpFunctionEnd has no OpFunction
+	// MaybeDefined are the ids that unknown instructions may define, or that faulty ones were meant to.
+	MaybeDefined map[spirv.ID]bool
 	// LostFunctions are the first few callees and entry points that are never defined.
 	LostFunctions []spirv.ID
 }
@@ -26,9 +28,11 @@ func (m *Module) Survey() *Survey { return m.survey.Get(m.takeSurvey) }
 func (m *Module) takeSurvey() *Survey {
 	s := &Survey{MaybeDefined: map[spirv.ID]bool{}}
 	var uses []spirv.Use
+	lacking := lostDefinitions{Module: m.Module, undefined: map[spirv.ID]bool{}}
 	for in := range m.Instructions(m.All()) {
 		var fit spirv.Fit
 		uses, fit = m.AppendUses(uses[:0], in)
+		lacking.note(in, uses)
 		s.LargestID = max(s.LargestID, in.Result())
 		if m.Miscounted(in, fit) {
 			s.LastMiscount = in.Pos
@@ -43,6 +47,8 @@ func (m *Module) takeSurvey() *Survey {
 			s.MaybeDefined[in.ID(withoutType)], s.MaybeDefined[in.ID(afterType)] = true, true
 		}
 	}
+	s.LostStart = lacking.starts > 0
+	lacking.excuse(s)
 	return s
 }
 

@@ -38,7 +38,7 @@ func knowsExtension(name string) bool {
 
 func knowsSet(set grammar.ExtSet) bool {
 	switch set {
-	case grammar.ExtGLSL, grammar.ExtOpenCL, grammar.ExtDebugPrintf, grammar.ExtDebugBreak:
+	case grammar.ExtGLSL, grammar.ExtOpenCL, grammar.ExtDebugPrintf, grammar.ExtDebugBreak, grammar.ExtClspvReflection:
 		return true
 	}
 	return set.IsDebugInfo()

@@ -37,7 +37,7 @@ func (w *walker) linkage(f *spirv.Function) {
 				Say("%v has a body, but its linkage is Import", w.FunctionName(f.ID))
 		}
 	case !imported:
-		if w.Whole() {
+		if !w.strayed && w.Whole() { // stray code is a body that has lost its label
 			w.Report(declarationNotImported, f.Start, f.ID).
 				Say("%v has no body, and no Import linkage", w.FunctionName(f.ID)).
 				Note("give it a body, or a LinkageAttributes decoration of type Import")

@@ -80,6 +80,7 @@ func Ending(c *rule.Context) {
 	switch {
 	case c.Damage != nil:
 		decodingStopped(c, c.Damage)
+	case c.EndsInPreamble() && c.Survey().LostStart: // which outside-function reports
 	case c.EndsInPreamble():
 		c.Report(truncated, end).Say("the module ends before its first function").
 			Note("the last instruction is whole, so the file was cut between two, or never finished")

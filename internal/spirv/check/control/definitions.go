@@ -120,7 +120,8 @@ var idUndefined = rule.Declare(rule.Values, finding.Rule{
 	Summary: "An id is never defined, or is used before its definition.",
 	Explanation: `A definition comes before its uses in the file. Only labels, callees, the operands of
 phis, and the targets of names, decorations and entry points may be defined later. An id that is
-never defined was most often removed by a pass that missed one of its uses. Each id is reported once.`,
+never defined was most often removed by a pass that missed one of its uses. Each id is reported once,
+unless a wrong result id or a lost label, which has a finding of its own, accounts for it.`,
 })
 
 // lostFunction is the one cause that all missing functions share.

@@ -95,13 +95,13 @@ func inRange(c *rule.Context, in spirv.Instruction, parameter string, id spirv.I
 const maxTensorDimensions = 5
 
 func tensorLayoutType(c *rule.Context, in spirv.Instruction) {
-	if inRange(c, in, "dimension count", in.Dimension(), 1, maxTensorDimensions) {
+	if inRange(c, in, "dimension count", in.Dimensions(), 1, maxTensorDimensions) {
 		inRange(c, in, "clamp mode", in.ClampMode(), 0, int(grammar.TensorClampModeRepeatMirrored))
 	}
 }
 
 func tensorViewType(c *rule.Context, in spirv.Instruction) {
-	if !inRange(c, in, "dimension count", in.Dimension(), 1, maxTensorDimensions) {
+	if !inRange(c, in, "dimension count", in.Dimensions(), 1, maxTensorDimensions) {
 		return
 	}
 	if flag := in.HasDimensions(); c.DefPos(flag) != 0 && !c.TypeOf(flag).IsBool() {
@@ -109,7 +109,7 @@ func tensorViewType(c *rule.Context, in spirv.Instruction) {
 		return
 	}
 	permutation := in.PIDs()
-	if dimensions, known := c.IntConstant(in.Dimension()); known && dimensions != uint64(len(permutation)) {
+	if dimensions, known := c.IntConstant(in.Dimensions()); known && dimensions != uint64(len(permutation)) {
 		badParameter(c, in, "permutation length", len(permutation)).Note("it has one index for each of %d dimensions", dimensions)
 		return
 	}

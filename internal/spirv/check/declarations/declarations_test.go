@@ -55,6 +55,21 @@ func TestTypes(t *testing.T) {
 	})
 }
 
+func TestTensorTypes(t *testing.T) {
+	tensor := func(text string) string {
+		return shader{
+			Head:  `OpCapability TensorAddressingNV OpExtension "SPV_NV_tensor_addressing"`,
+			Types: "%2 = OpConstant %uint 2 %no = OpConstantFalse %bool %t = " + text,
+		}.Text()
+	}
+	checktest.Run(t, []checktest.Case{
+		{Name: "layout", Text: tensor("OpTypeTensorLayoutNV %2 %0")},
+		{Name: "no dimensions", Text: tensor("OpTypeTensorLayoutNV %0 %0"), Rules: "type-parameter"},
+		{Name: "view", Text: tensor("OpTypeTensorViewNV %2 %no %1 %0")},
+		{Name: "no permutation", Text: tensor("OpTypeTensorViewNV %2 %no %1 %1"), Rules: "type-parameter", Says: "twice"},
+	})
+}
+
 func TestConstants(t *testing.T) {
 	short := func(capability, value string) string {
 		return shader{Head: "OpCapability " + capability, Types: "%t = OpTypeInt 16 1 %c = OpConstant %t " + value}.Text()

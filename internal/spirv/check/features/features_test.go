@@ -1,6 +1,7 @@
 package features_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/spirv/check/checktest"
@@ -22,6 +23,14 @@ func TestRequirements(t *testing.T) {
 		{Name: "stored type", Text: shader{Head: "OpCapability StoragePushConstant16", Types: "%h = OpTypeFloat 16"}.Text()},
 		{Name: "enumerant after one that passed", Text: shader{Types: pointers}.Text(),
 			Rules: "capability-missing", Says: "AtomicStorage"},
+		{Name: "interpolation", Rules: "capability-missing", Text: strings.NewReplacer(
+			"GLCompute %main \"main\"", "Fragment %main \"main\" %v", "LocalSize 1 1 1", "OriginUpperLeft").Replace(shader{
+			Head:  `%set = OpExtInstImport "GLSL.std.450"`,
+			Types: "%p = OpTypePointer Input %float %v = OpVariable %p Input",
+			Code:  "%x = OpExtInst %float %set InterpolateAtCentroid %v",
+		}.Text())},
+		{Name: "no capability at all", Rules: "capability-missing", Says: "add OpCapability Shader",
+			Text: strings.TrimPrefix(shader{Types: "%m = OpTypeMatrix %vec2 2"}.Text(), "OpCapability Shader")},
 		{Name: "opcode", Text: shader{Types: "%e = OpTypeEvent"}.Text(), Rules: "capability-missing", Says: "Kernel"},
 		{Name: "in the core", Env: "spv1.3", Text: shader{Head: parameters}.Text()},
 		{Name: "by extension", Env: "vulkan1.0", Text: shader{Head: parameters + extension}.Text()},

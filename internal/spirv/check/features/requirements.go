@@ -118,7 +118,7 @@ func unmet(c *rule.Context, in spirv.Instruction, what fmt.Stringer, needs gramm
 		lacksCapability(c, in, what, needs.Capabilities)
 	case needs.Until != 0 && c.Version > needs.Until:
 		wrongVersion(c, in, what).Say("%v was removed after SPIR-V %v, and the module is %v", what, needs.Until, c.Version)
-	case len(needs.Extensions) > 0 && c.MemoryPos == 0 && !c.Whole(): // the extension may be in what was lost
+	case len(needs.Extensions) > 0 && headInDoubt(c):
 	case len(needs.Extensions) > 0:
 		fault := c.Report(extensionMissing, in.Pos, in.Result()).OncePer(causeOf(needs.Extensions[0])).
 			Say("%v needs the extension %s", what, prose.Series(needs.Extensions, "or"))
@@ -134,6 +134,12 @@ func unmet(c *rule.Context, in spirv.Instruction, what fmt.Stringer, needs gramm
 	}
 }
 
+// headInDoubt reports whether a capability or an extension may have been lost or misread.
+func headInDoubt(c *rule.Context) bool {
+	miscount := c.Survey().LastMiscount
+	return c.MemoryPos == 0 && !c.Whole() || miscount != 0 && miscount < c.MemoryPos
+}
+
 func wrongVersion(c *rule.Context, in spirv.Instruction, what fmt.Stringer) *rule.Fault {
 	return c.Report(featureVersion, in.Pos, in.Result()).OncePer(causeOf(what.String()))
 }
@@ -143,16 +149,35 @@ func causeOf(name string) uint32 { return crc32.ChecksumIEEE([]byte(name)) }
 
 func lacksCapability(c *rule.Context, in spirv.Instruction, what fmt.Stringer, anyOf []grammar.Capability) {
 	// A capability that the grammar lacks may imply the one that is needed.
-	if !c.First(capabilityMissing, uint32(anyOf[0])) || c.HasUnknownCapability() || c.MemoryPos == 0 && !c.Whole() {
+	if !c.First(capabilityMissing, uint32(anyOf[0])) || c.HasUnknownCapability() || headInDoubt(c) {
 		return
 	}
-	fault := c.Report(capabilityMissing, in.Pos, in.Result()).OncePer(uint32(anyOf[0])).
+	cure := anyOf[0]
+	if cure == grammar.CapabilityShader || cure == grammar.CapabilityMatrix {
+		cure = stageCapability(c, cure)
+	}
+	fault := c.Report(capabilityMissing, in.Pos, in.Result()).OncePer(uint32(cure)).
 		Say("%v needs the capability %v", what, rule.Either(anyOf))
-	source := grammar.KindCapability.Enumerant(uint32(anyOf[0])).Requires
+	source := grammar.KindCapability.Enumerant(uint32(cure)).Requires
 	if c.Version >= source.Since || len(source.Extensions) == 0 ||
 		slices.ContainsFunc(source.Extensions, c.HasExtension) {
-		fault.Note("add OpCapability %v", anyOf[0])
+		fault.Note("add OpCapability %v", cure)
 	} else {
-		fault.Note("add OpCapability %v and OpExtension %q", anyOf[0], source.Extensions[0])
+		fault.Note("add OpCapability %v and OpExtension %q", cure, source.Extensions[0])
 	}
+	if cure != anyOf[0] {
+		fault.Note("the entry point's stage needs that too, and it implies %v", anyOf[0])
+	}
+}
+
+// stageCapability returns the capability of the first entry point's stage, if
+// that is a shader's: each of those implies Shader and Matrix.
+func stageCapability(c *rule.Context, otherwise grammar.Capability) grammar.Capability {
+	if len(c.EntryPoints) == 0 || c.EntryPoints[0].Model == grammar.ExecutionModelKernel {
+		return otherwise
+	}
+	if model := grammar.KindExecutionModel.Enumerant(uint32(c.EntryPoints[0].Model)); model != nil {
+		return model.Requires.Capabilities[0]
+	}
+	return otherwise
 }

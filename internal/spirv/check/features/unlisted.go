@@ -8,7 +8,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// These are the requirements that the specifications state and the grammar does not.
+// These are the requirements that the grammar of the core does not state.
 func init() {
 	Family.On(intType, grammar.OpTypeInt)
 	Family.On(floatType, grammar.OpTypeFloat)
@@ -16,6 +16,7 @@ func init() {
 	Family.On(matrixComponent, grammar.OpTypeCooperativeMatrixKHR, grammar.OpTypeCooperativeMatrixNV)
 	Family.On(extension, grammar.OpExtension)
 	Family.On(nonSemanticImport, grammar.OpExtInstImport)
+	Family.On(interpolation, grammar.OpExtInst)
 	Family.On(companion, grammar.OpCapability)
 }
 
@@ -101,6 +102,17 @@ func nonSemanticImport(c *rule.Context, in spirv.Instruction) {
 	needs := grammar.Requirements{Extensions: []string{"SPV_KHR_non_semantic_info"}, Since: grammar.MakeVersion(1, 6)}
 	if c.ExtSet(in.Result()).IsNonSemantic() && !meets(c, &needs) {
 		unmet(c, in, rule.Phrase("the non-semantic set %v", in.Result()), needs)
+	}
+}
+
+// interpolation judges the only instructions of a standard set that need a capability.
+func interpolation(c *rule.Context, in spirv.Instruction) {
+	n := in.Number()
+	if n < grammar.GLSLInterpolateAtCentroid || n > grammar.GLSLInterpolateAtOffset || c.ExtSet(in.Set()) != grammar.ExtGLSL {
+		return
+	}
+	if known := grammar.ExtGLSL.Instruction(n); !meets(c, &known.Requires) {
+		unmet(c, in, rule.Phrase("%s", known.Name), known.Requires)
 	}
 }
 
