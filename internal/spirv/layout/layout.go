@@ -28,8 +28,8 @@ const (
 	// Scalar aligns everything to its widest scalar. It overrides the two above.
 	Scalar
 	// Lenient overlooks what spirv-val does. It ends a structure with the member
-	// that is declared last, and seeks straddling vectors only along the innermost
-	// of nested arrays.
+	// that is declared last, keeps only 32 bits of an extent, and seeks straddling
+	// vectors only along the innermost of nested arrays.
 	Lenient
 
 	// Std430 aligns a vector to its size, three components counting as four, and

@@ -46,6 +46,9 @@ type nest struct {
 	tightest  int32 // the array whose stride leaves the least room for a leaf, or 0
 }
 
+// Unplaced is the Offset by which a compiler says that a member has none.
+const Unplaced = 1<<32 - 1
+
 type member struct {
 	index  spirv.Member
 	shape  int32
@@ -177,7 +180,10 @@ func (ts *Types) measureStruct(s *shape, t spirv.Type) {
 
 func (ts *Types) readMember(parent spirv.ID, i spirv.Member, id spirv.ID) member {
 	offset, placed := ts.m.MemberDecoration(parent, i, grammar.DecorationOffset)
-	mem := member{index: i, shape: ts.indexOf(id), offset: uint64(offset.Value()), placed: placed}
+	mem := member{index: i, shape: ts.indexOf(id)}
+	if placed && offset.Value() != Unplaced {
+		mem.offset, mem.placed = uint64(offset.Value()), true
+	}
 	if ts.leafOf(&ts.shapes[mem.shape]).kind == matrix {
 		stride, _ := ts.m.MemberDecoration(parent, i, grammar.DecorationMatrixStride)
 		mem.form.stride = uint64(stride.Value())
@@ -208,6 +214,13 @@ func (ts *Types) alignment(s *shape, form matrixForm, r Rules) uint64 {
 }
 
 func (ts *Types) extent(s *shape, form matrixForm, r Rules) uint64 {
+	if r.has(Lenient) {
+		return uint64(uint32(ts.wholeExtent(s, form, r)))
+	}
+	return ts.wholeExtent(s, form, r)
+}
+
+func (ts *Types) wholeExtent(s *shape, form matrixForm, r Rules) uint64 {
 	switch {
 	case s.kind == array && s.open:
 		return s.lastLeaf

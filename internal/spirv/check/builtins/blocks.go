@@ -25,7 +25,7 @@ func checkBlocks(c *rule.Context, blocks map[spirv.ID][]grammar.BuiltIn) {
 				break
 			}
 			if len(blocks[id]) > 0 && !c.IsMemberDecorated(id, member, grammar.DecorationBuiltIn) {
-				c.Report(builtInDeclaration, in.Pos, id).
+				c.ReportLack(builtInDeclaration, in.Pos, id, grammar.DecorationBuiltIn).
 					Say("%v is not a built-in, but another member is %v", c.PartName(id, member), blocks[id][0]).
 					Note("a structure holds only built-ins, or none")
 				break

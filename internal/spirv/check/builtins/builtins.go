@@ -55,10 +55,11 @@ variables of their own.`,
 type declared struct {
 	*rule.Context
 	*builtIn
-	target spirv.ID
-	member spirv.Member
-	pos    spirv.Pos // of the decoration
-	data   spirv.Type
+	target  spirv.ID
+	member  spirv.Member
+	pos     spirv.Pos // of the decoration
+	data    spirv.Type
+	faulted map[spirv.ID]bool // the targets, of all built-ins, that have been reported
 }
 
 func (d *declared) name() rule.Words {
@@ -66,6 +67,7 @@ func (d *declared) name() rule.Words {
 }
 
 func (d *declared) report(r *finding.Rule, vuid uint16) *rule.Fault {
+	d.faulted[d.target] = true
 	fault := d.Report(r, d.pos, d.target)
 	if vuid != 0 {
 		fault.VUID(fmt.Sprintf("VUID-%v-%[1]v-%05d", d.id, vuid))
@@ -74,11 +76,11 @@ func (d *declared) report(r *finding.Rule, vuid uint16) *rule.Fault {
 }
 
 func checkBuiltIns(c *rule.Context) {
-	byTarget := map[spirv.ID][]declared{}
+	byTarget, faulted := map[spirv.ID][]declared{}, map[spirv.ID]bool{}
 	blocks := map[spirv.ID][]grammar.BuiltIn{} // the built-in members of each structure
 	for id, decoration := range c.Decorated(grammar.DecorationBuiltIn) {
 		kind, def := grammar.BuiltIn(decoration.Value()), c.Def(id)
-		d := declared{c, lookUp(kind), id, decoration.Member, decoration.Pos, c.HeldBy(def)}
+		d := declared{c, lookUp(kind), id, decoration.Member, decoration.Pos, c.HeldBy(def), faulted}
 		known := d.builtIn != nil
 		if !known {
 			d.builtIn = &builtIn{id: kind}
@@ -96,17 +98,18 @@ func checkBuiltIns(c *rule.Context) {
 		case !c.Env.IsVulkan() || !def.Op().IsVariable() && !d.data.Defined():
 		case !known:
 			d.checkUnlisted()
-		case len(byTarget[id]) < len(table): // more would be repeats, and each may cost a pass over the members
+		case len(byTarget[id]) < len(table):
+			// More would be repeats, and each may cost a pass over the members.
 			d.checkDeclaration()
 			byTarget[id] = append(byTarget[id], d)
 		}
 	}
 	checkBlocks(c, blocks)
-	checkLists(c, blocks)
 	if len(byTarget) > 0 {
 		checkStorage(c, byTarget)
 		checkUses(c, byTarget)
 	}
+	checkLists(c, blocks, faulted)
 }
 
 func (d *declared) checkDeclaration() {
@@ -116,7 +119,7 @@ func (d *declared) checkDeclaration() {
 	case d.form < whereUsed && !d.typ.matches(d.Context, d.data):
 		d.reportType(d.typ.name, d.vuids.typ)
 	case d.form == perPatch && !d.isDecorated(grammar.DecorationPatch):
-		d.report(builtInRequirement, 0).Say("%v is not decorated Patch", d.name()).
+		d.ReportLack(builtInRequirement, d.pos, d.target, grammar.DecorationPatch).Say("%v is not decorated Patch", d.name()).
 			VUID(rule.StandaloneVUID("TessLevelInner-10880"))
 	}
 }

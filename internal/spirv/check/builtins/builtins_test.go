@@ -39,7 +39,8 @@ func TestBuiltIns(t *testing.T) {
 			Body: "%value = OpLoad %" + test.typ + " %a",
 		}
 		cases = append(cases, checktest.Case{
-			Name: fmt.Sprint(i, " ", test.model), Env: "vulkan1.1", Text: shader.String(), Rules: test.rules, Says: test.says,
+			Name: fmt.Sprint(i, " ", test.model), Env: "vulkan1.1", Text: shader.String(),
+			Rules: test.rules, Says: test.says,
 		})
 	}
 	checktest.Run(t, cases)

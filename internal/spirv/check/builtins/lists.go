@@ -21,6 +21,7 @@ type list struct {
 	*rule.Context
 	entry   *spirv.EntryPoint
 	holders map[slot]spirv.ID // the variable that fills each
+	faulted map[spirv.ID]bool // what may only seem a repeat, since it names the wrong built-in
 }
 
 // slot is a place for one built-in, or for the one block.
@@ -31,8 +32,8 @@ type slot struct {
 }
 
 // checkLists is given the built-in members of each structure.
-func checkLists(c *rule.Context, blocks map[spirv.ID][]grammar.BuiltIn) {
-	l := list{Context: c, holders: map[slot]spirv.ID{}}
+func checkLists(c *rule.Context, blocks map[spirv.ID][]grammar.BuiltIn, faulted map[spirv.ID]bool) {
+	l := list{Context: c, faulted: faulted, holders: map[slot]spirv.ID{}}
 	for i := range c.EntryPoints {
 		l.entry = &c.EntryPoints[i]
 		clear(l.holders)
@@ -68,7 +69,8 @@ func (l *list) add(variable spirv.Instruction, blocks map[spirv.ID][]grammar.Bui
 
 func (l *list) addBlock(variable spirv.Instruction, data spirv.Type, held []grammar.BuiltIn) {
 	if !l.IsDecorated(data.ID, grammar.DecorationBlock) {
-		l.Report(builtInDeclaration, data.Pos, data.ID).Say("%v has built-in members, but is not decorated Block", data).
+		l.ReportLack(builtInDeclaration, data.Pos, data.ID, grammar.DecorationBlock).
+			Say("%v has built-in members, but is not decorated Block", data).
 			VUID(rule.StandaloneVUID("Location-04919"))
 	}
 	if other := l.take(variable, slot{block: true}); other != 0 {
@@ -98,11 +100,14 @@ func (l *list) take(variable spirv.Instruction, s slot) spirv.ID {
 	return other
 }
 
-// fill reports the fault, if it returns false.
+// fill returns false if the slot was taken.
 func (l *list) fill(variable spirv.Instruction, id grammar.BuiltIn) bool {
 	other := l.take(variable, slot{id: id})
 	if other == 0 || !l.Env.IsVulkan() {
 		return true
+	}
+	if l.faulted[other] || l.faulted[variable.Result()] || l.faulted[l.HeldBy(variable).ID] {
+		return false
 	}
 	vuid := "OpEntryPoint-09659"
 	if variable.StorageClass() == grammar.StorageClassInput {

@@ -124,15 +124,18 @@ var table = [...]builtIn{
 	},
 	{
 		id: grammar.BuiltInPrimitivePointIndicesEXT, typ: &integers, out: meshEXT,
-		vuids: vuids{7041, 7043, 7044}, mode: &requiredMode{grammar.ExecutionModeOutputPoints, 7042}, mesh: meshVUIDs{length: 7046},
+		vuids: vuids{7041, 7043, 7044}, mode: &requiredMode{grammar.ExecutionModeOutputPoints, 7042},
+		mesh: meshVUIDs{length: 7046},
 	},
 	{
 		id: grammar.BuiltInPrimitiveLineIndicesEXT, typ: &ivec2s, out: meshEXT,
-		vuids: vuids{7047, 7049, 7050}, mode: &requiredMode{grammar.ExecutionModeOutputLinesEXT, 7048}, mesh: meshVUIDs{length: 7052},
+		vuids: vuids{7047, 7049, 7050}, mode: &requiredMode{grammar.ExecutionModeOutputLinesEXT, 7048},
+		mesh: meshVUIDs{length: 7052},
 	},
 	{
 		id: grammar.BuiltInPrimitiveTriangleIndicesEXT, typ: &ivec3s, out: meshEXT,
-		vuids: vuids{7053, 7055, 7056}, mode: &requiredMode{grammar.ExecutionModeOutputTrianglesEXT, 7054}, mesh: meshVUIDs{length: 7058},
+		vuids: vuids{7053, 7055, 7056}, mode: &requiredMode{grammar.ExecutionModeOutputTrianglesEXT, 7054},
+		mesh: meshVUIDs{length: 7058},
 	},
 	{id: grammar.BuiltInFragCoord, typ: &vec4, in: fragment, vuids: vuids{4210, 4211, 4212}},
 	{

@@ -166,7 +166,7 @@ func (u *use) checkPrimitiveCount() bool {
 		vuid = cmp.Or(u.mesh.blockLength, vuid)
 	}
 	u.report(builtInType, vuid).About(u.variable.Result()).
-		Say("%v lies in a %v, but %v writes up to %s",
+		Say("%v lies in the type %v, but %v writes up to %s",
 			u.name(), array, rule.EntryName(u.entry), prose.Count(mode.Operands[0], "primitive")).
 		Note("the array must be as long as OutputPrimitivesEXT says")
 	return false

@@ -135,9 +135,9 @@ func describe(c *rule.Context, b layout.Breach) *rule.Fault {
 	switch b.Problem {
 	case layout.Misaligned:
 		return atOffset(offsetMisaligned).
-			Say("%v, a %v, is at offset %d, which is not a multiple of %d", name, typ, b.Has, b.Alignment)
+			Say("%v, of type %v, is at offset %d, which is not a multiple of %d", name, typ, b.Has, b.Alignment)
 	case layout.Straddles:
-		return atOffset(offsetMisaligned).Say("%v, a %v at offset %d, crosses a 16-byte boundary", name, typ, b.Has)
+		return atOffset(offsetMisaligned).Say("%v, of type %v at offset %d, crosses a 16-byte boundary", name, typ, b.Has)
 	case layout.Overlaps:
 		return atOffset(memberOverlap).Say("%v is at offset %d, inside %v", name, b.Has, other)
 	case layout.InPadding:
@@ -147,7 +147,7 @@ func describe(c *rule.Context, b layout.Breach) *rule.Fault {
 			VUID(rule.StandaloneVUID("OpTypeRuntimeArray-04680"))
 	case layout.MatrixStrideMisaligned:
 		return at(strideInvalid, b.Struct, b.Member, grammar.DecorationMatrixStride).
-			Say("%v, a %v, has matrix stride %d, which is not a multiple of %d", name, typ, b.Has, b.Alignment)
+			Say("%v, of type %v, has matrix stride %d, which is not a multiple of %d", name, typ, b.Has, b.Alignment)
 	case layout.ArrayStrideMisaligned:
 		return at(strideInvalid, b.Array, spirv.Whole, grammar.DecorationArrayStride).
 			Say("%v has stride %d, which is not a multiple of %d", array, b.Has, b.Alignment)

@@ -110,7 +110,8 @@ func decorateMember(c *rule.Context, in spirv.Instruction) {
 	}
 	if in.Op() == grammar.OpMemberDecorateIdEXT {
 		if a.Kind != grammar.DecorationOffsetIdEXT {
-			a.report(decorationOperand).Say("%v is stated with OpMemberDecorateIdEXT, which is only for OffsetIdEXT", a.Kind)
+			a.report(decorationOperand).
+				Say("%v is stated with OpMemberDecorateIdEXT, which is only for OffsetIdEXT", a.Kind)
 			return
 		}
 		a.checkIDOperands()
@@ -157,7 +158,8 @@ func (a *applied) checkFastMath() {
 	mode := grammar.FPFastMathMode(a.Value())
 	transforms := a.Kind == grammar.DecorationFPFastMathMode && mode&grammar.FPFastMathModeAllowTransform != 0
 	if transforms && mode&implied != implied {
-		a.report(decorationOperand).Say("the FPFastMathMode of %v has AllowTransform, but not all that it implies", a.name()).
+		a.report(decorationOperand).
+			Say("the FPFastMathMode of %v has AllowTransform, but not all that it implies", a.name()).
 			Note("add AllowContract and AllowReassoc")
 	}
 }

@@ -2,7 +2,6 @@ package decorations
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
@@ -63,21 +62,20 @@ func (r *resources) checkDeclared(block spirv.Type) {
 }
 
 func (r *resources) checkOffsetDeclared(t spirv.Type, i spirv.Member) {
-	offset, has := r.MemberDecoration(t.ID, i, grammar.DecorationOffset)
-	if !has || offset.Value() == math.MaxUint32 { // which is how compilers spell "none"
+	if offset, has := r.MemberDecoration(t.ID, i, grammar.DecorationOffset); !has || offset.Value() == layout.Unplaced {
 		reportNoOffset(r.Context, t.ID, i)
 	}
 }
 
 func reportNoOffset(c *rule.Context, id spirv.ID, i spirv.Member) {
 	if !c.IsMemberDecorated(id, i, grammar.DecorationOffsetIdEXT) {
-		c.Report(layoutMissing, c.DefPos(id), id).Say("%v has no Offset", c.PartName(id, i))
+		c.ReportLack(layoutMissing, c.DefPos(id), id, grammar.DecorationOffset).Say("%v has no Offset", c.PartName(id, i))
 	}
 }
 
 func reportNoStride(c *rule.Context, array spirv.ID) {
 	if !c.IsDecorated(array, grammar.DecorationArrayStrideIdEXT) {
-		c.Report(layoutMissing, c.DefPos(array), array).
+		c.ReportLack(layoutMissing, c.DefPos(array), array, grammar.DecorationArrayStride).
 			Say("the array %v %v lies in a block, but has no ArrayStride", c.TypeName(array), array)
 	}
 }
@@ -95,10 +93,11 @@ func (r *resources) checkStridesDeclared(t spirv.Type, i spirv.Member, leaf spir
 	}
 	switch {
 	case !has(grammar.DecorationMatrixStride):
-		r.Report(layoutMissing, t.Pos, t.ID).Say("%v is a %v, but has no MatrixStride", r.PartName(t.ID, i), member)
+		r.ReportLack(layoutMissing, t.Pos, t.ID, grammar.DecorationMatrixStride).
+			Say("%v has type %v, but has no MatrixStride", r.PartName(t.ID, i), member)
 	case !has(grammar.DecorationColMajor) && !has(grammar.DecorationRowMajor):
-		r.Report(layoutMissing, t.Pos, t.ID).
-			Say("%v is a %v, but is neither RowMajor nor ColMajor", r.PartName(t.ID, i), member)
+		r.ReportLack(layoutMissing, t.Pos, t.ID, grammar.DecorationRowMajor, grammar.DecorationColMajor).
+			Say("%v has type %v, but is neither RowMajor nor ColMajor", r.PartName(t.ID, i), member)
 	}
 }
 

@@ -1,8 +1,6 @@
 package decorations
 
 import (
-	"slices"
-
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
@@ -10,10 +8,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/layout"
 )
 
-func init() {
-	Family.OnModule(findNestedBlocks)
-	Family.OnModule(findMisplacedInvariants)
-}
+func init() { Family.OnModule(findNestedBlocks) }
 
 var blockNested = rule.Declare(rule.Layout, finding.Rule{
 	Name: "block-nested", Severity: finding.Error,
@@ -37,7 +32,8 @@ func findNestedBlocks(c *rule.Context) {
 		for i, member := range c.Def(id).MemberTypes() {
 			if inner := blockIn(member); inner != 0 {
 				c.Report(blockNested, c.DefPos(id), id, inner).
-					Say("%v holds the block %v, but is in a block itself", c.PartName(id, spirv.Member(i)), c.TypeName(inner)).
+					Say("%v holds the block %v, but is in a block itself",
+						c.PartName(id, spirv.Member(i)), c.TypeName(inner)).
 					OncePer(uint32(inner))
 				break
 			}
@@ -52,29 +48,6 @@ func findNestedBlocks(c *rule.Context) {
 				c.Report(blockNested, d.Pos, id).Say("%v is an array of blocks, but is decorated %v", t, kind).
 					Note("each element is a descriptor of its own, so remove the stride")
 			}
-		}
-	}
-}
-
-func findMisplacedInvariants(c *rule.Context) {
-	if !c.Env.IsVulkan() {
-		return
-	}
-	invariant := map[spirv.ID]bool{}
-	for id := range c.Decorated(grammar.DecorationInvariant) {
-		invariant[id] = true
-	}
-	if len(invariant) == 0 {
-		return
-	}
-	for in := range c.Instructions(c.All()) {
-		if !in.Op().IsVariable() || slices.Contains(interpolated.classes, in.StorageClass()) {
-			continue
-		}
-		if id := in.Result(); invariant[id] || invariant[c.HeldBy(in).ID] {
-			c.Report(decorationStorage, in.Pos, id).
-				Say("%v, or a member of it, is decorated Invariant, but is in %v storage", c.ValueName(id), in.StorageClass()).
-				Note("the storage class must be %s", interpolated.name).VUID(rule.StandaloneVUID("Invariant-04677"))
 		}
 	}
 }

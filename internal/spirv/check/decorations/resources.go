@@ -84,7 +84,7 @@ func (r *resources) checkBinding(variable spirv.Instruction) {
 	if len(missing) == 0 || leadsToHeap(r.Context, id) || r.Options.BeforeHLSLLegalization && !r.isReached(id) {
 		return
 	}
-	r.Report(bindingMissing, variable.Pos, id).
+	r.ReportLack(bindingMissing, variable.Pos, id, grammar.DecorationDescriptorSet, grammar.DecorationBinding).
 		Say("the %v variable %v has no %s", class, r.ValueName(id), prose.Series(missing, "or")).
 		VUID(rule.StandaloneVUID("UniformConstant-06677"))
 }
@@ -138,7 +138,7 @@ func (r *resources) reportNoBlock(variable spirv.Instruction, data spirv.Type, h
 	if class == grammar.StorageClassUniform {
 		vuid = "Uniform-06676"
 	}
-	fault := r.Report(blockMissing, variable.Pos, id, data.ID).
+	fault := r.ReportLack(blockMissing, variable.Pos, data.ID, grammar.DecorationBlock, grammar.DecorationBufferBlock).About(id).
 		Say("the %v variable %v holds %v, which is not decorated Block", class, r.ValueName(id), data).
 		VUID(rule.StandaloneVUID(vuid)).OncePer(uint32(data.ID))
 	if hasBufferBlock {
@@ -154,7 +154,8 @@ func checkOffsetsByID(c *rule.Context, decorations []spirv.Instruction) {
 	for _, in := range decorations {
 		if descriptorIn(in.Target()) == 0 {
 			c.Report(decorationTarget, in.Pos, in.Target()).
-				Say("%v is applied to a member of %v, which holds no descriptor", in.Decoration(), c.TypeName(in.Target())).
+				Say("%v is applied to a member of %v, which holds no descriptor",
+					in.Decoration(), c.TypeName(in.Target())).
 				Note("use Offset")
 		}
 	}

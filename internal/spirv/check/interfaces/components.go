@@ -27,7 +27,7 @@ func checkComponents(c *rule.Context) {
 		}
 		if why, vuid := componentFault(c, t, d.Value()); why != "" && t.Defined() {
 			c.Report(componentInvalid, d.Pos, id).
-				Say("%v, a %v, is placed at component %d, but %s", c.PartName(id, d.Member), t, d.Value(), why).
+				Say("%v, of type %v, is placed at component %d, but %s", c.PartName(id, d.Member), t, d.Value(), why).
 				VUID(rule.StandaloneVUID(vuid))
 		}
 	}

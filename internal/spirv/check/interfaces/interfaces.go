@@ -95,7 +95,8 @@ func (k *checker) readList(entry *spirv.EntryPoint) (variables []spirv.Instructi
 		case def.StorageClass() == grammar.StorageClassFunction:
 			why = rule.Phrase(", which is local to a function")
 		case !k.listsAll && !passesBetweenStages(def):
-			why = rule.Phrase(", which is in %v storage; before SPIR-V 1.4 it lists only Input and Output", def.StorageClass())
+			why = rule.Phrase(", which is in %v storage; before SPIR-V 1.4 it lists only Input and Output",
+				def.StorageClass())
 		case repeated && k.listsAll:
 			why = rule.Phrase(" twice")
 		case !repeated:

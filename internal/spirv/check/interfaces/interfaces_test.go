@@ -25,7 +25,7 @@ func TestLists(t *testing.T) {
 		{Name: "listed", Text: private("%b")},
 		{Name: "not yet listed", Env: "spv1.3", Text: private("")},
 		{Name: "unlisted", Text: private("%a"), Rules: "interface-missing", Says: "uses the Private variable"},
-		{Name: "listed too early", Env: "spv1.3", Text: private("%b"), Rules: "interface-invalid", Says: "before SPIR-V 1.4"},
+		{Name: "listed too early", Env: "spv1.3", Text: private("%b"), Rules: "interface-invalid", Says: "1.4"},
 		{Name: "twice", Text: private("%b %b"), Rules: "interface-invalid", Says: "twice"},
 		{Name: "a constant", Text: private("%one"), Rules: "interface-invalid", Says: "OpConstant"},
 		{

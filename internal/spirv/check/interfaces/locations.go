@@ -93,12 +93,17 @@ func (p *port) locate() *footprint {
 		}
 		f.runs = p.memberRuns[t.ID]
 	case t.Op() == grammar.OpTypeStruct:
-		p.report(locationMissing, "Location-04917").Say("%v has no Location", p.name()).
+		p.reportNoLocation(p.id, "Location-04917").Say("%v has no Location", p.name()).
 			Note("its members' own would count only if %v were a Block", t)
 	default:
-		p.report(locationMissing, "Location-04916").Say("%v has no Location", p.name())
+		p.reportNoLocation(p.id, "Location-04916").Say("%v has no Location", p.name())
 	}
 	return f
+}
+
+func (p *port) reportNoLocation(id spirv.ID, vuid string) *rule.Fault {
+	return p.ReportLack(locationMissing, p.variable.Pos, id, grammar.DecorationLocation, grammar.DecorationBuiltIn).
+		About(p.id).VUID(rule.StandaloneVUID(vuid))
 }
 
 func (p *port) locateWhole(t spirv.Type) []run {
@@ -120,7 +125,7 @@ func (p *port) locateMembers(block spirv.Type) (runs []run) {
 	for i := range block.MemberTypes() {
 		member, t := spirv.Member(i), block.Member(i)
 		if !p.IsMemberDecorated(block.ID, member, grammar.DecorationLocation) {
-			p.report(locationMissing, "Location-04919").About(block.ID).
+			p.reportNoLocation(block.ID, "Location-04919").
 				Say("%v has no Location, and neither has %v", p.name(), p.PartName(block.ID, member))
 			return nil
 		}
@@ -131,7 +136,9 @@ func (p *port) locateMembers(block spirv.Type) (runs []run) {
 		if isArray(t) && r.length < perLocation {
 			r.repeats = p.Layout().Locations(t.ID)
 		}
-		runs = append(runs, r)
+		if r.first < maxLocations*perLocation {
+			runs = append(runs, r)
+		}
 	}
 	return runs
 }
@@ -160,7 +167,7 @@ func (p *port) canLocate(t spirv.Type) bool {
 	}
 	if culprit := p.unlocatable(t.ID); culprit != 0 {
 		p.report(interfaceType, "").About(culprit).
-			Say("%v holds a %v, which cannot have a location", p.name(), p.TypeName(culprit))
+			Say("%v holds the type %v, which cannot have a location", p.name(), p.TypeName(culprit))
 		return false
 	}
 	return true
@@ -202,5 +209,5 @@ func reportOverlap(
 	c.Report(locationOverlap, variable.Pos, id, owner).
 		Say("%v takes %s location %d, component %d, of %v",
 			name, direction(input), slot/perLocation, slot%perLocation, rule.EntryName(entry)).
-		Note("%v, a %v, has it already", c.ValueName(owner), c.HeldBy(c.Def(owner))).VUID(rule.StandaloneVUID(vuid))
+		Note("%v, of type %v, has it already", c.ValueName(owner), c.HeldBy(c.Def(owner))).VUID(rule.StandaloneVUID(vuid))
 }

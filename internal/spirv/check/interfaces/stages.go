@@ -163,7 +163,8 @@ func (p *port) checkInterpolation() {
 	case fragment && p.input:
 		discrete := scalarOf(p.data).IsInt() || p.data.IsFloat() && p.data.Width() == 64
 		if discrete && !p.has(grammar.DecorationFlat) {
-			p.report(flatMissing, "Flat-04744").Say("%v has type %v, but is not decorated Flat", p.name(), p.data)
+			p.ReportLack(flatMissing, p.variable.Pos, p.id, grammar.DecorationFlat).VUID(rule.StandaloneVUID("Flat-04744")).
+				Say("%v has type %v, but is not decorated Flat", p.name(), p.data)
 		}
 		return
 	case fragment:

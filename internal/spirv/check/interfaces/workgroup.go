@@ -48,7 +48,7 @@ func (k *checker) checkWorkgroup(entry *spirv.EntryPoint, variables []spirv.Inst
 			return !k.IsDecorated(v.Result(), grammar.DecorationAliased)
 		})
 		if i >= 0 {
-			k.reportAt(workgroupBlock, blocks[i]).
+			k.ReportLack(workgroupBlock, blocks[i].Pos, blocks[i].Result(), grammar.DecorationAliased).
 				Say("%v is one of %d Workgroup blocks of %v, but is not decorated Aliased",
 					k.ValueName(blocks[i].Result()), len(blocks), rule.EntryName(entry))
 		}
