@@ -8,10 +8,14 @@ const (
 	Geometry               = geometry
 	Fragment               = fragment
 	GLCompute              = glCompute
-	TaskNV, MeshNV         = taskNV, meshNV
-	TaskEXT, MeshEXT       = taskEXT, meshEXT
+	TaskNV                 = taskNV
+	MeshNV                 = meshNV
+	TaskEXT                = taskEXT
+	MeshEXT                = meshEXT
 	RayGeneration          = rayGeneration
 	Intersection           = intersection
-	AnyHit, ClosestHit     = anyHit, closestHit
-	Miss, Callable         = miss, callable
+	AnyHit                 = anyHit
+	ClosestHit             = closestHit
+	Miss                   = miss
+	Callable               = callable
 )
