@@ -65,20 +65,44 @@ func (d *demands) restrict(in spirv.Instruction, models Models, detail ...string
 	}
 }
 
-func (r *reader) function(f *spirv.Function, operands *[]spirv.Operand) demands {
+// scratch is the memory that one goroutine keeps from instruction to instruction.
+type scratch struct {
+	uses     []spirv.Use
+	operands []spirv.Operand
+}
+
+func (r *reader) function(f *spirv.Function, s *scratch) demands {
 	d := demands{models: AnyModel}
 	for in := range r.m.Instructions(f.Span) {
 		if r.mayRestrict(in.Op()) {
 			r.opcode(&d, in)
 		}
-		if r.storage != nil && in.Pos != f.Start || r.vulkan {
-			*operands, _ = r.m.AppendOperands((*operands)[:0], in)
-			for _, o := range *operands {
-				r.operand(&d, in, o)
-			}
+		if r.storage != nil && in.Op() != grammar.OpFunction {
+			s.uses, _ = r.m.AppendUses(s.uses[:0], in)
+			r.mentions(&d, in, s.uses)
+		}
+		if r.vulkan && mayHaveScope(in) {
+			s.operands, _ = r.m.AppendOperands(s.operands[:0], in)
+			r.scopes(&d, in, s.operands)
 		}
 	}
 	return d
+}
+
+// mayHaveScope spares most instructions the walk through their grammar.
+func mayHaveScope(in spirv.Instruction) bool {
+	switch in.Op() {
+	case grammar.OpLoad, grammar.OpStore:
+		return in.MemoryAccess() != 0
+	case grammar.OpAccessChain, grammar.OpVariable, grammar.OpExtInst:
+		return false
+	}
+	switch in.Op().Class() {
+	case grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassComposite, grammar.ClassConversion,
+		grammar.ClassRelationalAndLogical, grammar.ClassControlFlow, grammar.ClassFunction:
+		return false
+	}
+	return true
 }
 
 // mayRestrict quickly sets aside the instructions that most code consists of.
@@ -140,16 +164,25 @@ func (r *reader) opcode(d *demands, in spirv.Instruction) {
 	}
 }
 
-func (r *reader) operand(d *demands, in spirv.Instruction, o spirv.Operand) {
-	id := in.ID(int(o.Start))
-	switch {
-	case o.Kind == grammar.KindIDScope && r.vulkan:
-		if scope, constant := r.m.IntConstant(id); constant {
-			r.scope(d, in, o.Name, grammar.Scope(scope))
+// mentions looks for the variables and pointer types whose storage only some models have.
+func (r *reader) mentions(d *demands, in spirv.Instruction, uses []spirv.Use) {
+	for _, use := range uses {
+		if slot := r.m.Slot(use.ID); slot >= 0 && r.storage[slot] != noStorage {
+			class := r.storage[slot]
+			if models := r.storageModels(class); d.models&^models != 0 {
+				d.restrict(in, models, " with ", class.String(), " storage")
+			}
 		}
-	case o.Kind.IsID() && o.Kind != grammar.KindIDResult && r.storage != nil && in.Op() != grammar.OpFunction:
-		if slot := r.m.Slot(id); slot >= 0 && r.storage[slot] != noStorage {
-			d.restrict(in, r.storageModels(r.storage[slot]), " with ", r.storage[slot].String(), " storage")
+	}
+}
+
+func (r *reader) scopes(d *demands, in spirv.Instruction, operands []spirv.Operand) {
+	for _, o := range operands {
+		if o.Kind != grammar.KindIDScope {
+			continue
+		}
+		if scope, constant := r.m.IntConstant(in.ID(int(o.Start))); constant {
+			r.scope(d, in, o.Name, grammar.Scope(scope))
 		}
 	}
 }
@@ -168,79 +201,4 @@ func (r *reader) scope(d *demands, in spirv.Instruction, operand string, scope g
 	case scope == grammar.ScopeShaderCallKHR && memory:
 		d.restrict(in, rayTracing, " with the memory scope ShaderCallKHR")
 	}
-}
-
-func (r *reader) storageModels(class grammar.StorageClass) Models {
-	switch class {
-	case grammar.StorageClassRayPayloadKHR,
-		grammar.StorageClassHitObjectAttributeNV, grammar.StorageClassHitObjectAttributeEXT:
-		return rayGeneration | closestHit | miss
-	case grammar.StorageClassCallableDataKHR:
-		return rayGeneration | closestHit | miss | callable
-	case grammar.StorageClassIncomingCallableDataKHR:
-		return callable
-	case grammar.StorageClassIncomingRayPayloadKHR:
-		return anyHit | closestHit | miss
-	case grammar.StorageClassHitAttributeKHR:
-		return intersection | anyHit | closestHit
-	case grammar.StorageClassShaderRecordBufferKHR:
-		return rayTracing
-	case grammar.StorageClassTaskPayloadWorkgroupEXT:
-		return taskEXT | meshEXT
-	}
-	switch {
-	case r.vulkan && class == grammar.StorageClassOutput:
-		return AnyModel &^ (glCompute | rayTracing)
-	case r.vulkan && class == grammar.StorageClassWorkgroup:
-		return workgroups
-	case r.vulkan && class == grammar.StorageClassTileImageEXT:
-		return fragment
-	}
-	return AnyModel
-}
-
-func isDerivative(op grammar.Op) bool {
-	switch op {
-	case grammar.OpImageSampleImplicitLod, grammar.OpImageSampleDrefImplicitLod,
-		grammar.OpImageSampleProjImplicitLod, grammar.OpImageSampleProjDrefImplicitLod,
-		grammar.OpImageSparseSampleImplicitLod, grammar.OpImageSparseSampleDrefImplicitLod,
-		grammar.OpImageSparseSampleProjImplicitLod, grammar.OpImageSparseSampleProjDrefImplicitLod,
-		grammar.OpImageQueryLod:
-		return true
-	}
-	return op >= grammar.OpDPdx && op <= grammar.OpFwidthCoarse
-}
-
-// opcodeModels covers the instructions that restrict whatever their operands are.
-func opcodeModels(op grammar.Op) Models {
-	switch op {
-	case grammar.OpKill, grammar.OpTerminateInvocation, grammar.OpDemoteToHelperInvocation,
-		grammar.OpIsHelperInvocationEXT,
-		grammar.OpColorAttachmentReadEXT, grammar.OpDepthAttachmentReadEXT, grammar.OpStencilAttachmentReadEXT:
-		return fragment
-	case grammar.OpEmitVertex, grammar.OpEndPrimitive, grammar.OpEmitStreamVertex, grammar.OpEndStreamPrimitive:
-		return geometry
-	case grammar.OpIgnoreIntersectionKHR, grammar.OpTerminateRayKHR:
-		return anyHit
-	case grammar.OpReportIntersectionKHR:
-		return intersection
-	case grammar.OpReorderThreadWithHintNV, grammar.OpReorderThreadWithHintEXT,
-		grammar.OpReorderThreadWithHitObjectNV, grammar.OpReorderThreadWithHitObjectEXT,
-		grammar.OpHitObjectReorderExecuteShaderEXT, grammar.OpHitObjectTraceReorderExecuteEXT,
-		grammar.OpHitObjectTraceMotionReorderExecuteEXT:
-		return rayGeneration
-	case grammar.OpTraceRayKHR:
-		return rayGeneration | closestHit | miss
-	case grammar.OpExecuteCallableKHR:
-		return rayGeneration | closestHit | miss | callable
-	case grammar.OpEmitMeshTasksEXT:
-		return taskEXT
-	case grammar.OpHitObjectRecordHitMotionNV, grammar.OpHitObjectRecordHitWithIndexMotionNV,
-		grammar.OpHitObjectRecordMissMotionNV:
-		return AnyModel // the validator overlooks these
-	}
-	if op.Class() == grammar.ClassReserved && strings.HasPrefix(op.String(), "OpHitObject") {
-		return rayGeneration | closestHit | miss
-	}
-	return AnyModel
 }

@@ -28,8 +28,8 @@ type Stages struct {
 func New(calls *flow.CallGraph, env target.Env) *Stages {
 	m := calls.Module
 	s, r := &Stages{calls: calls, own: make([]demands, len(m.Functions))}, newReader(m, env)
-	spirv.EachFunction(m, func(operands *[]spirv.Operand, f *spirv.Function) {
-		s.own[f.Index] = r.function(f, operands)
+	spirv.EachFunction(m, func(room *scratch, f *spirv.Function) {
+		s.own[f.Index] = r.function(f, room)
 	})
 	return s
 }

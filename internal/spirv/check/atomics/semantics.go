@@ -71,8 +71,8 @@ func checkSemantics(c *rule.Context, in spirv.Instruction, id spirv.ID) (grammar
 		return 0, false
 	}
 	s := grammar.MemorySemantics(value)
-	needCapability(c, in, id, s&grammar.MemorySemanticsUniformMemory, grammar.CapabilityShader)
-	needCapability(c, in, id, s&vulkanModelOnly, grammar.CapabilityVulkanMemoryModel)
+	needCapability(c, in, s&grammar.MemorySemanticsUniformMemory, grammar.CapabilityShader)
+	needCapability(c, in, s&vulkanModelOnly, grammar.CapabilityVulkanMemoryModel)
 	o := objectTo(s, in.Op())
 	if o.reason == "" && followsVulkan(c) {
 		memory, known := c.IntConstant(in.MemoryScope())
@@ -82,9 +82,9 @@ func checkSemantics(c *rule.Context, in spirv.Instruction, id spirv.ID) (grammar
 	return s, true
 }
 
-func needCapability(c *rule.Context, in spirv.Instruction, id spirv.ID, used grammar.MemorySemantics, needed grammar.Capability) {
+func needCapability(c *rule.Context, in spirv.Instruction, used grammar.MemorySemantics, needed grammar.Capability) {
 	if used != 0 && !c.Has(needed) {
-		c.Report(semanticsOperand, in.Pos, in.Result(), id).
+		c.Report(semanticsOperand, in.Pos, in.Result()).
 			Say("the semantics of %v include %v", rule.Mention(in), used).Note("that needs the capability %v", needed)
 	}
 }

@@ -46,7 +46,8 @@ func checkCombining(u use) {
 		u.refuse("it must have Sampled 1").VUID("VUID-StandaloneSpirv-OpTypeSampledImage-06671")
 	case !alikeButForDepth(u.image, declared):
 		u.report(imageExpected, "is given an image of type %v (%v), but its result holds %v (%v)",
-			u.TypeName(u.image.ID), u.image.ID, u.TypeName(declared.ID), declared.ID).Note("they may differ only in Depth")
+			u.TypeName(u.image.ID), u.image.ID, u.TypeName(declared.ID), declared.ID).
+			Note("they may differ only in Depth")
 	}
 }
 
@@ -79,7 +80,8 @@ func checkCombinedBlock(c *rule.Context, in spirv.Instruction) {
 	}
 	if f, block := c.Owner(id); f == c.In.Function && block != c.In.Block && block != spirv.NoBlock {
 		c.Report(sampledImageUse, in.Pos, in.Result(), id).
-			Say("%v in block %v uses the OpSampledImage %v of block %v", rule.Mention(in), c.Label(c.In.Block), id, c.Label(block)).
+			Say("%v in block %v uses the OpSampledImage %v of block %v",
+				rule.Mention(in), c.Label(c.In.Block), id, c.Label(block)).
 			Note("repeat the OpSampledImage in this block")
 	}
 }

@@ -48,19 +48,20 @@ var (
 // options is in the order of the parameters.
 var options = [...]option{
 	{grammar.ImageOperandsBias, implicitLod, "sampling at an implicit level", mipmapped, &oneFloat, false},
-	{grammar.ImageOperandsLod, explicitLod | fetches, "fetching, and sampling at an explicit level", mipmapped, &oneFloat, false},
+	{grammar.ImageOperandsLod, explicitLod | fetches, "fetching and explicit levels", mipmapped, &oneFloat, false},
 	{grammar.ImageOperandsGrad, explicitLod, "sampling at an explicit level", anyDim, &float32s, true},
 	{grammar.ImageOperandsConstOffset, anyAccess, "", anyDim &^ cube, &constantOffset, true},
 	{grammar.ImageOperandsOffset, anyAccess, "", anyDim &^ cube, &int32s, true},
 	{grammar.ImageOperandsConstOffsets, gathers, "gathering", anyDim &^ cube, &fourOffsets, false},
 	{grammar.ImageOperandsSample, fetches | reads | writes, "fetching, reading and writing", anyDim, &integer32, false},
-	{grammar.ImageOperandsMinLod, implicitLod, "sampling at an implicit level or with Grad", mipmapped, &oneFloat, false},
+	{grammar.ImageOperandsMinLod, implicitLod, "sampling at an implicit level or with Grad",
+		mipmapped, &oneFloat, false},
 	{grammar.ImageOperandsMakeTexelAvailable, writes, "writing", anyDim, nil, false},
 	{grammar.ImageOperandsMakeTexelVisible, reads, "reading", anyDim, nil, false},
 }
 
-func (u *use) misuse(operands grammar.ImageOperands, format string, args ...any) *rule.Fault {
-	return u.report(imageOperandMisuse, "cannot have the image operand %v", operands).Note(format, args...)
+func (u *use) misuse(operands grammar.ImageOperands, format string, args ...any) {
+	u.report(imageOperandMisuse, "cannot have the image operand %v", operands).Note(format, args...)
 }
 
 func (u *use) checkOperands(a access, texel *trait.Type) {
@@ -111,7 +112,8 @@ func (u *use) checkCombination(a access, mask grammar.ImageOperands) {
 	multisampled, lod := u.image.MS() != 0, mask&grammar.ImageOperandsLod
 	switch sample := mask & grammar.ImageOperandsSample; {
 	case multisampled && sample == 0:
-		u.report(imageOperandMisuse, "works on the multisampled image %v without the image operand Sample", u.ValueName(u.id))
+		u.report(imageOperandMisuse, "works on the multisampled image %v without the image operand Sample",
+			u.ValueName(u.id))
 	case !multisampled && sample != 0:
 		u.misuse(sample, "%v is not multisampled", u.ValueName(u.id))
 	case multisampled && lod != 0:
@@ -147,7 +149,8 @@ func (u *use) checkExtension(a access, mask grammar.ImageOperands, texel *trait.
 	case bySign && !texel.Has(trait.Int):
 		u.misuse(grammar.ImageOperandsSignExtend, "that is for integers, but the texel is %v", u.TypeName(texel.ID()))
 	case byZero && !texel.Has(trait.Unsigned):
-		u.misuse(grammar.ImageOperandsZeroExtend, "that is for unsigned integers, but the texel is %v", u.TypeName(texel.ID()))
+		u.misuse(grammar.ImageOperandsZeroExtend, "that is for unsigned integers, but the texel is %v",
+			u.TypeName(texel.ID()))
 	}
 }
 
@@ -169,6 +172,7 @@ func (u *use) checkParameter(a access, o *option, id spirv.ID) {
 		u.report(imageOperand, "has the %s %v of type %v, but needs %s for %v", role, u.ValueName(id),
 			u.TypeName(given.ID()), prose.Count(u.axes(), "component"), u.TypeName(u.image.ID)).About(id)
 	case need == &fourOffsets && !u.Traits().Type(given.Element()).Is(trait.Vector|trait.Count2):
-		u.report(imageOperand, "has the %s %v of type %v, but needs ivec2[4]", role, u.ValueName(id), u.TypeName(given.ID())).About(id)
+		u.report(imageOperand, "has the %s %v of type %v, but needs ivec2[4]", role, u.ValueName(id), u.TypeName(given.ID())).
+			About(id)
 	}
 }

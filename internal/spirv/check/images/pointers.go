@@ -45,8 +45,10 @@ func checkTexelPointer(c *rule.Context, in spirv.Instruction) {
 	}
 	u.checkCoordinate(&int32s, components, !untyped)
 	sample, fixed := c.IntConstant(in.Sample())
-	if shape.Operand(c, in, imageOperand, "the sample", in.Sample(), &integer) && typ.MS() == 0 && (!fixed || sample != 0) {
-		u.report(imageOperandMisuse, "asks for the sample %v of %v, which is not multisampled", in.Sample(), c.ValueName(id)).
+	mayMiss := typ.MS() == 0 && (!fixed || sample != 0)
+	if shape.Operand(c, in, imageOperand, "the sample", in.Sample(), &integer) && mayMiss {
+		u.report(imageOperandMisuse, "asks for the sample %v of %v, which is not multisampled",
+			in.Sample(), c.ValueName(id)).
 			Note("give the constant 0")
 	}
 	if c.Env.IsVulkan() && !u.hasAtomicFormat() {

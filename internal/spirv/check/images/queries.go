@@ -15,9 +15,11 @@ var queries = shape.Table{Result: texelType, Operand: imageOperand, Rows: []shap
 	Ops: shape.Ops{grammar.OpImageQuerySizeLod}, Result: sizes, Operands: shape.Needs{image, integer32},
 	Then: withImage(checkLevelSize),
 }, {
-	Ops: shape.Ops{grammar.OpImageQuerySize}, Result: sizes, Operands: shape.Needs{image}, Then: withImage(checkWholeSize),
+	Ops: shape.Ops{grammar.OpImageQuerySize}, Result: sizes, Operands: shape.Needs{image},
+	Then: withImage(checkWholeSize),
 }, {
-	Ops: shape.Ops{grammar.OpImageQueryLevels}, Result: integer, Operands: shape.Needs{image}, Then: withImage(checkLevels),
+	Ops: shape.Ops{grammar.OpImageQueryLevels}, Result: integer, Operands: shape.Needs{image},
+	Then: withImage(checkLevels),
 }, {
 	Ops: shape.Ops{grammar.OpImageQuerySamples}, Result: integer, Operands: shape.Needs{image},
 	Then: withImage(func(u use) {
@@ -53,7 +55,8 @@ var queries = shape.Table{Result: texelType, Operand: imageOperand, Rows: []shap
 func checkLevels(u use) {
 	u.needDim(mipmapped)
 	if u.Env.IsVulkan() && u.image.Sampled() != forSampling {
-		u.refuse("in Vulkan only an image with Sampled 1 has levels").VUID("VUID-StandaloneSpirv-OpImageQuerySizeLod-04659")
+		u.refuse("in Vulkan only an image with Sampled 1 has levels").
+			VUID("VUID-StandaloneSpirv-OpImageQuerySizeLod-04659")
 	}
 }
 

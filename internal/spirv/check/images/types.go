@@ -83,7 +83,8 @@ func checkImageType(c *rule.Context, in spirv.Instruction) {
 	}
 	if c.Env.IsVulkan() && !sampled.Is(want) {
 		c.Report(imageFormat, in.Pos, in.Result()).
-			Say("the image type %v has the format %v, but holds %v", in.Result(), in.ImageFormat(), c.TypeName(sampled.ID())).
+			Say("the image type %v has the format %v, but holds %v",
+				in.Result(), in.ImageFormat(), c.TypeName(sampled.ID())).
 			Note("that format needs %v", want|trait.Scalar).VUID("VUID-StandaloneSpirv-Image-04965")
 	}
 }
@@ -117,7 +118,9 @@ func objectTo(c *rule.Context, t spirv.Instruction, sampled *trait.Type) objecti
 func objectInVulkan(t spirv.Instruction, sampled *trait.Type) objection {
 	switch {
 	case !sampled.Has(trait.Bits32) && !sampled.Is(trait.Int|trait.Bits64):
-		return objection{"must hold 32-bit numbers or 64-bit integers in Vulkan", "VUID-StandaloneSpirv-OpTypeImage-04656"}
+		return objection{
+			"must hold 32-bit numbers or 64-bit integers in Vulkan", "VUID-StandaloneSpirv-OpTypeImage-04656",
+		}
 	case t.Sampled() == sampledAtRunTime:
 		return objection{"must have Sampled 1 or 2 in Vulkan", "VUID-StandaloneSpirv-OpTypeImage-04657"}
 	case t.Dim() == grammar.DimSubpassData && t.Arrayed() != 0:

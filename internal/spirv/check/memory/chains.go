@@ -53,8 +53,9 @@ func checkChain(c *rule.Context, in spirv.Instruction) {
 	whole := c.Type(base.Pointee())
 	switch {
 	case result.StorageClass() != base.StorageClass():
-		c.Report(chainType, in.Pos, in.Result(), in.Base()).Say("%v points into %v storage, but its base %v into %v storage",
-			rule.Mention(in), result.StorageClass(), c.ValueName(in.Base()), base.StorageClass())
+		c.Report(chainType, in.Pos, in.Result(), in.Base()).
+			Say("%v points into %v storage, but its base %v into %v storage",
+				rule.Mention(in), result.StorageClass(), c.ValueName(in.Base()), base.StorageClass())
 		return
 	case untyped:
 		whole = c.Type(in.BaseType())
@@ -177,7 +178,8 @@ func checkStep(c *rule.Context, in spirv.Instruction, base, whole spirv.Type) {
 	}
 	refuse := func(reason string) *rule.Fault {
 		return c.Report(pointerStep, in.Pos, in.Result(), in.Base()).
-			Say("%v steps from %v of type %v", rule.Mention(in), c.ValueName(in.Base()), c.TypeName(base.ID)).Note("%s", reason)
+			Say("%v steps from %v of type %v", rule.Mention(in), c.ValueName(in.Base()), c.TypeName(base.ID)).
+			Note("%s", reason)
 	}
 	steps, _ := c.IntConstant(element)
 	switch {
@@ -186,7 +188,8 @@ func checkStep(c *rule.Context, in spirv.Instruction, base, whole spirv.Type) {
 	case needsStride(c, class) && !decorated(c, base.ID, grammar.DecorationArrayStride) &&
 		!decorated(c, base.ID, grammar.DecorationArrayStrideIdEXT):
 		refuse("decorate that pointer type with ArrayStride")
-	case !c.Env.IsVulkan() || in.BaseType() != 0 || c.MayVary(class) || class == grammar.StorageClassPhysicalStorageBuffer:
+	case !c.Env.IsVulkan() || in.BaseType() != 0:
+	case c.MayVary(class) || class == grammar.StorageClassPhysicalStorageBuffer:
 	case class == grammar.StorageClassWorkgroup:
 		refuse("that needs the capability VariablePointers").VUID("VUID-StandaloneSpirv-Base-07651")
 	case class == grammar.StorageClassStorageBuffer:

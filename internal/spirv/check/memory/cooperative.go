@@ -86,7 +86,8 @@ func checkMatrixAccess(c *rule.Context, in spirv.Instruction) {
 	value, fixed := c.IntConstant(in.MemoryLayout())
 	layout := grammar.CooperativeMatrixLayout(value)
 	if fixed && layout <= grammar.CooperativeMatrixLayoutColumnMajorKHR && in.Stride() == 0 {
-		c.Report(cooperativeAccess, in.Pos, in.Result()).Say("%v has the layout %v, but no stride", rule.Mention(in), layout)
+		c.Report(cooperativeAccess, in.Pos, in.Result()).
+			Say("%v has the layout %v, but no stride", rule.Mention(in), layout)
 	}
 	checkCooperativeAccess(c, in)
 }
@@ -98,7 +99,7 @@ func checkMatrixAccessNV(c *rule.Context, in spirv.Instruction) {
 
 // checkCooperativeAccess judges what these instructions share with OpLoad and OpStore.
 func checkCooperativeAccess(c *rule.Context, in spirv.Instruction) {
-	accessed(c, in, in.Pointer())
+	accessed(c, c.Traits(), in, in.Pointer())
 	var room [16]spirv.Operand
 	operands, _ := c.AppendOperands(room[:0], in)
 	for _, o := range operands {

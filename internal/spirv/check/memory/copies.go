@@ -28,7 +28,8 @@ func checkCopy(c *rule.Context, in spirv.Instruction) {
 		checkCopySize(c, in, target.StorageClass(), source.StorageClass())
 	}
 	if copied := target.Pointee(); c.Contents(copied)&storageOnly != 0 {
-		c.Report(unmovableType, in.Pos, in.Target()).Say("%v copies %v, which has 8- or 16-bit data", in.Op(), c.TypeName(copied)).
+		c.Report(unmovableType, in.Pos, in.Target()).
+			Say("%v copies %v, which has 8- or 16-bit data", in.Op(), c.TypeName(copied)).
 			Note("load and store its parts, or declare Int8, Int16 or Float16")
 	}
 	// One mask serves both pointers. Of two, the first is the target's.
@@ -47,14 +48,16 @@ func checkCopy(c *rule.Context, in spirv.Instruction) {
 func checkCopiedType(c *rule.Context, in spirv.Instruction, to, from spirv.ID) {
 	switch {
 	case to == 0 && from == 0:
-		c.Report(pointerOperand, in.Pos, in.Target(), in.Source()).Say("OpCopyMemory copies between two untyped pointers").
+		c.Report(pointerOperand, in.Pos, in.Target(), in.Source()).
+			Say("OpCopyMemory copies between two untyped pointers").
 			Note("one must be typed, to give the size; or use OpCopyMemorySized")
 	case c.Type(to).IsVoid() || c.Type(from).IsVoid():
 		c.Report(unmovableType, in.Pos, in.Target(), in.Source()).Say("OpCopyMemory copies through a pointer to void").
 			Note("use OpCopyMemorySized")
 	case c.Differ(to, from):
-		c.Report(pointeeType, in.Pos, in.Target(), in.Source()).Say("OpCopyMemory copies %v from %v, but %v points to %v",
-			c.TypeName(from), c.ValueName(in.Source()), c.ValueName(in.Target()), c.TypeName(to))
+		c.Report(pointeeType, in.Pos, in.Target(), in.Source()).
+			Say("OpCopyMemory copies %v from %v, but %v points to %v",
+				c.TypeName(from), c.ValueName(in.Source()), c.ValueName(in.Target()), c.TypeName(to))
 	}
 }
 

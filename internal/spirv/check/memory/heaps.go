@@ -22,7 +22,8 @@ const noHeap grammar.BuiltIn = 0
 // heapOf returns which of the two descriptor heaps a variable is, or noHeap.
 func heapOf(c *rule.Context, variable spirv.Instruction) grammar.BuiltIn {
 	decoration, _ := c.Decoration(variable.Result(), grammar.DecorationBuiltIn)
-	if heap := grammar.BuiltIn(decoration.Value()); heap == grammar.BuiltInSamplerHeapEXT || heap == grammar.BuiltInResourceHeapEXT {
+	heap := grammar.BuiltIn(decoration.Value())
+	if heap == grammar.BuiltInSamplerHeapEXT || heap == grammar.BuiltInResourceHeapEXT {
 		return heap
 	}
 	return noHeap
@@ -37,7 +38,8 @@ func checkBufferPointer(c *rule.Context, in spirv.Instruction) {
 	for step := 0; step < maxDerivation && source.Op() == grammar.OpLoad; step++ {
 		source = origin(c, source.Pointer())
 	}
-	if heapOf(c, source) != grammar.BuiltInResourceHeapEXT {
+	traced := parent(source) == 0 && source.Op() != grammar.OpLoad
+	if traced && heapOf(c, source) != grammar.BuiltInResourceHeapEXT {
 		c.Report(descriptorHeap, in.Pos, in.Result(), in.Buffer()).
 			Say("%v takes its buffer from %v", rule.Mention(in), c.ValueName(source.Result())).
 			Note("buffers lie in the built-in ResourceHeapEXT")

@@ -76,7 +76,8 @@ func checkLogicalResult(c *rule.Context, in spirv.Instruction) {
 	if judgedAsPhi || varies(in.Op()) && c.MayVary(class) {
 		return
 	}
-	fault := c.Report(logicalPointer, in.Pos, in.Result()).Say("%v gives a logical pointer into %v storage", rule.Mention(in), class)
+	fault := c.Report(logicalPointer, in.Pos, in.Result()).
+		Say("%v gives a logical pointer into %v storage", rule.Mention(in), class)
 	if varies(in.Op()) {
 		fault.Note("%s", varyingNeeds(class))
 	} else {
@@ -127,12 +128,9 @@ func checkLogicalOperands(c *rule.Context, in spirv.Instruction) {
 	}
 }
 
-// checkAccessedSource judges where the pointer of a load or a store comes from.
-// Under Logical addressing this holds even with --relax-logical-pointer.
+// checkAccessedSource judges where the pointer of a load or a store comes from,
+// under Logical addressing. This holds even with --relax-logical-pointer.
 func checkAccessedSource(c *rule.Context, in, source spirv.Instruction) {
-	if !c.Addresses(grammar.AddressingModelLogical) {
-		return
-	}
 	switch op := source.Op(); op {
 	case grammar.OpUntypedVariableKHR, grammar.OpInBoundsAccessChain, grammar.OpUntypedAccessChainKHR,
 		grammar.OpUntypedInBoundsAccessChainKHR, grammar.OpRawAccessChainNV, grammar.OpFunctionParameter,
@@ -140,8 +138,8 @@ func checkAccessedSource(c *rule.Context, in, source spirv.Instruction) {
 		grammar.OpBufferPointerEXT, grammar.OpAllocateNodePayloadsAMDX:
 	default:
 		// A pointer that may not vary has been reported where it is made.
-		reported := hasLogicalPointers(c) && varies(op) && !c.TypeOf(source.Result()).PointsInto(grammar.StorageClassPhysicalStorageBuffer)
-		if reported || varies(op) && c.MayVary(grammar.StorageClassStorageBuffer) {
+		reported := isLogical(c, c.Type(source.Type()).StorageClass())
+		if varies(op) && (reported || c.MayVary(grammar.StorageClassStorageBuffer)) {
 			return
 		}
 		c.Report(logicalPointer, in.Pos, source.Result()).

@@ -6,6 +6,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/trait"
 )
 
 func init() {
@@ -31,23 +32,29 @@ access chain to reach the parts.`,
 
 const storageOnly = analysis.ReachesStorageOnly8 | analysis.ReachesStorageOnly16
 
-// accessed returns the type of the pointer through which an instruction moves data.
-func accessed(c *rule.Context, in spirv.Instruction, id spirv.ID) (spirv.Type, bool) {
-	def := c.Def(id)
-	typ := c.Type(def.Type())
-	if !typ.IsPointer() {
-		return pointerType(c, in, id)
+// plainValues are the types that hold nothing that a load or a store could object to.
+const plainValues = trait.Scalar | trait.Vector | trait.Matrix
+
+// accessed returns the type of the pointer through which an instruction moves
+// data, or nil after a fault.
+func accessed(c *rule.Context, types *trait.Table, in spirv.Instruction, id spirv.ID) *trait.Type {
+	pointer := types.Of(id)
+	if pointer == nil || !pointer.Has(trait.Pointer) {
+		pointerType(c, in, id)
+		return nil
 	}
-	if op := def.Op(); op != grammar.OpVariable && op != grammar.OpAccessChain {
-		checkAccessedSource(c, in, def)
+	if c.Addresses(grammar.AddressingModelLogical) {
+		if def := c.Def(id); def.Op() != grammar.OpVariable && def.Op() != grammar.OpAccessChain {
+			checkAccessedSource(c, in, def)
+		}
 	}
-	return typ, true
+	return pointer
 }
 
 func checkLoad(c *rule.Context, in spirv.Instruction) {
-	id, typ := in.Pointer(), in.Type()
-	pointer, ok := accessed(c, in, id)
-	if !ok {
+	types, id, typ := c.Traits(), in.Pointer(), in.Type()
+	pointer := accessed(c, types, in, id)
+	if pointer == nil {
 		return
 	}
 	if pointee := pointer.Pointee(); pointee != typ && pointee != 0 {
@@ -55,18 +62,16 @@ func checkLoad(c *rule.Context, in spirv.Instruction) {
 			rule.Mention(in), c.TypeName(typ), c.ValueName(id), c.TypeName(pointee))
 		return
 	}
-	const unusual = analysis.HoldsRuntimeArray | storageOnly | analysis.ReachesHandle |
-		analysis.HoldsBufferPointer | analysis.HoldsWorkgroupPointer | analysis.HoldsFixedPointer
-	if contents := c.Contents(typ); contents&unusual != 0 {
-		checkLoaded(c, in, contents)
+	if loaded := types.Type(typ); loaded != nil && !loaded.Has(plainValues) {
+		checkLoaded(c, in)
 	}
-	if mask := in.MemoryAccess(); mask != 0 || pointer.StorageClass() == grammar.StorageClassPhysicalStorageBuffer {
-		access{mask, in.MemoryAccessParameters(), reads}.check(c, in, id)
+	if a := (access{in.MemoryAccess(), in.MemoryAccessParameters(), reads}); !a.isPlain(pointer.Class()) {
+		a.check(c, in, id)
 	}
 }
 
-func checkLoaded(c *rule.Context, in spirv.Instruction, contents analysis.Contents) {
-	typ := c.Type(in.Type())
+func checkLoaded(c *rule.Context, in spirv.Instruction) {
+	typ, contents := c.Type(in.Type()), c.Contents(in.Type())
 	aggregate := isArray(typ) || typ.Op() == grammar.OpTypeStruct
 	switch {
 	case contents&analysis.HoldsRuntimeArray != 0 && !c.Options.BeforeHLSLLegalization:
@@ -85,28 +90,40 @@ func checkLoaded(c *rule.Context, in spirv.Instruction, contents analysis.Conten
 }
 
 func checkStore(c *rule.Context, in spirv.Instruction) {
-	id, object := in.Pointer(), in.Object()
-	pointer, ok := accessed(c, in, id)
-	if !ok {
+	types, id := c.Traits(), in.Pointer()
+	pointer := accessed(c, types, in, id)
+	if pointer == nil {
 		return
 	}
-	class, typ := pointer.StorageClass(), c.Def(object).Type()
+	class := pointer.Class()
 	if class != grammar.StorageClassFunction {
 		checkWritable(c, in, class)
 	}
-	switch pointee := pointer.Pointee(); {
+	if stored := types.Of(in.Object()); stored == nil || stored.ID() != pointer.Pointee() || !stored.Has(plainValues) {
+		checkStored(c, in, pointer.Pointee())
+	}
+	if a := (access{in.MemoryAccess(), in.MemoryAccessParameters(), writes}); !a.isPlain(class) {
+		a.check(c, in, id)
+	}
+}
+
+// checkStored is given 0 as the pointee of an untyped pointer.
+func checkStored(c *rule.Context, in spirv.Instruction, pointee spirv.ID) {
+	id, object := in.Pointer(), in.Object()
+	typ := c.Def(object).Type()
+	fits := pointee == typ || pointee == 0 || c.Options.RelaxStructStore && laidOutAlike(c, pointee, typ)
+	switch {
 	case typ == 0 || c.Type(typ).IsVoid():
-		c.Report(unmovableType, in.Pos, object).Say("OpStore stores %v, which %v and so is not a value", object, c.Nature(object))
-	case pointee != typ && pointee != 0 && !(c.Options.RelaxStructStore && laidOutAlike(c, pointee, typ)):
+		c.Report(unmovableType, in.Pos, object).
+			Say("OpStore stores %v, which %v and so is not a value", object, c.Nature(object))
+	case !fits:
 		c.Report(pointeeType, in.Pos, id, object).Say("OpStore stores %v of type %v, but %v points to %v",
 			c.ValueName(object), c.TypeName(typ), c.ValueName(id), c.TypeName(pointee))
 	case c.Env.IsVulkan() && c.Contents(typ)&analysis.ReachesHandle != 0 && !c.Options.BeforeHLSLLegalization:
-		c.Report(unmovableType, in.Pos, id, object).Say("OpStore stores %v of type %v", c.ValueName(object), c.TypeName(typ)).
+		c.Report(unmovableType, in.Pos, id, object).
+			Say("OpStore stores %v of type %v", c.ValueName(object), c.TypeName(typ)).
 			Note("in Vulkan, images, samplers and acceleration structures are loaded where they are used").
 			VUID("VUID-StandaloneSpirv-OpTypeImage-06924")
-	}
-	if mask := in.MemoryAccess(); mask != 0 || class == grammar.StorageClassPhysicalStorageBuffer {
-		access{mask, in.MemoryAccessParameters(), writes}.check(c, in, id)
 	}
 }
 
@@ -122,7 +139,8 @@ func checkWritable(c *rule.Context, in spirv.Instruction, class grammar.StorageC
 			return
 		}
 		source := origin(c, id)
-		if source.Op() == grammar.OpVariable && decorated(c, unarrayed(c.Type(dataType(c, source))).ID, grammar.DecorationBlock) {
+		block := unarrayed(c.Type(dataType(c, source)))
+		if source.Op() == grammar.OpVariable && decorated(c, block.ID, grammar.DecorationBlock) {
 			c.Report(readOnlyStore, in.Pos, id, source.Result()).
 				Say("OpStore writes to the uniform block %v", c.ValueName(source.Result())).
 				Note("give it StorageBuffer storage to write to it").VUID("VUID-StandaloneSpirv-Uniform-06925")
@@ -137,8 +155,8 @@ const maxComparedStructures = 256
 // structures that are alike in turn, and no offsets that differ.
 func laidOutAlike(c *rule.Context, a, b spirv.ID) bool {
 	pairs := [][2]spirv.Type{{c.Type(a), c.Type(b)}}
-	for next := 0; next < min(len(pairs), maxComparedStructures); next++ {
-		a, b := pairs[next][0], pairs[next][1]
+	for queued := 1; len(pairs) > 0; pairs = pairs[1:] {
+		a, b := pairs[0][0], pairs[0][1]
 		if a.Op() != grammar.OpTypeStruct || b.Op() != grammar.OpTypeStruct || len(a.Words) != len(b.Words) {
 			return false
 		}
@@ -148,7 +166,8 @@ func laidOutAlike(c *rule.Context, a, b spirv.ID) bool {
 			if hasA && hasB && offsetA.Value() != offsetB.Value() {
 				return false
 			}
-			if a.Member(i).ID != b.Member(i).ID && len(pairs) < maxComparedStructures {
+			if a.Member(i).ID != b.Member(i).ID && queued < maxComparedStructures {
+				queued++
 				pairs = append(pairs, [2]spirv.Type{a.Member(i), b.Member(i)})
 			}
 		}

@@ -41,7 +41,8 @@ type access struct {
 }
 
 const withParameter = grammar.MemoryAccessAligned | grammar.MemoryAccessMakePointerAvailable |
-	grammar.MemoryAccessMakePointerVisible | grammar.MemoryAccessAliasScopeINTELMask | grammar.MemoryAccessNoAliasINTELMask
+	grammar.MemoryAccessMakePointerVisible |
+	grammar.MemoryAccessAliasScopeINTELMask | grammar.MemoryAccessNoAliasINTELMask
 
 // parameter returns the word that belongs to one bit of the mask.
 func (a access) parameter(bit grammar.MemoryAccess) uint32 {
@@ -54,6 +55,12 @@ func (a access) parameter(bit grammar.MemoryAccess) uint32 {
 // rest returns the words after the mask's own parameters.
 func (a access) rest() []uint32 {
 	return a.parameters[min(bits.OnesCount32(uint32(a.mask&withParameter)), len(a.parameters)):]
+}
+
+// isPlain is the quick test that nearly every access passes. What fails it may still be sound.
+func (a access) isPlain(class grammar.StorageClass) bool {
+	aligned := a.mask == grammar.MemoryAccessAligned && len(a.parameters) > 0 && bits.OnesCount32(a.parameters[0]) == 1
+	return (a.mask == 0 || aligned) && class != grammar.StorageClassPhysicalStorageBuffer
 }
 
 func (a access) check(c *rule.Context, in spirv.Instruction, pointers ...spirv.ID) {
@@ -85,7 +92,8 @@ func (a access) check(c *rule.Context, in spirv.Instruction, pointers ...spirv.I
 func (a access) checkCoherence(c *rule.Context, in spirv.Instruction, bit grammar.MemoryAccess, needs direction) {
 	switch {
 	case a.direction&needs == 0:
-		c.Report(memoryOperands, in.Pos, in.Result()).Say("%v has %v on the wrong kind of access", rule.Mention(in), bit).
+		c.Report(memoryOperands, in.Pos, in.Result()).
+			Say("%v has %v on the wrong kind of access", rule.Mention(in), bit).
 			Note("MakePointerAvailable is for writes, and MakePointerVisible for reads")
 	case a.mask&grammar.MemoryAccessNonPrivatePointer == 0:
 		c.Report(memoryOperands, in.Pos, in.Result()).Say("%v has %v without NonPrivatePointer", rule.Mention(in), bit)
@@ -100,7 +108,8 @@ func (a access) checkPhysical(c *rule.Context, in spirv.Instruction, pointer spi
 	switch alignment := a.parameter(grammar.MemoryAccessAligned); {
 	case a.mask&grammar.MemoryAccessAligned == 0:
 		c.Report(accessAlignment, in.Pos, pointer).
-			Say("%v goes through the PhysicalStorageBuffer pointer %v without an alignment", rule.Mention(in), c.ValueName(pointer)).
+			Say("%v goes through the PhysicalStorageBuffer pointer %v without an alignment",
+				rule.Mention(in), c.ValueName(pointer)).
 			Note("add the memory operand Aligned, with %d or more", least).
 			VUID("VUID-StandaloneSpirv-PhysicalStorageBuffer64-04708")
 	case alignment < least:

@@ -49,10 +49,14 @@ type tracer struct {
 	links      map[spirv.ID][]link
 	parameters map[spirv.ID][]spirv.ID // by function
 	work       []spirv.ID
+	uses       []spirv.Use
 }
 
 func trace(c *rule.Context) map[spirv.ID]provenance {
-	t := tracer{c, map[spirv.ID]provenance{}, map[spirv.ID][]link{}, map[spirv.ID][]spirv.ID{}, nil}
+	t := tracer{
+		Context: c, facts: map[spirv.ID]provenance{},
+		links: map[spirv.ID][]link{}, parameters: map[spirv.ID][]spirv.ID{},
+	}
 	var function spirv.ID
 	var calls []spirv.Instruction
 	for in := range c.Instructions(c.All()) {
@@ -100,14 +104,15 @@ func (t *tracer) define(in spirv.Instruction) {
 	id, own := in.Result(), provenance{varies: varies(in.Op())}
 	switch in.Op() {
 	case grammar.OpVariable, grammar.OpUntypedVariableKHR:
-		if class := in.StorageClass(); class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassWorkgroup {
+		class := in.StorageClass()
+		if class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassWorkgroup {
 			own.buffer = id
 		}
 		own.blockArray = isBlockArray(t.Context, t.Type(dataType(t.Context, in)))
 		t.link(in.Initializer(), link{to: id, stored: true})
 	case grammar.OpSelect, grammar.OpPhi, grammar.OpFunctionCall, grammar.OpLoad, grammar.OpCopyObject:
-		t.Uses, _ = t.AppendUses(t.Uses[:0], in)
-		for _, use := range t.Uses {
+		t.uses, _ = t.AppendUses(t.uses[:0], in)
+		for _, use := range t.uses {
 			if in.Op() != grammar.OpFunctionCall || use.ID == in.Callee() {
 				t.link(use.ID, link{to: id})
 			}

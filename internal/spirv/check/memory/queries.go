@@ -44,7 +44,8 @@ func checkArrayLength(c *rule.Context, in spirv.Instruction) {
 		structure = c.Type(in.Structure())
 	}
 	report := func(format string, args ...any) *rule.Fault {
-		return c.Report(arrayLength, in.Pos, in.Result(), id).Say("%v %v", rule.Mention(in), rule.Phrase(format, args...))
+		return c.Report(arrayLength, in.Pos, in.Result(), id).
+			Say("%v %v", rule.Mention(in), rule.Phrase(format, args...))
 	}
 	result, last := c.Type(in.Type()), len(structure.MemberTypes())-1
 	switch {
@@ -56,8 +57,10 @@ func checkArrayLength(c *rule.Context, in spirv.Instruction) {
 	case structure.Member(last).Op() != grammar.OpTypeRuntimeArray:
 		report("measures %v, which is not a structure that ends in a runtime array", c.TypeName(structure.ID))
 	case in.ArrayMember() != uint32(last):
-		report("measures member %d of %v, but the runtime array is member %d", in.ArrayMember(), c.TypeName(structure.ID), last)
-	case c.Env.IsVulkan() && pointer.PointsInto(grammar.StorageClassUniform) && decorated(c, structure.ID, grammar.DecorationBlock):
+		report("measures member %d of %v, but the runtime array is member %d",
+			in.ArrayMember(), c.TypeName(structure.ID), last)
+	case c.Env.IsVulkan() && pointer.PointsInto(grammar.StorageClassUniform) &&
+		decorated(c, structure.ID, grammar.DecorationBlock):
 		report("measures an array in the uniform block %v", c.ValueName(id)).
 			Note("Vulkan knows the length only in a storage buffer").VUID("VUID-StandaloneSpirv-OpArrayLength-11805")
 	}

@@ -74,7 +74,8 @@ func checkTensorAccess(c *rule.Context, in spirv.Instruction) {
 	checkMatrixKind(c, in, moved(c, in), grammar.OpTypeCooperativeMatrixKHR)
 	needTensor(c, in, in.TensorLayout(), grammar.OpTypeTensorLayoutNV)
 	checkCooperativeAccess(c, in)
-	addressing := spirv.Instruction{Words: access{mask: in.MemoryOperand(), parameters: in.MemoryOperandParameters()}.rest()}
+	before := access{mask: in.MemoryOperand(), parameters: in.MemoryOperandParameters()}
+	addressing := spirv.Instruction{Words: before.rest()} // a mask and its parameters
 	mask, next := grammar.TensorAddressingOperands(addressing.Word(0)), 1
 	if mask&grammar.TensorAddressingOperandsTensorView != 0 {
 		needTensor(c, in, addressing.ID(next), grammar.OpTypeTensorViewNV)
@@ -107,7 +108,8 @@ func checkDecoder(c *rule.Context, in spirv.Instruction, id spirv.ID) {
 		dimensions := c.TypeOf(in.TensorLayout()).Dimensions()
 		for _, parameter := range parameters[1:3] {
 			if t := c.Type(parameter); t.Op() != grammar.OpTypeArray || shape.Differ(c, t.Length(), dimensions) {
-				report("takes %v as coordinates, but needs an array with an integer for each dimension", c.TypeName(parameter))
+				report("takes %v as coordinates, but needs an array with an integer for each dimension",
+					c.TypeName(parameter))
 			}
 		}
 	}

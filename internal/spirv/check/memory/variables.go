@@ -44,7 +44,22 @@ func (v *variable) report(r *finding.Rule, format string, args ...any) *rule.Fau
 		Say("the %v variable %v %v", v.class, v.ValueName(v.in.Result()), rule.Phrase(format, args...))
 }
 
+// isPlainLocal is the quick test that most variables pass: they hold a number or a vector.
+func isPlainLocal(c *rule.Context, in spirv.Instruction) bool {
+	const local = grammar.StorageClassFunction
+	types := c.Traits()
+	pointer := types.Type(in.Type())
+	if pointer == nil || pointer.Class() != local || in.StorageClass() != local || in.Initializer() != 0 {
+		return false
+	}
+	data := types.Type(pointer.Pointee())
+	return in.Op() == grammar.OpVariable && data != nil && data.Has(plainValues) && data.Narrow == 0
+}
+
 func checkVariable(c *rule.Context, in spirv.Instruction) {
+	if isPlainLocal(c, in) {
+		return
+	}
 	untyped := in.Op() == grammar.OpUntypedVariableKHR
 	pointer, ok := pointerResult(c, in, untyped)
 	if !ok {
@@ -91,7 +106,8 @@ func (v *variable) checkInitializer() {
 		return
 	}
 	if def.Type() != v.data.ID {
-		v.report(variableInitializer, "holds %v, but its initializer %v %v", v.TypeName(v.data.ID), id, v.Nature(id)).About(id)
+		v.report(variableInitializer, "holds %v, but its initializer %v %v", v.TypeName(v.data.ID), id, v.Nature(id)).
+			About(id)
 		return
 	}
 	switch v.class {

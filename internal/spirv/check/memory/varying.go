@@ -37,7 +37,8 @@ func checkVariablePointers(c *rule.Context) {
 			id, typ := in.Pointer(), moved(c, in)
 			if c.Contents(typ)&analysis.HoldsMatrix != 0 && c.TypeOf(id).Pointee() == 0 && facts[id].varies {
 				c.Report(variablePointer, in.Pos, id).
-					Say("%v moves %v through the variable pointer %v", rule.Mention(in), c.TypeName(typ), c.ValueName(id)).
+					Say("%v moves %v through the variable pointer %v",
+						rule.Mention(in), c.TypeName(typ), c.ValueName(id)).
 					Note("a variable pointer cannot point to anything that holds a matrix")
 			}
 		}
@@ -55,6 +56,7 @@ func checkVariablePointer(c *rule.Context, in spirv.Instruction, p provenance) {
 	}
 	pointee := c.Type(c.Type(in.Type()).Pointee())
 	untyped, chooses := pointee.ID == 0, in.Op() == grammar.OpSelect || in.Op() == grammar.OpPhi
+	floats := pointee.IsFloat() || pointee.Op() == grammar.OpTypeVector && pointee.Element().IsFloat()
 	switch {
 	case chooses && p.other != 0 && !c.Has(grammar.CapabilityVariablePointers):
 		report("may point into %v or %v", c.ValueName(p.buffer), c.ValueName(p.other)).About(p.buffer, p.other).
@@ -63,7 +65,7 @@ func checkVariablePointer(c *rule.Context, in spirv.Instruction, p provenance) {
 		report("points to an array of blocks").Note("index the array first")
 	case c.Contents(pointee.ID)&analysis.HoldsMatrix != 0:
 		report("points to %v", c.TypeName(pointee.ID)).Note("it cannot point to anything that holds a matrix")
-	case p.inMatrix && (untyped || pointee.IsFloat() || pointee.Op() == grammar.OpTypeVector && pointee.Element().IsFloat()):
+	case p.inMatrix && (untyped || floats):
 		report("may point into a matrix").Note("load the column or the component, and choose between the values")
 	}
 }

@@ -56,7 +56,8 @@ func Constant(c *rule.Context, in spirv.Instruction, id spirv.ID, r *finding.Rul
 func value(c *rule.Context, in spirv.Instruction, id spirv.ID) (grammar.Scope, bool) {
 	n, fixed := Constant(c, in, id, scopeOperand, "scope")
 	if fixed && grammar.Scope(n) > grammar.ScopeShaderCallKHR {
-		c.Report(scopeOperand, in.Pos, id).Say("the scope %v of %v is %d, which names no scope", id, rule.Mention(in), n).
+		c.Report(scopeOperand, in.Pos, id).
+			Say("the scope %v of %v is %d, which names no scope", id, rule.Mention(in), n).
 			Note("scopes run from 0 (CrossDevice) to 6 (ShaderCallKHR)")
 		return 0, false
 	}
@@ -95,7 +96,8 @@ func Clock(c *rule.Context, in spirv.Instruction, id spirv.ID) {
 		return
 	}
 	if c.Env.IsVulkan() || c.Env.IsOpenCL() && scope != grammar.ScopeWorkgroup {
-		c.Report(executionScope, in.Pos, id).Say("%v reads the clock of the scope %v, which has none", rule.Mention(in), scope).
+		c.Report(executionScope, in.Pos, id).
+			Say("%v reads the clock of the scope %v, which has none", rule.Mention(in), scope).
 			Note("use Device or Subgroup").VUID("VUID-StandaloneSpirv-OpReadClockKHR-04652")
 	}
 }
