@@ -14,7 +14,6 @@ func text(s shader) string {
 }
 
 const shared = `
-%int = OpTypeInt 32 1
 %pShared = OpTypePointer Workgroup %uint
 %counter = OpVariable %pShared Workgroup
 %acquire = OpConstant %uint 0x102
@@ -28,8 +27,8 @@ func TestRules(t *testing.T) {
 			Body: "%x = OpAtomicIAdd %uint %counter %two %acquire %one OpControlBarrier %two %two %release",
 		}),
 	}, {
-		Name: "result of another type", Env: "spv1.3", Rules: "atomic-type", Says: "int",
-		Text: text(shader{Body: "%x = OpAtomicLoad %int %counter %two %zero"}),
+		Name: "result of another type", Env: "spv1.3", Rules: "atomic-type", Says: "float",
+		Text: text(shader{Body: "%x = OpAtomicLoad %float %counter %two %zero"}),
 	}, {
 		Name: "64 bits", Env: "spv1.3", Rules: "atomic-type", Says: "Int64Atomics",
 		Text: text(shader{

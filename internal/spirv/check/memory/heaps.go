@@ -4,6 +4,7 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/check/shape"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -29,9 +30,10 @@ func heapOf(c *rule.Context, variable spirv.Instruction) grammar.BuiltIn {
 	return noHeap
 }
 
+var intoBuffer = shape.PointerTo(shape.Value, grammar.StorageClassUniform, grammar.StorageClassStorageBuffer)
+
 func checkBufferPointer(c *rule.Context, in spirv.Instruction) {
-	if !c.Type(in.Type()).IsPointer() {
-		pointerResult(c, in, false)
+	if !shape.ResultType(c, in, pointerOperand, &intoBuffer) {
 		return
 	}
 	source := origin(c, in.Buffer())
