@@ -109,7 +109,8 @@ func checkData(c *rule.Context, in spirv.Instruction, data *trait.Type) {
 	}
 	if needed != 0 && !c.Has(needed) {
 		c.Report(atomicType, in.Pos, in.Result()).
-			Say("%v works on %v", rule.Mention(in), c.TypeName(data.ID())).Note("that needs the capability %v", needed)
+			Say("%v works on %v", rule.Mention(in), c.TypeName(data.ID())).
+			Note("that needs the capability %v", needed).OncePer(uint32(needed))
 	}
 }
 

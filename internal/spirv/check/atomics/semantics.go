@@ -85,7 +85,8 @@ func checkSemantics(c *rule.Context, in spirv.Instruction, id spirv.ID) (grammar
 func needCapability(c *rule.Context, in spirv.Instruction, used grammar.MemorySemantics, needed grammar.Capability) {
 	if used != 0 && !c.Has(needed) {
 		c.Report(semanticsOperand, in.Pos, in.Result()).
-			Say("the semantics of %v include %v", rule.Mention(in), used).Note("that needs the capability %v", needed)
+			Say("the semantics of %v include %v", rule.Mention(in), used).
+			Note("that needs the capability %v", needed).OncePer(uint32(needed))
 	}
 }
 

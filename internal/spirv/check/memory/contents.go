@@ -128,7 +128,7 @@ func (v *variable) checkNarrow(bits int) {
 	fault := v.report(narrowStorage, "holds %v, which has %d-bit data", v.TypeName(v.data.ID), bits).About(v.data.ID)
 	switch {
 	case exists:
-		fault.Note("declare the capability %v", capability)
+		fault.Note("declare the capability %v", capability).OncePer(uint32(capability))
 	case bits == 8:
 		fault.Note("in %v storage that needs the capability Int8", class)
 	default:

@@ -110,7 +110,8 @@ func Memory(c *rule.Context, in spirv.Instruction, id spirv.ID) {
 	}
 	refuse := func(remedy string) *rule.Fault {
 		return c.Report(memoryScope, in.Pos, id).
-			Say("%v has the memory scope %v", rule.Mention(in), scope).Note("%s", remedy)
+			Say("%v has the memory scope %v", rule.Mention(in), scope).Note("%s", remedy).
+			OncePer(uint32(scope)) // the remedy is the same for every use
 	}
 	switch scope {
 	case grammar.ScopeQueueFamily:
