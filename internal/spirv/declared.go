@@ -20,7 +20,8 @@ func (m *Module) ImportsNonSemantic() bool { return m.nonSemantic }
 
 // ImportsDebugInfo reports whether any imported set describes source code.
 func (m *Module) ImportsDebugInfo() bool {
-	return m.HasImport(grammar.ExtShaderDebugInfo) || m.HasImport(grammar.ExtOpenCLDebugInfo) || m.HasImport(grammar.ExtDebugInfo)
+	return m.HasImport(grammar.ExtShaderDebugInfo) || m.HasImport(grammar.ExtOpenCLDebugInfo) ||
+		m.HasImport(grammar.ExtDebugInfo)
 }
 
 // declared sums up the extensions, capabilities and imports, for questions that

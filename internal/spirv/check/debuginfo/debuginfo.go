@@ -90,7 +90,8 @@ func versionOf(c *rule.Context, set spirv.ID) uint64 {
 func importVersion(c *rule.Context, in spirv.Instruction) {
 	const firstDebugInfo = 100
 	if id := in.Result(); c.ExtSet(id) == grammar.ExtShaderDebugInfo && versionOf(c, id) < firstDebugInfo {
-		c.Report(extendedSet, in.Pos, id).Say("the name of the import %v does not end in a version of %v", id, c.ExtSet(id)).
+		c.Report(extendedSet, in.Pos, id).
+			Say("the name of the import %v does not end in a version of %v", id, c.ExtSet(id)).
 			Note("the first version is %d", firstDebugInfo)
 	}
 }
@@ -99,7 +100,8 @@ func extended(c *rule.Context, in spirv.Instruction) {
 	if def := c.Def(in.Set()); def.Op() != grammar.OpExtInstImport {
 		if def.Pos != 0 {
 			c.Report(extendedSet, in.Pos, in.Result(), in.Set()).
-				Say("the set of %v is %v, which is an %v and not an OpExtInstImport", rule.Mention(in), in.Set(), def.Op())
+				Say("the set of %v is %v, which is an %v and not an OpExtInstImport",
+					rule.Mention(in), in.Set(), def.Op())
 		}
 		return
 	}

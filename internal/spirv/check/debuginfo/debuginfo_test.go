@@ -11,7 +11,8 @@ type shader = checktest.Compute
 // described has a source of two lines, of which the first has three bytes.
 func described(types, code string) string {
 	return shader{
-		Head:  `OpExtension "SPV_KHR_relaxed_extended_instruction" %set = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"`,
+		Head: `OpExtension "SPV_KHR_relaxed_extended_instruction"
+			%set = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"`,
 		Debug: "%name = OpString \"a\" %text = OpString \"abc\r\nd\"",
 		Types: `%4 = OpConstant %uint 4 %5 = OpConstant %uint 5
 			%source = OpExtInst %void %set DebugSource %name %text

@@ -105,7 +105,8 @@ func arrayLengths(c *rule.Context, d described) {
 		def := c.Def(id)
 		if !def.Op().IsConstant() {
 			if encoding, size := basicTypeOf(c, def); encoding != encodingUnsigned || size != 32 && size != 64 {
-				d.badValue(c).About(id).Say("a length of %v is %v, which is not an unsigned integer of 32 or 64 bits", d, id)
+				d.badValue(c).About(id).
+					Say("a length of %v is %v, which is not an unsigned integer of 32 or 64 bits", d, id)
 				return
 			}
 		} else if length, known := c.IntConstant(id); d.set == grammar.ExtOpenCLDebugInfo && (!known || length == 0) {
@@ -139,7 +140,8 @@ func definition(c *rule.Context, d described) {
 	switch f, named := c.In.Function, c.ExtOperand(d.Instruction, "Definition"); {
 	case f == nil:
 	case named != f.ID:
-		d.badValue(c).About(named, f.ID).Say("%v is for %v, but stands in %v", d, c.FunctionName(named), c.FunctionName(f.ID))
+		d.badValue(c).About(named, f.ID).
+			Say("%v is for %v, but stands in %v", d, c.FunctionName(named), c.FunctionName(f.ID))
 	case c.In.Block > 0:
 		d.badValue(c).Say("%v is not in the first block of %v", d, c.FunctionName(f.ID)).
 			Note("move it to block %v", c.Label(0))

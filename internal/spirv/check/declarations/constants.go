@@ -170,7 +170,8 @@ func composite(c *rule.Context, in spirv.Instruction) {
 	}
 	if count, known := partCount(c, typ); known && count != uint64(len(parts)) {
 		c.Report(constantParts, in.Pos, in.Result(), typ.ID).
-			Say("%v has %s, but %v takes %d", rule.Mention(in), prose.Count(len(parts), "part"), c.TypeName(typ.ID), count)
+			Say("%v has %s, but %v takes %d",
+				rule.Mention(in), prose.Count(len(parts), "part"), c.TypeName(typ.ID), count)
 		return
 	}
 	for i, part := range parts {

@@ -105,7 +105,8 @@ func (v *inventory) add(in spirv.Instruction) {
 		if op == grammar.OpTypeRuntimeArray {
 			own.nullless = id
 		}
-		if scope, known := v.IntConstant(matrixScope(in)); known && scope == uint64(grammar.ScopeWorkgroup) && !v.anyShared {
+		scope, known := v.IntConstant(matrixScope(in))
+		if known && scope == uint64(grammar.ScopeWorkgroup) && !v.anyShared {
 			v.anyShared = true
 			workgroupMatrix(v.Context, in)
 		}
@@ -184,7 +185,8 @@ func (v *inventory) constant(in spirv.Instruction) {
 			needed = "Float"
 		}
 		v.Report(constantType, in.Pos, in.Result(), in.Type()).OncePer(uint32(held.narrow)).
-			Say("%v is a constant with %v in it, which the module may only store", rule.Mention(in), v.TypeName(held.narrow)).
+			Say("%v is a constant with %v in it, which the module may only store",
+				rule.Mention(in), v.TypeName(held.narrow)).
 			Note("add OpCapability %s%d", needed, v.Type(held.narrow).Width())
 	}
 }

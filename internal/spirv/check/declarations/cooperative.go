@@ -19,7 +19,8 @@ func longVectorType(c *rule.Context, in spirv.Instruction) {
 	component := c.Type(in.ComponentType())
 	allowed := isNumber(component) || component.IsBool() && c.Has(grammar.CapabilityLongVectorEXT)
 	if component.Defined() && !allowed {
-		badPart(c, in, "the component type", component.ID).Note("it holds integers or floats or, with LongVectorEXT, bools")
+		badPart(c, in, "the component type", component.ID).
+			Note("it holds integers or floats or, with LongVectorEXT, bools")
 		return
 	}
 	positive(c, in, "component count", in.ComponentCountID(), 32)
@@ -110,7 +111,8 @@ func tensorViewType(c *rule.Context, in spirv.Instruction) {
 	}
 	permutation := in.PIDs()
 	if dimensions, known := c.IntConstant(in.Dimensions()); known && dimensions != uint64(len(permutation)) {
-		badParameter(c, in, "permutation length", len(permutation)).Note("it has one index for each of %d dimensions", dimensions)
+		badParameter(c, in, "permutation length", len(permutation)).
+			Note("it has one index for each of %d dimensions", dimensions)
 		return
 	}
 	seen := map[uint64]bool{}
@@ -120,7 +122,8 @@ func tensorViewType(c *rule.Context, in spirv.Instruction) {
 		}
 		if index, known := c.IntConstant(id); known {
 			if seen[index] {
-				badParameter(c, in, "permutation index", rule.Phrase("%d twice", index)).Note("each dimension comes once")
+				badParameter(c, in, "permutation index", rule.Phrase("%d twice", index)).
+					Note("each dimension comes once")
 				return
 			}
 			seen[index] = true

@@ -130,7 +130,8 @@ func arrayType(c *rule.Context, in spirv.Instruction) {
 		badPart(c, in, "the element type", element.ID)
 	case element.Op() == grammar.OpTypeRuntimeArray && c.Env.IsVulkan():
 		c.Report(runtimeArrayMisplaced, in.Pos, in.Result(), element.ID).VUID(runtimeArrayVUID).
-			Say("the elements of %v are runtime arrays", rule.Mention(in)).Note("only the outermost length can be left open")
+			Say("the elements of %v are runtime arrays", rule.Mention(in)).
+			Note("only the outermost length can be left open")
 	case in.Op() == grammar.OpTypeArray:
 		positive(c, in, "length", in.Length(), anyWidth)
 	}
@@ -158,10 +159,10 @@ func intConstant(c *rule.Context, in spirv.Instruction, parameter string, id spi
 	return false
 }
 
-// positive reports whether a parameter is an integer constant that may be above 0.
-func positive(c *rule.Context, in spirv.Instruction, parameter string, id spirv.ID, width uint32) bool {
+// positive asks that a parameter be an integer constant that may be above 0.
+func positive(c *rule.Context, in spirv.Instruction, parameter string, id spirv.ID, width uint32) {
 	if !intConstant(c, in, parameter, id, width) {
-		return false
+		return
 	}
 	value, known := c.IntConstant(id)
 	typ, signed := c.TypeOf(id), int64(value)
@@ -170,9 +171,7 @@ func positive(c *rule.Context, in spirv.Instruction, parameter string, id spirv.
 	}
 	if known && (value == 0 || typ.IsSigned() && signed < 0) {
 		badParameter(c, in, parameter, signed).About(id).Note("it must be at least 1")
-		return false
 	}
-	return true
 }
 
 func structType(c *rule.Context, in spirv.Instruction) {
@@ -189,7 +188,8 @@ func structType(c *rule.Context, in spirv.Instruction) {
 			return
 		case !isBlock(c, id):
 			c.Report(runtimeArrayMisplaced, in.Pos, id, member).VUID(runtimeArrayVUID).
-				Say("%v ends in a runtime array, but is not a block", c.TypeName(id)).Note("add OpDecorate %v Block", id)
+				Say("%v ends in a runtime array, but is not a block", c.TypeName(id)).
+				Note("add OpDecorate %v Block", id)
 		}
 	}
 }

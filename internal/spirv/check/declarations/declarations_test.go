@@ -39,7 +39,8 @@ func TestTypes(t *testing.T) {
 		{Name: "twice", Text: types("%t = OpTypeVector %float 2"), Rules: "type-repeated", Says: "vec2 again"},
 		{Name: "struct twice", Text: types("%s = OpTypeStruct %uint %t = OpTypeStruct %uint")},
 		{Name: "open block", Env: "vulkan1.1", Text: shader{Debug: block, Types: open + "%a"}.Text()},
-		{Name: "open struct", Env: "vulkan1.1", Text: types(open + "%a"), Rules: "runtime-array-misplaced", Says: "04680"},
+		{Name: "open struct", Env: "vulkan1.1", Text: types(open + "%a"),
+			Rules: "runtime-array-misplaced", Says: "04680"},
 		{Name: "open middle", Env: "vulkan1.1", Text: types(open + "%a %uint"), Rules: "runtime-array-misplaced"},
 		{Name: "sampler member", Env: "vulkan1.1", Text: types(sampler), Rules: "opaque-member"},
 		{Name: "sampler member of HLSL", Env: "vulkan1.1", Flags: "--before-hlsl-legalization", Text: types(sampler)},
@@ -66,7 +67,8 @@ func TestTensorTypes(t *testing.T) {
 		{Name: "layout", Text: tensor("OpTypeTensorLayoutNV %2 %0")},
 		{Name: "no dimensions", Text: tensor("OpTypeTensorLayoutNV %0 %0"), Rules: "type-parameter"},
 		{Name: "view", Text: tensor("OpTypeTensorViewNV %2 %no %1 %0")},
-		{Name: "no permutation", Text: tensor("OpTypeTensorViewNV %2 %no %1 %1"), Rules: "type-parameter", Says: "twice"},
+		{Name: "no permutation", Text: tensor("OpTypeTensorViewNV %2 %no %1 %1"),
+			Rules: "type-parameter", Says: "twice"},
 	})
 }
 
@@ -85,9 +87,11 @@ func TestConstants(t *testing.T) {
 		{Name: "vector", Text: types(specialized + "%c = OpSpecConstantComposite %vec2 %half %s")},
 		{Name: "specialized part", Text: types(specialized + "%c = OpConstantComposite %vec2 %half %s"),
 			Rules: "constant-parts"},
-		{Name: "too few", Text: types("%c = OpConstantComposite %vec2 %half"), Rules: "constant-parts", Says: "vec2 takes 2"},
+		{Name: "too few", Text: types("%c = OpConstantComposite %vec2 %half"),
+			Rules: "constant-parts", Says: "vec2 takes 2"},
 		{Name: "wrong part", Text: types("%c = OpConstantComposite %vec2 %half %1"), Rules: "constant-parts"},
 		{Name: "integer sum", Text: types("%c = OpSpecConstantOp %uint IAdd %1 %1")},
-		{Name: "float sum", Text: types("%c = OpSpecConstantOp %float FAdd %half %half"), Rules: "spec-constant-operation"},
+		{Name: "float sum", Text: types("%c = OpSpecConstantOp %float FAdd %half %half"),
+			Rules: "spec-constant-operation"},
 	})
 }

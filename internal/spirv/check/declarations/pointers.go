@@ -55,7 +55,8 @@ func pointerType(c *rule.Context, in spirv.Instruction) {
 	case pointee.Defined() && !pointee.Op().IsType():
 		badPart(c, in, "the pointee", pointee.ID)
 	case pointee.Op() == grammar.OpTypeFunction && !c.Has(grammar.CapabilityFunctionPointersINTEL):
-		badPart(c, in, "the pointee", pointee.ID).Note("pointers to functions need the capability FunctionPointersINTEL")
+		badPart(c, in, "the pointee", pointee.ID).
+			Note("pointers to functions need the capability FunctionPointersINTEL")
 	case c.Env.IsVulkan() && !slices.Contains(vulkanClasses, class) && isKnown(class):
 		c.Report(pointerClassNotAllowed, in.Pos, in.Result()).VUID("VUID-StandaloneSpirv-None-04643").
 			Say("%v points into %v storage, which Vulkan does not have", rule.Mention(in), class)

@@ -117,7 +117,8 @@ func unmet(c *rule.Context, in spirv.Instruction, what fmt.Stringer, needs gramm
 	case !hasAny(c, needs.Capabilities):
 		lacksCapability(c, in, what, needs.Capabilities)
 	case needs.Until != 0 && c.Version > needs.Until:
-		wrongVersion(c, in, what).Say("%v was removed after SPIR-V %v, and the module is %v", what, needs.Until, c.Version)
+		wrongVersion(c, in, what).
+			Say("%v was removed after SPIR-V %v, and the module is %v", what, needs.Until, c.Version)
 	case len(needs.Extensions) > 0 && headInDoubt(c):
 	case len(needs.Extensions) > 0:
 		fault := c.Report(extensionMissing, in.Pos, in.Result()).OncePer(causeOf(needs.Extensions[0])).

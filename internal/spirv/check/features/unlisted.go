@@ -108,7 +108,8 @@ func nonSemanticImport(c *rule.Context, in spirv.Instruction) {
 // interpolation judges the only instructions of a standard set that need a capability.
 func interpolation(c *rule.Context, in spirv.Instruction) {
 	n := in.Number()
-	if n < grammar.GLSLInterpolateAtCentroid || n > grammar.GLSLInterpolateAtOffset || c.ExtSet(in.Set()) != grammar.ExtGLSL {
+	interpolates := n >= grammar.GLSLInterpolateAtCentroid && n <= grammar.GLSLInterpolateAtOffset
+	if !interpolates || c.ExtSet(in.Set()) != grammar.ExtGLSL {
 		return
 	}
 	if known := grammar.ExtGLSL.Instruction(n); !meets(c, &known.Requires) {

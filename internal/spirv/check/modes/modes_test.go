@@ -36,7 +36,8 @@ func TestModes(t *testing.T) {
 	uncontracted.Debug = "OpDecorate %sum NoContraction"
 	checktest.Run(t, []checktest.Case{
 		{Name: "two models", Text: edited(shader{}, model, model+" "+model), Rules: "memory-model-repeated"},
-		{Name: "unused model", Text: shader{Head: "OpCapability VulkanMemoryModel"}.Text(), Rules: "memory-model-invalid"},
+		{Name: "unused model", Text: shader{Head: "OpCapability VulkanMemoryModel"}.Text(),
+			Rules: "memory-model-invalid"},
 		{Name: "same name", Text: edited(shader{}, entry, entry+" "+entry), Rules: "entry-point-clash"},
 		{Name: "parameter", Env: "vulkan1.1", Rules: "entry-point-signature", Says: "04633", Text: edited(shader{},
 			"OpTypeFunction %void", "OpTypeFunction %void %uint", "%entry =", "%p = OpFunctionParameter %uint %entry =")},

@@ -70,7 +70,8 @@ func fastMathDefault(c *rule.Context, in spirv.Instruction, typ, constant spirv.
 	case c.DefPos(typ) == 0 || c.DefPos(constant) == 0:
 		return
 	case !c.Type(typ).IsFloat():
-		c.Report(modeOperand, in.Pos, typ).Say("FPFastMathDefault is for %v, which is not a float type", c.TypeName(typ))
+		c.Report(modeOperand, in.Pos, typ).
+			Say("FPFastMathDefault is for %v, which is not a float type", c.TypeName(typ))
 		return
 	case !known || c.TypeOf(constant).Width() != 32:
 		objection = "are not a 32-bit integer OpConstant"
@@ -151,7 +152,8 @@ func olderFloatControls(c *rule.Context) {
 			marked[in.Result()] = control
 		case f != nil && governed[f.Index]:
 			c.Report(modeConflict, in.Pos, in.Result()).
-				Say("%v is subject to %s, in an entry point with the mode FPFastMathDefault", rule.Mention(in), control).
+				Say("%v is subject to %s, in an entry point with the mode FPFastMathDefault",
+					rule.Mention(in), control).
 				Note("decorate it with FPFastMathMode and the single flags that it allows")
 		}
 	}

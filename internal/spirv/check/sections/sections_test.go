@@ -14,7 +14,8 @@ func TestSections(t *testing.T) {
 		local = "%pointer = OpTypePointer Private %uint"
 	)
 	checktest.Run(t, []checktest.Case{
-		{Name: "in order", Text: shader{Debug: `%s = OpString "a" OpName %main "m" OpDecorate %half RelaxedPrecision`}.Text()},
+		{Name: "in order",
+			Text: shader{Debug: `%s = OpString "a" OpName %main "m" OpDecorate %half RelaxedPrecision`}.Text()},
 		{Name: "one late name", Text: shader{Types: `OpName %main "m"`}.Text(),
 			Rules: "section-order", Says: "OpName comes too late: it belongs with the names"},
 		{Name: "one early type", Text: shader{Head: "%s = OpTypeStruct"}.Text(),
@@ -24,7 +25,8 @@ func TestSections(t *testing.T) {
 		{Name: "constants last", Text: shader{Tail: "%t = OpConstantTrue %bool %f = OpConstantFalse %bool"}.Text(),
 			Rules: "section-order", Says: "comes after a function"},
 		{Name: "undef in a block", Text: shader{Code: "%u = OpUndef %uint"}.Text()},
-		{Name: "constant in a block", Text: shader{Code: "%t = OpConstantTrue %bool"}.Text(), Rules: "global-in-function"},
+		{Name: "constant in a block", Text: shader{Code: "%t = OpConstantTrue %bool"}.Text(),
+			Rules: "global-in-function"},
 		{Name: "private in a block", Text: shader{Types: local, Code: "%v = OpVariable %pointer Private"}.Text(),
 			Rules: "global-in-function", Says: "the Private variable"},
 		{Name: "nop outside", Text: shader{Types: "OpNop"}.Text(), Rules: "outside-block"},
