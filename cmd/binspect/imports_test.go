@@ -25,7 +25,7 @@ var stages = [][]string{
 	{"input", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/trait", "spirv/asm"},
 	{"pick"},
 	{"spirv/flow", "spirv/layout", "spirv/specialize"},
-	{"scan", "spirv/stage"},
+	{"scan", "spirv/stage", "spirv/dataflow"},
 	{"spirv/analysis"},
 	{"spirv/check/rule", "spirv/resource"},
 	{"spirv/check/shape", "spirv/resource/match"},

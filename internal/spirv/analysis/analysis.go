@@ -9,6 +9,7 @@ import (
 
 	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/layout"
@@ -30,6 +31,7 @@ type Module struct {
 	reconverging         lazy.Value[[]bool]
 	layout               lazy.Value[*layout.Types]
 	lineWidths           lazy.Value[map[spirv.ID][]uint32]
+	dataflow             lazy.Value[*dataflow.Graph]
 	survey               lazy.Value[*Survey]
 	contents             lazy.Value[[]Contents]
 	traits               lazy.Value[*trait.Table]
@@ -66,6 +68,11 @@ func (m *Module) CFG(f *spirv.Function) *flow.CFG {
 // Calls returns the call graph.
 func (m *Module) Calls() *flow.CallGraph {
 	return m.calls.Get(func() *flow.CallGraph { return flow.NewCallGraph(m.Module, m.CFG) })
+}
+
+// Dataflow returns the flow of values through operands, variables and calls.
+func (m *Module) Dataflow() *dataflow.Graph {
+	return m.dataflow.Get(func() *dataflow.Graph { return dataflow.New(m.Calls(), m.CFG) })
 }
 
 // Constants returns the values of the constants, with each specialization

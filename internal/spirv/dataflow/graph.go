@@ -1,0 +1,212 @@
+// Package dataflow follows values through a module: over operands and phis,
+// through variables, and in and out of calls.
+//
+// Its Graph is SSA form extended to memory. A variable is divided into cells,
+// the parts that constant indexes tell apart, and a load has as inputs the
+// stores and merges that reach the cells it reads. What a function reads and
+// writes of its caller's memory passes through ports, like its parameters and
+// its result (Horwitz, Reps and Binkley, TOPLAS 12, 1990). Control is left
+// out: a branch's condition is no input of the merges that it decides.
+package dataflow
+
+import (
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/lazy"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
+)
+
+// Node is a value, or a state of a cell. The node of an id is its slot.
+type Node int32
+
+// Kind says what a node stands for.
+type Kind uint8
+
+// The kinds of node.
+const (
+	// Value is an id. Its inputs are its operands and the cells that it reads.
+	// A function's id stands for what it returns, and a variable's for its address.
+	Value Kind = iota
+	// Store is what an instruction writes. Its inputs are the data and the indexes.
+	Store
+	// Update is a cell after a store that may leave some of it as it was. Its
+	// inputs are that store and the cell before.
+	Update
+	// Merge is a phi for a cell, at the label of a block.
+	Merge
+	// Initial is a local variable before any store. Its input is the initializer, if any.
+	Initial
+	// Entry and Exit are a cell of the caller's when a function starts, and when it returns.
+	Entry
+	Exit
+	// Argument is a value or a cell that a call passes in, and Effect a cell that it gets back.
+	Argument
+	Effect
+	// Contents is all that a variable is seen to hold: it leaves out the stores
+	// that are always overwritten unread.
+	Contents
+)
+
+// Info describes a node.
+type Info struct {
+	Kind Kind
+	// Pos is the instruction, which gives the function and the block.
+	Pos spirv.Pos
+	// Variable is the variable or pointer parameter whose state the node is. It is
+	// 0 for a value, and for the memory behind pointers that could not be followed.
+	Variable spirv.ID
+}
+
+// Ports are the nodes by which data enters and leaves a function or a call.
+type Ports struct {
+	// In starts with the parameters. Then come the cells that they point to, and
+	// those of module-level variables.
+	In []Node
+	// Out starts with the result. Then come the cells that may be written.
+	Out []Node
+}
+
+// Call is a call of a function that has a body. Its ports match those of the
+// callee, one for one. Any other call is an ordinary instruction.
+type Call struct {
+	Ports
+	Pos            spirv.Pos
+	Caller, Callee flow.Function
+}
+
+// Graph is the flow of data in a module.
+type Graph struct {
+	Module *spirv.Module
+	Nodes  []Info
+	// Inputs leads from a node to those that it is made from. It does not lead
+	// through calls: the ports do.
+	Inputs graph.Graph[Node]
+	// Order lists the functions with callees before their callers, as far as recursion allows.
+	Order     []flow.Function
+	Functions []Ports // by function
+	Calls     []Call  // by caller, in Order
+	// Coarse says that recursion or a limit made the graph ignore the order of
+	// some stores. Loads may then have more inputs than can really reach them:
+	// one Merge at the function's entry, or the variable's Contents.
+	Coarse bool
+
+	regions   []region // by slot
+	variables []variable
+	links     lazy.Value[*links]
+}
+
+// Node returns the node of an id, or graph.None if it is not defined.
+func (g *Graph) Node(id spirv.ID) Node { return Node(g.Module.Slot(id)) }
+
+// Root returns the variable or parameter into which a pointer points, or 0.
+func (g *Graph) Root(pointer spirv.ID) spirv.ID {
+	return g.variables[g.regionOf(pointer).variable].id
+}
+
+// builder makes a Graph.
+type builder struct {
+	*Graph
+	calls   *flow.CallGraph
+	cfgOf   func(*spirv.Function) *flow.CFG
+	edges   []edge
+	budget  budget
+	sizes   []int64    // by the slot of a type
+	effects []effects  // by function
+	cells   []cellInfo // of all variables
+	pooled  bool       // module-level variables do not pass through ports
+	uses    []spirv.Use
+}
+
+// New builds the graph of a module. It takes each function's blocks from cfgOf.
+func New(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG) *Graph {
+	m := calls.Module
+	g := &Graph{
+		Module: m, Nodes: make([]Info, m.SlotCount()), Functions: make([]Ports, len(m.Functions)),
+		regions: make([]region, m.SlotCount()),
+	}
+	b := &builder{
+		Graph: g, calls: calls, cfgOf: cfgOf, budget: budgetFor(m),
+		sizes: make([]int64, m.SlotCount()), effects: make([]effects, len(m.Functions)),
+	}
+	all := make([]flow.Function, len(m.Functions))
+	for i := range all {
+		all[i] = flow.Function(i)
+	}
+	g.Order = calls.Callees.Search(all).Postorder
+
+	b.readDeclarations()
+	for _, f := range g.Order {
+		b.findRegions(&m.Functions[f])
+		b.findEffects(&m.Functions[f])
+	}
+	b.divideVariables()
+	b.shareEffects()
+	for _, f := range g.Order {
+		b.makePorts(&m.Functions[f])
+	}
+	for _, f := range g.Order {
+		b.readFunction(&m.Functions[f])
+	}
+	g.Inputs = graphOf(len(g.Nodes), b.edges)
+	return g
+}
+
+func (b *builder) readDeclarations() {
+	m := b.Module
+	b.declare(0, 0, unbounded)
+	for span := range m.OutsideFunctions() {
+		for in := range m.Instructions(span) {
+			if m.DefPos(in.Result()) != in.Pos {
+				continue
+			}
+			node := b.Node(in.Result())
+			b.Nodes[node].Pos = in.Pos
+			switch {
+			case in.Type() == 0:
+				b.sizes[node] = b.measure(m.Type(in.Result()))
+			case in.Op().IsVariable():
+				b.declareVariable(in)
+			case !m.IsDebug(in):
+				b.linkOperands(node, in)
+			}
+		}
+	}
+}
+
+func (b *builder) add(kind Kind, pos spirv.Pos, variable spirv.ID) Node {
+	b.Nodes = append(b.Nodes, Info{kind, pos, variable})
+	return Node(len(b.Nodes) - 1)
+}
+
+func (b *builder) link(node, input Node) {
+	if node != graph.None && input != graph.None && node != input {
+		b.edges = append(b.edges, edge{node, input})
+	}
+}
+
+type edge struct{ from, to Node }
+
+// graphOf sorts edges by counting, and so keeps the order of each node's own.
+func graphOf(nodes int, edges []edge) graph.Graph[Node] {
+	next := make([]int32, nodes+1)
+	for _, e := range edges {
+		next[e.from+1]++
+	}
+	for n := range nodes {
+		next[n+1] += next[n]
+	}
+	targets := make([]Node, len(edges))
+	for _, e := range edges {
+		targets[next[e.from]] = e.to
+		next[e.from]++
+	}
+	g, start := graph.New[Node](nodes, len(edges)), int32(0)
+	for _, end := range next[:nodes] {
+		for _, to := range targets[start:end] {
+			g.AddEdge(to)
+		}
+		g.CloseNode()
+		start = end
+	}
+	return g
+}

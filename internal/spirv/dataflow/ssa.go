@@ -1,0 +1,163 @@
+package dataflow
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/spirv/flow"
+)
+
+// event is something that happens to a cell.
+type event struct {
+	kind eventKind
+	cell cell
+	node Node
+}
+
+type eventKind uint8
+
+const (
+	load    eventKind = iota // the node reads the cell
+	pass                     // it hands the cell to a callee, which may not look at it
+	replace                  // it becomes the cell's state
+	update                   // it is added to that state
+	leave                    // the function returns
+)
+
+// connect links each node that reads a cell to the state that reaches it, by the
+// construction of Cytron and others (TOPLAS 13, 1991). Blocks that cannot be
+// reached take no part.
+func (r *reader) connect(exits []port, exitNodes []Node) {
+	c := r.cfgOf(r.f)
+	returns := len(c.Successors.Sinks())
+	merges, fits := r.placeMerges(c)
+	if fits && r.budget.spend(returns*len(exits)) {
+		r.rename(c, merges, func() {
+			for i, p := range exits {
+				r.link(exitNodes[i], r.cells[p.cell].state)
+			}
+		})
+	} else {
+		r.mergeAll(exits, exitNodes)
+	}
+	for _, used := range r.used {
+		r.cells[used].state, r.cells[used].writers = graph.None, nil
+	}
+}
+
+// placeMerges returns, by block, the cells that need a merge there. It reports
+// false if they are too many.
+func (r *reader) placeMerges(c *flow.CFG) ([][]event, bool) {
+	merges := make([][]event, c.Len())
+	isWritten := func(c cell) bool { return len(r.cells[c].writers) > 0 }
+	if c.Len() == 1 || !slices.ContainsFunc(r.used, isWritten) {
+		return merges, true
+	}
+	frontiers, fits := c.Dominators().Frontiers(max(int(r.budget), 0))
+	if !fits {
+		r.budget = -1
+		return nil, false
+	}
+	r.budget.spend(frontiers.EdgeCount())
+	latest := graph.NoNodes[cell](c.Len()) // the last cell to get a merge in each block
+	for _, used := range r.used {
+		for work := r.cells[used].writers; len(work) > 0; work = work[1:] {
+			for _, join := range frontiers.Of(work[0]) {
+				cost := 1
+				if latest[join] != used {
+					latest[join], work = used, append(work, join)
+					merges[join] = append(merges[join], event{replace, used, graph.None})
+					cost += len(c.Predecessors.Of(join))
+				}
+				if !r.budget.spend(cost) {
+					return nil, false
+				}
+			}
+		}
+	}
+	return merges, true
+}
+
+// rename walks the dominator tree with the state of each cell.
+func (r *reader) rename(c *flow.CFG, merges [][]event, onReturn func()) {
+	for block, list := range merges {
+		for i := range list {
+			list[i].node = r.add(Merge, r.f.Blocks[block].Start, r.variableOf(list[i].cell).id)
+		}
+	}
+	type change struct {
+		block  flow.Block
+		cell   cell
+		before Node
+	}
+	var changes []change
+	dom := c.Dominators()
+	for _, block := range dom.Preorder {
+		for len(changes) > 0 && !dom.Dominates(changes[len(changes)-1].block, block) {
+			last := changes[len(changes)-1]
+			r.cells[last.cell].state, changes = last.before, changes[:len(changes)-1]
+		}
+		set := func(c cell, state Node) {
+			changes = append(changes, change{block, c, r.cells[c].state})
+			r.cells[c].state = state
+		}
+		for _, merge := range merges[block] {
+			if block == 0 { // only in an invalid function does a branch lead here
+				r.link(merge.node, r.cells[merge.cell].state)
+			}
+			set(merge.cell, merge.node)
+		}
+		for _, e := range r.events[block] {
+			switch e.kind {
+			case load, pass:
+				r.observe(e)
+			case replace:
+				set(e.cell, e.node)
+			case update:
+				after := r.add(Update, r.Nodes[e.node].Pos, r.variableOf(e.cell).id)
+				r.link(after, e.node)
+				r.link(after, r.cells[e.cell].state)
+				set(e.cell, after)
+			case leave:
+				onReturn()
+			}
+		}
+		for _, next := range c.Successors.Of(block) {
+			for _, merge := range merges[next] {
+				r.link(merge.node, r.cells[merge.cell].state)
+			}
+		}
+	}
+}
+
+func (r *reader) observe(e event) {
+	state := r.cells[e.cell].state
+	r.link(e.node, state)
+	if e.kind == load {
+		r.link(r.variableOf(e.cell).contents, state)
+	}
+}
+
+// mergeAll gives each cell one state for the whole function.
+func (r *reader) mergeAll(exits []port, exitNodes []Node) {
+	for _, used := range r.used {
+		if info := &r.cells[used]; len(info.writers) > 0 {
+			merge := r.add(Merge, r.f.Blocks[0].Start, r.variableOf(used).id)
+			r.link(merge, info.state)
+			info.state, r.Coarse = merge, true
+		}
+	}
+	for _, events := range r.events {
+		for _, e := range events {
+			switch e.kind {
+			case load, pass:
+				r.observe(e)
+			case replace, update:
+				r.link(r.cells[e.cell].state, e.node)
+			}
+		}
+	}
+	for i, p := range exits {
+		r.link(exitNodes[i], r.cells[p.cell].state)
+	}
+}
