@@ -11,11 +11,19 @@ import (
 const (
 	maxMangled       = 1024
 	maxDemangledBits = 12
+	maxPlain         = 80 // a plain symbol no longer than this is within both
 )
 
 // Demangle spells a C++ or Rust symbol as its source does, as in "cos(float)"
 // for "_Z3cosf". Any other name, and one past the limits, stays as it is.
-func Demangle(name string) string { return demangled(name) }
+func Demangle(name string) string {
+	if len(name) <= maxPlain {
+		if text, ok := demanglePlain(name); ok {
+			return text
+		}
+	}
+	return demangled(name)
+}
 
 // DemangleBare is Demangle without the types of parameters and templates.
 func DemangleBare(name string) string {

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -31,5 +32,25 @@ func TestDemangleLeavesNamesThatExplode(t *testing.T) {
 		if got := Demangle(name); got != name {
 			t.Errorf("%.40s… became %.40s…", name, got)
 		}
+	}
+}
+
+func TestPlainSymbolsReadAsTheDemanglerReadsThem(t *testing.T) {
+	parts := strings.Fields("a b c d f h i j l m s t v Dh Dv4_ Dv16_f Dv2_Dh Dv0_i P PK PU3AS1 PU3AS3K U3AS1 K S_ S0_ 3 .")
+	random, plain := rand.New(rand.NewPCG(1, 2)), 0
+	for range 20000 {
+		name := "_Z3mix"
+		for range random.IntN(6) {
+			name += parts[random.IntN(len(parts))]
+		}
+		if got, ok := demanglePlain(name); ok {
+			plain++
+			if want := demangled(name); got != want {
+				t.Fatalf("%s is %q, want %q", name, got, want)
+			}
+		}
+	}
+	if plain < 1000 {
+		t.Errorf("only %d symbols were plain", plain)
 	}
 }
