@@ -138,10 +138,10 @@ func badIndex(c *rule.Context, in spirv.Instruction, id spirv.ID, format string,
 
 // checkBaseType judges the type as which an untyped chain reads its base.
 func checkBaseType(c *rule.Context, in spirv.Instruction, whole spirv.Type) {
-	if !trait.Declares(whole.Op()) || whole.IsPointer() {
+	if !trait.Declares(whole.Op()) || whole.IsPointer() || whole.Op() == grammar.OpTypeFunction {
 		c.Report(chainType, in.Pos, in.Result(), whole.ID).
 			Say("the base type of %v is %v", rule.Mention(in), rule.Mention(whole.Instruction)).
-			Note("it must be a type, and not a pointer")
+			Note("it must be a type of data, and not a pointer")
 		return
 	}
 	base := c.Def(in.Base())

@@ -45,17 +45,17 @@ func (p *provenance) absorb(from provenance, l link) bool {
 // the pointers that it returns.
 type tracer struct {
 	*rule.Context
-	facts      map[spirv.ID]provenance
-	links      map[spirv.ID][]link
+	facts      []provenance            // by slot
+	links      [][]link                // by slot
 	parameters map[spirv.ID][]spirv.ID // by function
 	work       []spirv.ID
 	uses       []spirv.Use
 }
 
-func trace(c *rule.Context) map[spirv.ID]provenance {
-	t := tracer{
-		Context: c, facts: map[spirv.ID]provenance{},
-		links: map[spirv.ID][]link{}, parameters: map[spirv.ID][]spirv.ID{},
+func trace(c *rule.Context) *tracer {
+	t := &tracer{
+		Context: c, facts: make([]provenance, c.SlotCount()),
+		links: make([][]link, c.SlotCount()), parameters: map[spirv.ID][]spirv.ID{},
 	}
 	var function spirv.ID
 	var calls []spirv.Instruction
@@ -85,7 +85,15 @@ func trace(c *rule.Context) map[spirv.ID]provenance {
 		}
 	}
 	t.spread()
-	return t.facts
+	return t
+}
+
+// of returns the provenance of any id.
+func (t *tracer) of(id spirv.ID) provenance {
+	if slot := t.Slot(id); slot >= 0 {
+		return t.facts[slot]
+	}
+	return provenance{}
 }
 
 func (t *tracer) isTraced(id spirv.ID) bool {
@@ -94,8 +102,9 @@ func (t *tracer) isTraced(id spirv.ID) bool {
 }
 
 func (t *tracer) link(from spirv.ID, l link) {
-	if t.isTraced(from) {
-		t.links[from] = append(t.links[from], l)
+	if t.isTraced(from) && t.Slot(l.to) >= 0 {
+		slot := t.Slot(from)
+		t.links[slot] = append(t.links[slot], l)
 	}
 }
 
@@ -122,7 +131,7 @@ func (t *tracer) define(in spirv.Instruction) {
 		own.inMatrix = t.meetsMatrix(in)
 	}
 	if own != (provenance{}) {
-		t.facts[id], t.work = own, append(t.work, id)
+		t.facts[t.Slot(id)], t.work = own, append(t.work, id)
 	}
 }
 
@@ -145,10 +154,10 @@ func (t *tracer) meetsMatrix(chain spirv.Instruction) bool {
 
 func (t *tracer) spread() {
 	for ; len(t.work) > 0; t.work = t.work[1:] {
-		from := t.work[0]
+		from := t.Slot(t.work[0])
 		for _, l := range t.links[from] {
-			if facts := t.facts[l.to]; facts.absorb(t.facts[from], l) {
-				t.facts[l.to], t.work = facts, append(t.work, l.to)
+			if t.facts[t.Slot(l.to)].absorb(t.facts[from], l) {
+				t.work = append(t.work, l.to)
 			}
 		}
 	}

@@ -28,22 +28,22 @@ func checkVariablePointers(c *rule.Context) {
 	for in := range c.Instructions(c.All()) {
 		switch in.Op() {
 		case grammar.OpArrayLength, grammar.OpUntypedArrayLengthKHR:
-			if id := measured(in); facts[id].varies {
+			if id := measured(in); facts.of(id).varies {
 				c.Report(variablePointer, in.Pos, in.Result(), id).
 					Say("%v measures through the variable pointer %v", rule.Mention(in), c.ValueName(id)).
 					Note("measure each buffer, and choose between the lengths")
 			}
 		case grammar.OpLoad, grammar.OpStore:
 			id, typ := in.Pointer(), moved(c, in)
-			if c.Contents(typ)&analysis.HoldsMatrix != 0 && c.TypeOf(id).Pointee() == 0 && facts[id].varies {
+			if c.Contents(typ)&analysis.HoldsMatrix != 0 && c.TypeOf(id).Pointee() == 0 && facts.of(id).varies {
 				c.Report(variablePointer, in.Pos, id).
 					Say("%v moves %v through the variable pointer %v",
 						rule.Mention(in), c.TypeName(typ), c.ValueName(id)).
 					Note("a variable pointer cannot point to anything that holds a matrix")
 			}
 		}
-		if in.Op() != grammar.OpFunction && c.Type(in.Type()).IsPointer() && facts[in.Result()].varies {
-			checkVariablePointer(c, in, facts[in.Result()])
+		if in.Op() != grammar.OpFunction && c.Type(in.Type()).IsPointer() && facts.of(in.Result()).varies {
+			checkVariablePointer(c, in, facts.of(in.Result()))
 		}
 	}
 }
