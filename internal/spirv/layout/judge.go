@@ -17,10 +17,10 @@ func (ts *Types) judge(parent *shape, n int, start uint64, r Rules) (Breach, boo
 	if n > 0 && parent.members[n-1].placed {
 		previous := &parent.members[n-1]
 		before := &ts.shapes[previous.shape]
-		end = Add(previous.offset, ts.extent(before, previous.form, r))
+		end = r.wrap(Add(previous.offset, ts.extent(before, previous.form, r)))
 		b.Other, free = previous.index, end
 		if before.kind >= array && !r.has(Scalar) {
-			free = RoundUp(end, ts.alignment(before, previous.form, r))
+			free = r.wrap(RoundUp(end, ts.alignment(before, previous.form, r)))
 		}
 		afterRuntimeArray = before.open && ts.m.Def(before.id).Op() == grammar.OpTypeRuntimeArray
 	}

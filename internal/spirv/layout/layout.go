@@ -39,6 +39,13 @@ const (
 
 func (r Rules) has(flag Rules) bool { return r&flag != 0 }
 
+func (r Rules) wrap(extent uint64) uint64 {
+	if r.has(Lenient) {
+		return uint64(uint32(extent))
+	}
+	return extent
+}
+
 // String returns a name such as "std430" or "relaxed std140".
 func (r Rules) String() string {
 	if r.has(Scalar) {

@@ -103,6 +103,7 @@ func TestBreaches(t *testing.T) {
 		{"packed floats", b.block(b.array(float, 2, 4), 0), Std140, ArrayStrideMisaligned, 16, Std430},
 		{"tail padding", b.block(b.block(vec3, 0), 0, float, 12), Std430, InPadding, 16, Scalar},
 		{"members out of order", b.block(backwards, 0, float, 4), Scalar, Overlaps, 8, Lenient},
+		{"past 4 GiB", b.block(b.array(float, 2, 1<<32-8), 8, float, 16), Std430, Overlaps, 1<<32 + 4, Lenient},
 		{"short outer stride", b.array(b.array(backwards, 2, 8), 2, 12), Std430, ArrayStrideTooSmall, 16, Lenient},
 	}
 	ts := b.types(t)

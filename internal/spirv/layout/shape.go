@@ -214,10 +214,7 @@ func (ts *Types) alignment(s *shape, form matrixForm, r Rules) uint64 {
 }
 
 func (ts *Types) extent(s *shape, form matrixForm, r Rules) uint64 {
-	if r.has(Lenient) {
-		return uint64(uint32(ts.wholeExtent(s, form, r)))
-	}
-	return ts.wholeExtent(s, form, r)
+	return r.wrap(ts.wholeExtent(s, form, r))
 }
 
 func (ts *Types) wholeExtent(s *shape, form matrixForm, r Rules) uint64 {

@@ -10,10 +10,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/layout"
 )
 
-func init() {
-	Family.OnModule(findUnexpectedLayouts)
-	Family.OnCode(checkBufferPointer, grammar.OpBufferPointerEXT)
-}
+func init() { Family.OnModule(findUnexpectedLayouts) }
 
 var (
 	layoutMissing = rule.Declare(rule.Layout, finding.Rule{
@@ -101,14 +98,6 @@ func (r *resources) checkStridesDeclared(t spirv.Type, i spirv.Member, leaf spir
 	case !has(grammar.DecorationColMajor) && !has(grammar.DecorationRowMajor):
 		r.ReportLack(layoutMissing, t.Pos, t.ID, grammar.DecorationRowMajor, grammar.DecorationColMajor).
 			Say("%v has type %v, but is neither RowMajor nor ColMajor", r.PartName(t.ID, i), member)
-	}
-}
-
-func checkBufferPointer(c *rule.Context, in spirv.Instruction) {
-	t := c.Type(in.Type())
-	if c.Env.IsVulkan() && !t.PointsInto(grammar.StorageClassUniform) && !t.PointsInto(grammar.StorageClassStorageBuffer) {
-		c.Report(layoutUnexpected, in.Pos, in.Result()).Say("%v has type %v", rule.Mention(in), t).
-			Note("a buffer is laid out in Uniform or StorageBuffer storage").VUID(rule.StandaloneVUID("Result-11346"))
 	}
 }
 
