@@ -18,7 +18,7 @@ type Block struct {
 
 // variableBlock returns nil if the variable holds no structure.
 func (r *reflector) variableBlock(variable spirv.Instruction, done footprint) *Block {
-	t := r.layout.Innermost(r.m.HeldType(variable).ID)
+	t := r.innermost(r.m.HeldType(variable))
 	if r.structures[t.ID] == nil {
 		return nil
 	}

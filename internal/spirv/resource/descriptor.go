@@ -111,7 +111,7 @@ func imageIn(m *spirv.Module, t spirv.Type) spirv.Type {
 }
 
 func (r *reflector) descriptorType(variable spirv.Instruction) DescriptorType {
-	return descriptorType(r.m.Module, variable, r.layout.Innermost(r.m.HeldType(variable).ID))
+	return descriptorType(r.m.Module, variable, r.innermost(r.m.HeldType(variable)))
 }
 
 // descriptorType takes the variable's type without its arrays. It returns "" for
@@ -164,7 +164,7 @@ func (r *reflector) resource(v Variable, how usage, done footprint) Resource {
 func (r *reflector) descriptor(common Resource, kind DescriptorType) Descriptor {
 	own := func(kind grammar.Decoration) doc.Maybe[uint64] { return r.decoration(common.ID, spirv.Whole, kind) }
 	t := r.m.HeldType(r.m.Def(common.ID))
-	shape, inner := r.shape(t), r.layout.Innermost(t.ID)
+	shape, inner := r.shape(t), r.innermost(t)
 	d := Descriptor{
 		Slot:           Slot{own(grammar.DecorationDescriptorSet), own(grammar.DecorationBinding)},
 		DescriptorType: kind, Count: shape.Count(), CountSpecIDs: shape.ArraySpecIDs, Access: "read",

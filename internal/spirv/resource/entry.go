@@ -64,7 +64,8 @@ func (r *reflector) entryPoint(entry spirv.EntryPoint, unused []spirv.ID) EntryP
 	slices.Sort(ids)
 	var shared []spirv.Instruction
 	for _, id := range ids {
-		if r.rowsLeft--; r.rowsLeft < 0 {
+		r.rowsLeft--
+		if r.rowsLeft < 0 {
 			return e
 		}
 		in, how := r.m.Def(id), usages[id]

@@ -69,7 +69,7 @@ var qualifierDecorations = [...]grammar.Decoration{
 func (r *reflector) interfaceVariable(v Variable, model grammar.ExecutionModel) Interface {
 	in := r.m.Def(v.ID)
 	t, isInput := r.m.HeldType(in), in.StorageClass() == grammar.StorageClassInput
-	w := signalWalk{r, maxNested + len(r.layout.Innermost(t.ID).MemberTypes())}
+	w := signalWalk{r, maxNested + len(r.innermost(t).MemberTypes())}
 	signal, q := w.signal(nameKey{v.ID, spirv.Whole}, t, doc.Maybe[uint64]{}, 0, 0)
 	io := Interface{Variable: v, Signal: signal}
 	if isArray(t) && isArrayed(model, isInput, q, r.decoration(v.ID, spirv.Whole, grammar.DecorationBuiltIn)) {
@@ -128,7 +128,7 @@ func (w *signalWalk) signal(
 			q |= 1 << bit
 		}
 	}
-	inner := w.layout.Innermost(t.ID)
+	inner := w.innermost(t)
 	s.IsBlock = w.has(inner.ID, grammar.DecorationBlock)
 	switch count := len(inner.MemberTypes()); {
 	case count == 0:

@@ -127,7 +127,7 @@ func (r *reflector) spellOpenCL(t spirv.Type, depth int) string {
 	case op == grammar.OpTypeVector:
 		return r.spellOpenCL(t.Element(), depth-1) + strconv.FormatUint(uint64(t.ComponentCount()), 10)
 	case isArray(t):
-		return r.spellOpenCL(r.layout.Innermost(t.ID), depth-1) + r.lengths(t).Brackets()
+		return r.spellOpenCL(r.innermost(t), depth-1) + r.lengths(t).Brackets()
 	case op == grammar.OpTypeStruct:
 		return "struct " + strings.TrimPrefix(cmp.Or(r.name(t.ID).Value, t.ID.String()), "struct.")
 	case op == grammar.OpTypeImage:

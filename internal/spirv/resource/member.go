@@ -55,7 +55,7 @@ func (r *reflector) readStructure(t spirv.Type) {
 
 func (r *reflector) readMember(parent spirv.Type, i int) Member {
 	t, index := parent.Member(i), spirv.Member(i)
-	offset, inner := r.decoration(parent.ID, index, grammar.DecorationOffset), r.layout.Innermost(t.ID)
+	offset, inner := r.decoration(parent.ID, index, grammar.DecorationOffset), r.innermost(t)
 	m := Member{
 		Name: r.memberName(parent.ID, index), Shape: r.shape(t), Offset: offset.Value, NoOffset: !offset.Present,
 		ElementSize: r.layout.Extent(inner.ID), Index: i, inner: r.structures[inner.ID], pointee: inner.Pointee(),

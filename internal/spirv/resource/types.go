@@ -46,8 +46,17 @@ func isArray(t spirv.Type) bool {
 	return t.Op() == grammar.OpTypeArray || t.Op() == grammar.OpTypeRuntimeArray
 }
 
+// innermost returns a type without its arrays. A member that would close a cycle
+// is undefined, and stays so.
+func (r *reflector) innermost(t spirv.Type) spirv.Type {
+	if !isArray(t) {
+		return t
+	}
+	return r.layout.Innermost(t.ID)
+}
+
 func (r *reflector) shape(t spirv.Type) Shape {
-	inner := r.layout.Innermost(t.ID)
+	inner := r.innermost(t)
 	s := Shape{Type: inner.BasicName(), Lengths: r.lengths(t)}
 	switch {
 	case s.Type != "":

@@ -18,9 +18,10 @@ type Constants struct {
 	Parameters []Parameter
 
 	m           *spirv.Module
-	specialized map[spirv.ID]Value // ordinary constants are read from the module when asked for
-	sizeBuiltIn spirv.ID           // the constant that is decorated WorkgroupSize
-	partsLeft   int                // of maxParts
+	specialized map[spirv.ID]Value               // ordinary constants are read from the module when asked for
+	sizeBuiltIn spirv.ID                         // the constant that is decorated WorkgroupSize
+	sizeModes   map[spirv.ID]spirv.ExecutionMode // by function, which many entry points may share
+	partsLeft   int                              // of maxParts
 }
 
 // Parameter is a constant that the application can set.
@@ -63,12 +64,7 @@ func evaluate(m *spirv.Module, set map[uint32]uint64) *Constants {
 	slices.SortFunc(c.Parameters, func(a, b Parameter) int {
 		return cmp.Or(cmp.Compare(a.SpecID, b.SpecID), cmp.Compare(a.ID, b.ID))
 	})
-	for id, d := range m.Decorated(grammar.DecorationBuiltIn) {
-		isConstant := m.Def(id).Op().Class() == grammar.ClassConstantCreation
-		if isConstant && grammar.BuiltIn(d.Value()) == grammar.BuiltInWorkgroupSize {
-			c.sizeBuiltIn = id
-		}
-	}
+	c.findWorkgroupSizes()
 	return c
 }
 
@@ -142,58 +138,4 @@ func (c *Constants) Part(v Value, i uint32) Value {
 		return v.parts[i]
 	}
 	return Value{Type: typ, SpecIDs: v.SpecIDs}
-}
-
-// WorkgroupSize returns the size of an entry point's workgroups along x, y and z,
-// if the module states one. A constant that is decorated WorkgroupSize prevails
-// over LocalSizeId, and that over LocalSize.
-func (c *Constants) WorkgroupSize(entry spirv.EntryPoint) (size [3]Axis, ok bool) {
-	if !HasWorkgroups(entry.Model) {
-		return size, false
-	}
-	if c.sizeBuiltIn != 0 {
-		for i := range size {
-			size[i] = axisOf(c.Part(c.Value(c.sizeBuiltIn), uint32(i)))
-		}
-		return size, true
-	}
-	for _, mode := range c.m.Modes(entry.Function) {
-		switch {
-		case len(mode.Operands) < len(size):
-		case mode.Mode == grammar.ExecutionModeLocalSizeId:
-			for i := range size {
-				size[i] = axisOf(c.Value(spirv.ID(mode.Operands[i])))
-			}
-			return size, true
-		case mode.Mode == grammar.ExecutionModeLocalSize:
-			for i := range size {
-				size[i] = Axis{Size: uint64(mode.Operands[i]), Known: true}
-			}
-			ok = true
-		}
-	}
-	return size, ok
-}
-
-// Axis is the size of a workgroup in one direction.
-type Axis struct {
-	Size        uint64
-	Known       bool
-	SpecIDs     []uint32 // as in Value
-	IsParameter bool
-}
-
-func axisOf(v Value) Axis {
-	size, known := v.Uint()
-	return Axis{size, known, v.SpecIDs, v.IsParameter}
-}
-
-// HasWorkgroups reports whether the invocations of a model run in workgroups.
-func HasWorkgroups(model grammar.ExecutionModel) bool {
-	switch model {
-	case grammar.ExecutionModelGLCompute, grammar.ExecutionModelKernel, grammar.ExecutionModelTaskNV,
-		grammar.ExecutionModelMeshNV, grammar.ExecutionModelTaskEXT, grammar.ExecutionModelMeshEXT:
-		return true
-	}
-	return false
 }

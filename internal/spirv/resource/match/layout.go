@@ -43,7 +43,7 @@ type use struct {
 	*resource.Resource
 }
 
-func (s *Shared) add(u use) {
+func (p *Pipeline) share(s *Shared, u use) {
 	s.uses, s.Name, s.Label = append(s.uses, u), cmp.Or(s.Name, u.Name), cmp.Or(s.Label, u.Label())
 	s.Operations = union(s.Operations, u.Operations)
 	if !slices.Contains(s.Stages, u.stage.Model) {
@@ -54,9 +54,9 @@ func (s *Shared) add(u use) {
 		larger, smaller = smaller, larger
 	}
 	s.Block = larger
-	if smaller != nil {
+	if smaller != nil && p.mergesLeft >= 0 {
 		merged := *larger
-		merged.Members = mergeOperations(larger.Members, smaller.Members)
+		merged.Members = p.mergeOperations(larger.Members, smaller.Members)
 		s.Block = &merged
 	}
 }
@@ -67,24 +67,32 @@ func union(a, b []resource.Operation) []resource.Operation {
 	})
 }
 
+// maxMerges bounds the work on blocks that share a binding, whose members may all overlap.
+const maxMerges = 1 << 21
+
 // mergeOperations returns members with what is done to their bytes through others.
-func mergeOperations(members, others []resource.Member) []resource.Member {
+func (p *Pipeline) mergeOperations(members, others []resource.Member) []resource.Member {
+	p.mergesLeft -= len(members) + len(others)
+	if p.mergesLeft < 0 {
+		return members
+	}
 	members = slices.Clone(members)
-	rest := resource.ByOffset(others)
+	rest := slices.DeleteFunc(resource.ByOffset(others), func(m *resource.Member) bool { return len(m.Operations) == 0 })
 	endsBy := func(m *resource.Member, offset uint64) bool { return m.Size != 0 && m.End() <= offset }
 	for _, m := range resource.ByOffset(members) {
 		for len(rest) > 0 && endsBy(rest[0], m.Offset) {
 			rest = rest[1:]
 		}
 		for _, other := range rest {
-			if endsBy(m, other.Offset) {
+			p.mergesLeft--
+			if endsBy(m, other.Offset) || p.mergesLeft < 0 {
 				break
 			}
 			m.Operations = union(m.Operations, other.Operations)
 			if other.Offset == m.Offset && other.ArrayStride == m.ArrayStride && len(other.Members) > 0 {
-				m.Members = mergeOperations(m.Members, other.Members)
-			} else if len(m.Members) > 0 { // a runtime array stands for all of them
-				m.Members = mergeOperations(m.Members, []resource.Member{{Operations: other.Operations}})
+				m.Members = p.mergeOperations(m.Members, other.Members)
+			} else if len(m.Members) > 0 { // a member without a size overlaps all of them
+				m.Members = p.mergeOperations(m.Members, []resource.Member{{Operations: other.Operations}})
 			}
 		}
 	}
@@ -104,15 +112,15 @@ func (p *Pipeline) mergeLayout() {
 				at, bindings[d.Slot] = len(p.Bindings), len(p.Bindings)
 				p.Bindings = append(p.Bindings, Binding{Slot: d.Slot, DescriptorType: d.DescriptorType, Count: d.Count})
 			}
-			p.Bindings[at].addDescriptor(s, d)
+			p.share(&p.Bindings[at].Shared, use{s, &d.Resource})
+			p.Bindings[at].addDescriptor(d)
 		}
 		p.addRange(s, ranges)
 	}
 	slices.SortStableFunc(p.Bindings, func(a, b Binding) int { return a.Compare(b.Slot) })
 }
 
-func (b *Binding) addDescriptor(s *Stage, d *resource.Descriptor) {
-	b.add(use{s, &d.Resource})
+func (b *Binding) addDescriptor(d *resource.Descriptor) {
 	b.Descriptors = append(b.Descriptors, d)
 	if d.DescriptorType != b.DescriptorType && served(d.DescriptorType) == served(b.DescriptorType) {
 		b.DescriptorType = resource.CombinedImageSampler
@@ -152,6 +160,6 @@ func (p *Pipeline) addRange(s *Stage, ranges map[[2]uint64]int) {
 		if _, known := ranges[key]; !known {
 			ranges[key], p.PushConstants = len(p.PushConstants), append(p.PushConstants, Range{Offset: start, Size: end - start})
 		}
-		p.PushConstants[ranges[key]].add(u)
+		p.share(&p.PushConstants[ranges[key]].Shared, u)
 	}
 }

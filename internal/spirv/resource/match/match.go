@@ -29,7 +29,8 @@ type Pipeline struct {
 	PushConstants []Range
 	Faults        []finding.Fault
 
-	ignore []string
+	ignore     []string
+	mergesLeft int
 }
 
 // Mark is a fault in brief, for the row of a table that it is about.
@@ -39,11 +40,14 @@ type Mark struct {
 }
 
 // Match puts stages together, leaving out the faults of the rules to ignore. An
-// error says that an interface is too large to match.
+// error says that the stages are too large to match.
 func Match(stages []*Stage, ignore []string) (*Pipeline, error) {
-	p := &Pipeline{Stages: slices.Clone(stages), ignore: ignore}
+	p := &Pipeline{Stages: slices.Clone(stages), ignore: ignore, mergesLeft: maxMerges}
 	slices.SortStableFunc(p.Stages, func(a, b *Stage) int { return cmp.Compare(a.role(), b.role()) })
 	p.mergeLayout()
+	if p.mergesLeft < 0 {
+		return nil, fmt.Errorf("the blocks that share bindings take over %d steps to merge, which is the limit", maxMerges)
+	}
 	if !p.checkStageSet() {
 		return p, nil
 	}

@@ -34,7 +34,7 @@ type slotter struct {
 
 // slotsOf returns the slots of each of a stage's inputs or outputs.
 func slotsOf(s *Stage, variables []resource.Interface) ([][]slot, error) {
-	all, w := make([][]slot, len(variables)), slotter{stepsLeft: 2 * maxSlots}
+	all, w := make([][]slot, len(variables)), slotter{stepsLeft: 8 * maxSlots}
 	for i := range variables {
 		v, start := &variables[i], len(w.slots)
 		w.add(v, &v.Signal, 0)
@@ -49,7 +49,8 @@ func slotsOf(s *Stage, variables []resource.Interface) ([][]slot, error) {
 
 // add takes how many locations on from its first element the struct around s lies.
 func (w *slotter) add(owner *resource.Interface, s *resource.Signal, shift uint64) {
-	if w.stepsLeft--; !s.Location.Present {
+	w.stepsLeft--
+	if !s.Location.Present {
 		return
 	}
 	if s.Shortened {

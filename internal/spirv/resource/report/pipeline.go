@@ -135,8 +135,16 @@ func (r *Pipeline) viewLayout(p doc.Page) {
 		}
 	}
 	for _, c := range r.PushConstants {
-		viewBlock(p, blockHeading(p, "push constants of "+strings.Join(c.Stages, ", "), c.Label, c.Block), c.Block)
+		viewBlock(p, blockHeading(p, r.rangeTitle(c), c.Label, c.Block), c.Block)
 	}
+}
+
+// rangeTitle names the stages of a range only if there are others to tell it from.
+func (r *Pipeline) rangeTitle(c match.Range) string {
+	if len(r.PushConstants) == 1 {
+		return "push constants"
+	}
+	return "push constants of " + strings.Join(c.Stages, ", ")
 }
 
 var bindingColumns = doc.Columns[match.Binding]{
@@ -152,15 +160,14 @@ var bindingColumns = doc.Columns[match.Binding]{
 			writeNumber(t.Plain("["), b.Count.Value).Plain("]")
 		}
 	}),
-	doc.Cell("holds", func(t *doc.Text, b *match.Binding) {
+	doc.Figure("size", func(t *doc.Text, b *match.Binding) {
 		if b.Block != nil {
 			writeBlockSize(t, b.Block)
-		} else {
-			writeImage(t, b.Descriptors[0])
 		}
 	}),
 	doc.Words("stages", doc.Plain, func(b *match.Binding) string { return strings.Join(b.Stages, ", ") }),
 	doc.Cell("mismatch", func(t *doc.Text, b *match.Binding) { writeMarks(t, b.Marks) }),
+	doc.Aside("image", func(t *doc.Text, b *match.Binding) { writeImage(t, b.Descriptors[0]) }),
 }
 
 var rangeColumns = doc.Columns[match.Range]{
@@ -183,78 +190,4 @@ func writeMark(t *doc.Text, mark match.Mark) *doc.Text {
 		return t.Add(doc.Error, "✗ "+mark.Rule.Name)
 	}
 	return t.Add(doc.Warning, "! "+mark.Rule.Name)
-}
-
-// linkRow is a pair of variables, or of their members. Either side may be empty.
-type linkRow struct {
-	output, input signalRow
-	marks         []match.Mark
-}
-
-func (r *linkRow) lead() *signalRow {
-	if r.input.Signal != nil {
-		return &r.input
-	}
-	return &r.output
-}
-
-// appendLinkRows lays the members of two blocks side by side, by location.
-func appendLinkRows(rows []linkRow, pair match.Pair) []linkRow {
-	rowsOf := func(v *resource.Interface) []signalRow {
-		if v == nil {
-			return []signalRow{{}}
-		}
-		return appendSignalRows(nil, signalRow{&v.Signal, v, v.Label(), 0})
-	}
-	outputs, inputs := rowsOf(pair.Output), rowsOf(pair.Input)
-	rows = append(rows, linkRow{outputs[0], inputs[0], pair.Marks})
-	for outputs, inputs = outputs[1:], inputs[1:]; len(outputs)+len(inputs) > 0; {
-		takesOutput := len(inputs) == 0 || len(outputs) > 0 && outputs[0].Location.Value <= inputs[0].Location.Value
-		takesInput := len(outputs) == 0 || len(inputs) > 0 && inputs[0].Location.Value <= outputs[0].Location.Value
-		var row linkRow
-		if takesOutput {
-			row.output, outputs = outputs[0], outputs[1:]
-		}
-		if takesInput {
-			row.input, inputs = inputs[0], inputs[1:]
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func viewLink(p doc.Page, link match.Link) {
-	var rows []linkRow
-	shown := map[*resource.Interface]bool{}
-	for _, pair := range link.Pairs {
-		if shown[pair.Output] && len(pair.Output.Members) > 0 { // its members are not listed again for each input
-			brief := *pair.Output
-			brief.Members, pair.Output = nil, &brief
-		} else if pair.Output != nil {
-			shown[pair.Output] = true
-		}
-		rows = appendLinkRows(rows, pair)
-	}
-	p.Gap()
-	p.Table(doc.Columns[linkRow]{
-		doc.Cell("location", func(t *doc.Text, r *linkRow) { writeLocation(t, r.lead().Signal) }),
-		doc.Cell(link.From.Model+" writes", func(t *doc.Text, r *linkRow) { writeSide(t, r.output) }),
-		doc.Cell(link.To.Model+" reads", func(t *doc.Text, r *linkRow) { writeSide(t, r.input) }),
-		doc.Cell("mismatch", func(t *doc.Text, r *linkRow) {
-			for _, mark := range r.marks {
-				writeMark(t, mark).Plain(": " + mark.Text)
-			}
-		}),
-	}.Tree(doc.ListOf(rows), func(i int) int { return rows[i].lead().depth }))
-}
-
-func writeSide(t *doc.Text, r signalRow) {
-	if r.Signal == nil {
-		return
-	}
-	writeQualifiers(t, r.Signal, " ")
-	if spelled := r.Spell(); spelled != r.label {
-		t.Sep(" ").Add(doc.Type, spelled)
-	}
-	t.Sep(" ").Add(doc.Name, r.label)
 }
