@@ -27,7 +27,7 @@ var stages = [][]string{
 	{"spirv/flow", "spirv/layout", "spirv/specialize"},
 	{"scan", "spirv/stage", "spirv/dataflow"},
 	{"spirv/analysis"},
-	{"spirv/check/rule", "spirv/resource"},
+	{"spirv/check/rule", "spirv/resource", "spirv/pseudo"},
 	{"spirv/check/shape", "spirv/resource/match"},
 	{"spirv/check/scope"},
 	{"spirv/check/*"},
