@@ -62,7 +62,7 @@ OFFSET" shows the words around it.`,
 })
 
 func wrongWordCount(c *rule.Context, in spirv.Instruction, fit spirv.Fit) {
-	fault := c.Report(wordCount, in.Pos)
+	fault := c.Report(wordCount, in.Pos).Garbles()
 	if fit == spirv.FitShort {
 		fault.Say("%v has a word count of %d, too few for its operands", in.Op(), len(in.Words))
 		return
@@ -99,6 +99,7 @@ follows from copying a block or a function without giving the copy fresh ids.`,
 
 func redefinition(c *rule.Context, in spirv.Instruction) {
 	earlier := c.Def(in.Result())
-	c.Report(idRedefined, in.Pos, in.Result()).Say("%v is defined again, by an %v", in.Result(), in.Op()).
+	c.Report(idRedefined, in.Pos, in.Result()).Garbles().
+		Say("%v is defined again, by an %v", in.Result(), in.Op()).
 		Note("its first definition is the %v at %#x", earlier.Op(), earlier.Offset())
 }

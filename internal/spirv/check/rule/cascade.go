@@ -2,15 +2,16 @@ package rule
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// yields reports whether the rules of a topic give way to an earlier cause. They
+// yields reports whether the rules of a topic give way to any earlier cause. They
 // judge instructions one by one, and so would repeat a mistake at each use of
-// its result. The other topics see to that themselves.
+// its result. The other topics mostly see to that themselves.
 func (t Topic) yields() bool { return t >= Sections && t <= Limits }
 
 // misleads reports whether a fault in a topic leaves it unclear what type or
@@ -23,80 +24,129 @@ func (t Topic) misleads() bool {
 	return false
 }
 
+// judgesTypes reports whether a fault rests on the types of what its instruction uses.
+func (f *Fault) judgesTypes() bool {
+	t := f.topic()
+	return t.yields() || t == Functions || t == Calls || t == EntryPoints || strings.HasSuffix(f.Rule.Name, "-type")
+}
+
+func (f *Fault) isError() bool { return f.Common().Severity() == finding.Error }
+
+// doubt says how far the meaning of an id can be trusted.
+type doubt uint8
+
+const (
+	trusted doubt = iota
+	suspect       // its definition has a fault, or is built on a suspect type
+	garbled       // it is defined twice, or by an instruction that cannot be read
+)
+
 // cascade finds the faults that only follow from another.
 type cascade struct {
 	*spirv.Module
 	faulty  map[spirv.Pos]*Fault // the fault that speaks for each instruction
-	suspect []bool               // by slot: the ids whose meaning is in doubt
-	uses    []spirv.Use
+	garbles map[spirv.Pos]bool   // the starts and the ends of the instructions whose fault Garbles
+	// lostPreamble says that the declarations were not all read as they were meant.
+	lostPreamble bool
+	doubts       []doubt // by slot
+	uses         []spirv.Use
 }
 
 // withoutCascades leaves one fault for each mistake. It drops nothing unless an
 // error remains, or an id is undefined.
 func withoutCascades(faults []*Fault) []*Fault {
-	if !slices.ContainsFunc(faults, func(f *Fault) bool { return f.topic().yields() }) {
+	if !slices.ContainsFunc(faults, func(f *Fault) bool { return f.judgesTypes() || f.garbles }) {
 		return faults
 	}
 	m := faults[0].module
-	c := cascade{Module: m, faulty: map[spirv.Pos]*Fault{}, suspect: make([]bool, m.SlotCount())}
-	for _, f := range faults {
-		if f.Common().Severity() != finding.Error {
-			continue
-		}
-		if first := c.faulty[f.Pos]; first == nil || first.topic().yields() && !f.topic().yields() {
-			c.faulty[f.Pos] = f
-		}
+	c := cascade{
+		Module: m, faulty: map[spirv.Pos]*Fault{}, garbles: map[spirv.Pos]bool{}, doubts: make([]doubt, m.SlotCount()),
 	}
-	c.findSuspects(faults)
-	return slices.DeleteFunc(faults, c.follows)
-}
-
-// findSuspects marks the results of misleading faults, and the declarations and
-// values that are built on a suspect type.
-func (c *cascade) findSuspects(faults []*Fault) {
 	for _, f := range faults {
-		if f.Common().Severity() == finding.Error && f.topic().misleads() && c.isInstruction(f.Pos) {
-			c.mark(c.At(f.Pos))
+		if f.isError() && c.All().Contains(f.Pos) {
+			c.note(f)
 		}
 	}
 	for in := range c.Instructions(c.Preamble()) {
-		if in.Result() != 0 && c.usesSuspect(in) {
-			c.mark(in)
+		if in.Result() != 0 && c.usesSuspect(in, true) {
+			c.mark(in, suspect)
 		}
 	}
+	return slices.DeleteFunc(faults, c.follows)
 }
 
-func (c *cascade) isInstruction(p spirv.Pos) bool { return c.All().Contains(p) }
-
-func (c *cascade) mark(in spirv.Instruction) {
-	if id := in.Result(); c.DefPos(id) == in.Pos {
-		c.suspect[c.Slot(id)] = true
+func (c *cascade) note(f *Fault) {
+	if first := c.faulty[f.Pos]; first == nil || first.topic().yields() && !f.topic().yields() {
+		c.faulty[f.Pos] = f
+	}
+	switch in := c.At(f.Pos); {
+	case f.garbles:
+		c.garbles[f.Pos], c.garbles[in.End()] = true, true
+		c.lostPreamble = c.lostPreamble || c.Preamble().Contains(f.Pos)
+		c.mark(in, garbled)
+	case f.topic().misleads():
+		c.mark(in, suspect)
 	}
 }
 
-// isSuspect counts only definitions before some place, so that no two faults
-// can hide each other.
-func (c *cascade) isSuspect(id spirv.ID, before spirv.Pos) bool {
-	slot := c.Slot(id)
-	return slot < 0 || c.suspect[slot] && c.DefPos(id) < before
+func (c *cascade) mark(in spirv.Instruction, d doubt) {
+	if slot := c.Slot(in.Result()); slot >= 0 {
+		c.doubts[slot] = max(c.doubts[slot], d)
+	}
 }
 
-func (c *cascade) usesSuspect(in spirv.Instruction) bool {
+func (c *cascade) isGarbled(id spirv.ID) bool {
+	slot := c.Slot(id)
+	return slot >= 0 && c.doubts[slot] == garbled
+}
+
+// isSuspect looks ahead only from an instruction that defines nothing, so that no
+// two faults can hide each other.
+func (c *cascade) isSuspect(id spirv.ID, user spirv.Instruction) bool {
+	slot := c.Slot(id)
+	return slot < 0 || c.doubts[slot] != trusted && (c.DefPos(id) < user.Pos || user.Result() == 0)
+}
+
+// usesSuspect reports whether an instruction uses an id that is in doubt, or has
+// a type that is. An undefined id counts only if asked for, since some rules are
+// the ones that report it.
+func (c *cascade) usesSuspect(in spirv.Instruction, undefinedToo bool) bool {
 	c.uses, _ = c.AppendUses(c.uses[:0], in)
 	return slices.ContainsFunc(c.uses, func(use spirv.Use) bool {
-		typ := c.Def(use.ID).Type()
-		return c.isSuspect(use.ID, in.Pos) || typ != 0 && c.isSuspect(typ, in.Pos)
+		def := c.Def(use.ID)
+		if def.Pos == 0 {
+			return undefinedToo
+		}
+		return c.isSuspect(use.ID, in) || def.Op().HasType() && c.isSuspect(def.Type(), in)
 	})
 }
 
 func (c *cascade) follows(f *Fault) bool {
-	if !f.topic().yields() || !c.isInstruction(f.Pos) {
+	if !c.All().Contains(f.Pos) {
 		return false
 	}
 	in := c.At(f.Pos)
-	if in.Op() == grammar.OpEntryPoint {
-		return false // it stands for a whole shader, which may have many faults
+	switch {
+	case f.garbles: // an id is not defined twice if the first definition was misread
+		first := c.DefPos(in.Result())
+		return first != f.Pos && c.faulty[first] != nil && c.faulty[first].garbles
+	case c.followsGarble(f, in):
+		return true
+	case in.Op() == grammar.OpEntryPoint: // it stands for a whole shader, which may have many faults
+		return f.topic().yields() && slices.ContainsFunc(f.ids, func(id spirv.ID) bool { return c.isSuspect(id, in) })
+	case f.topic().yields():
+		first := c.faulty[f.Pos]
+		return first != nil && first != f || c.usesSuspect(in, true)
 	}
-	first := c.faulty[f.Pos]
-	return first != nil && first != f || c.usesSuspect(in)
+	return f.judgesTypes() && c.usesSuspect(in, false)
+}
+
+// followsGarble reports whether a fault is next to a garbled instruction, is about
+// a garbled id, or rests on declarations that could not all be read.
+func (c *cascade) followsGarble(f *Fault, in spirv.Instruction) bool {
+	if len(c.garbles) == 0 || f.topic() == Container {
+		return false
+	}
+	adjoins := c.garbles[f.Pos] || c.garbles[in.End()]
+	return adjoins || c.lostPreamble && f.judgesTypes() || slices.ContainsFunc(f.ids, c.isGarbled)
 }

@@ -25,7 +25,7 @@ type Fault struct {
 	notes       []Words
 	needs, vuid string
 
-	hasCause, withdrawn, inVulkan bool
+	hasCause, withdrawn, inVulkan, garbles bool
 }
 
 // Say gives the fault its message. The arguments are formatted later, so they
@@ -64,6 +64,13 @@ func (f *Fault) VUID(name string) *Fault {
 // is then a warning.
 func (f *Fault) Needs(feature string) *Fault {
 	f.needs = feature
+	return f
+}
+
+// Garbles says that the instruction cannot be taken at its word, so that the
+// faults around it, and those of the id that it defines, only follow from this one.
+func (f *Fault) Garbles() *Fault {
+	f.garbles = true
 	return f
 }
 
