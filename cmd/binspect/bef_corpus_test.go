@@ -143,7 +143,7 @@ func TestBEFStrippedValuesAreExactOrMarked(t *testing.T) {
 			switch {
 			case got.Text != "":
 				exact++
-				if got != want[i] {
+				if got.Text != want[i].Text {
 					t.Errorf("%s: got %+v, want %+v", path, got, want[i])
 				}
 			case got.Bytes == "" || got.Guess == "":
@@ -151,13 +151,17 @@ func TestBEFStrippedValuesAreExactOrMarked(t *testing.T) {
 			}
 		}
 		type listing struct {
-			Attributes []struct{ Type, Text string }
+			Attributes []struct {
+				Type, Text string
+				Known      bool
+			}
 		}
 		stripped := parseJSON[listing](t, mustRun(t, "bef", "attrs", "--json", path)).Attributes
 		for i, a := range parseJSON[listing](t, runWith(twin, "bef", "attrs", "--json", "-").stdout).Attributes {
 			isRanked := a.Type == "shape" && !strings.Contains(a.Text, "*")
 			redundant := strings.HasPrefix(a.Type, "tensor") || a.Type == "aggregate" || a.Type == "unit" || isRanked
-			if redundant != (stripped[i] == a) {
+			a.Known = stripped[i].Known
+			if (redundant || a.Known) != (stripped[i] == a) {
 				t.Errorf("%s: %+v became %+v", path, a, stripped[i])
 			}
 		}

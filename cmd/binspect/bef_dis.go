@@ -21,11 +21,12 @@ func (a *app) befDisCommand() *cobra.Command {
 		long: `Print the program as MLIR, which mlir-opt --allow-unregistered-dialect accepts.
 
 %r3 is register 3, and %f7_r3 is register 3 of the region that is function 7.
-The file does not keep the names of attributes that refer to functions: TFRT's
-own kernels get theirs back, and others get fn0, fn1...
+The file does not keep the names of attributes that refer to functions: known
+kernels get theirs back, and others get fn0, fn1...
 
-In a stripped file attributes are attr0, attr1..., a type that was left out is
-!bef.unknown, and a value that cannot be recovered exactly is #bef.guess<...>.`,
+In a stripped file the attributes of other kernels are attr0, attr1..., a type
+that was left out is !bef.unknown, and a value that cannot be recovered exactly is
+#bef.guess<...>.`,
 		example: `  binspect bef dis model.bef > model.mlir
   binspect bef dis model.bef -f serving_default --no-locations`,
 		reports: []doc.Report{&report.Disassembly{}},

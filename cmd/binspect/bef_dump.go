@@ -25,17 +25,16 @@ which defines the arguments. "users" and "args" are the user count and the opera
 count as they are stored; "loaded" is the count that TFRT gives a register of a
 sync function. Offsets are in the file. What breaks a rule is marked with ✗.
 
-In a stripped file an attribute is named by its offset, and a value that cannot
-be recovered exactly is shown as guess(...).`,
+In a stripped file the attributes of TFRT's and TensorFlow's own kernels get their
+names and values back. Any other is named by its offset, and a value that cannot
+be recovered exactly is shown as guess(...). A kernel that stands for a TensorFlow
+node is shown with the node.`,
 		example: `  binspect bef dump model.bef
   binspect bef dump model.bef -f serving_default --full
   binspect bef dump model.bef --json | jq '.functions[].kernels[].name'`,
 		reports: []doc.Report{&report.Dump{}},
 		run: func(args []string) error {
-			options := report.DumpOptions{Full: full}
-			if a.format == run.Table {
-				options.Width = a.width()
-			}
+			options := a.dumpOptions(full)
 			reporter := func(s *run.Subject) (doc.Report, error) {
 				return report.NewDump(s.BEF, s.BEFFunctions(), options)
 			}
@@ -45,4 +44,12 @@ be recovered exactly is shown as guess(...).`,
 	addFunctionFlag(cmd, &functions)
 	cmd.Flags().BoolVar(&full, "full", false, "show every value and location whole")
 	return cmd
+}
+
+func (a *app) dumpOptions(full bool) report.DumpOptions {
+	options := report.DumpOptions{Full: full}
+	if a.format == run.Table {
+		options.Width = a.width()
+	}
+	return options
 }

@@ -29,10 +29,11 @@ var (
 	}
 	viewsOfBEF = []string{
 		"bef dump", "bef dump --full", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis",
+		"bef nodes", "bef nodes --full --to Const", "bef flow -f 0 --from r0", "size --by op", "size --by scope",
 		"diff -f * SAMPLE",
 	}
 	drawingsOfSPIRV = []string{"spirv cfg --augmented --instructions", "spirv dom --augmented", "spirv calls"}
-	drawingsOfBEF   = []string{"bef flow"}
+	drawingsOfBEF   = []string{"bef flow", "bef flow -f 0 --to k1", "bef nodes"}
 )
 
 // commandLines spells out views in each of some formats.
@@ -68,7 +69,7 @@ func befCommandLines(t testing.TB) [][]string {
 	return slices.Concat(
 		commandLines(sample, slices.Concat(viewsOfEither, viewsOfBEF), "plain", "json"),
 		commandLines(sample, drawingsOfBEF, "dot", "mermaid"),
-		commandLines(sample, []string{"bef functions"}, "table"),
+		commandLines(sample, []string{"bef functions", "bef dump", "bef nodes"}, "table"),
 	)
 }
 
@@ -123,7 +124,7 @@ func FuzzSPIRVCommands(f *testing.F) {
 	fuzzCommands(f, spirvCommandLines(f), "spirv/*.spv", "quirks/*.spv", "reflect/[bils]*.spv")
 }
 
-func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef") }
+func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef", "tensorflow/*.bef") }
 
 var damageCount = flag.Int("damage", 150, "how many damaged samples of each format every command is tried on")
 

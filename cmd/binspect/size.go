@@ -15,7 +15,7 @@ import (
 	spirvanatomy "github.com/binspect/binspect/internal/spirv/anatomy"
 )
 
-func sizeGroupings() []string { return []string{"part", "opcode", "kernel"} }
+func sizeGroupings() []string { return []string{"part", "opcode", "kernel", "op", "scope"} }
 
 func init() { rootMenu.add(30, (*app).sizeCommand) }
 
@@ -38,10 +38,14 @@ named after the first kernel that uses it.
 
 --by opcode and --by kernel are one grouping: SPIR-V by opcode, and BEF by kernel
 name, with the attributes and locations of each. The count column is of
-instructions, kernels or values.`,
+instructions, kernels or values.
+
+--by op and --by scope say which layer makes a TensorFlow model large: by the op of
+each node, or by the parts of its name. For SPIR-V they are opcode and part.`,
 		example: `  binspect size shader.spv
   binspect size --by opcode --top 5 shaders/
   binspect size --by kernel model.bef
+  binspect size --by scope --top 5 model.bef
   binspect size --json model.bef | jq '.items[] | {name, size}'`,
 		reports: []doc.Report{&bytemap.Size{}},
 		run: func(args []string) error {
@@ -52,20 +56,25 @@ instructions, kernels or values.`,
 				return usageError{errors.New("--top needs a number above 0")}
 			}
 			summed := run.Several(args) && a.format.ForPeople()
-			return a.inspect(args, sizeJob(by == "part", options, summed))
+			return a.inspect(args, sizeJob(by, options, summed))
 		},
 	})
-	cmd.Flags().StringVar(&by, "by", "part", "`GROUP` the bytes by part, opcode or kernel")
+	cmd.Flags().StringVar(&by, "by", "part", "`GROUP` the bytes by part, opcode, kernel, op or scope")
 	cmd.Flags().IntVar(&options.Top, "top", 0, "keep the largest `N` items at each level, and add up the others")
 	cmd.Flags().BoolVar(&options.Full, "full", false, "show every item, as JSON does")
 	completeWith(cmd, "by", sizeGroupings)
 	return cmd
 }
 
-func sizeJob(byPart bool, options bytemap.Options, summed bool) run.Job {
+func sizeJob(by string, options bytemap.Options, summed bool) run.Job {
 	ofSPIRV, ofBEF := spirvanatomy.ByOpcode, befanatomy.ByKernel
-	if byPart {
+	switch by {
+	case "part":
 		ofSPIRV, ofBEF = spirvanatomy.ByPart, befanatomy.ByPart
+	case "op":
+		ofBEF = befanatomy.ByOp
+	case "scope":
+		ofSPIRV, ofBEF = spirvanatomy.ByPart, befanatomy.ByScope
 	}
 	j := run.Job{
 		SPIRV: func(s *run.Subject) (doc.Report, error) {

@@ -2,7 +2,7 @@ package bef
 
 import "math/bits"
 
-// Evidence says how the type of an attribute is known.
+// Evidence says what the file itself shows of the type of an attribute.
 type Evidence uint8
 
 // The kinds of evidence, weakest first.
@@ -24,8 +24,13 @@ type Attribute struct {
 	Type     ValueType
 	Evidence Evidence
 
-	// Span is the value. Unless that is Certain it is all the bytes up to the
-	// next attribute, since padding cannot then be told from data.
+	// Known says that the evidence is weak, but a known kernel has the value and
+	// all of that kernel's attributes fit its Form.
+	Known bool
+	guess ValueType
+
+	// Span is the value if it is Declared or Recovered. Otherwise it is all the
+	// bytes up to the next attribute, padding included.
 	Span Span
 
 	Entry  Span   // in AttributeTypes; empty if it is not listed
@@ -35,15 +40,25 @@ type Attribute struct {
 }
 
 // Certain reports whether the value is exactly what was written.
-func (a *Attribute) Certain() bool { return a.Evidence >= Recovered }
+func (a *Attribute) Certain() bool { return a.Evidence >= Recovered || a.Known }
 
 // Value returns an attribute's value, which is of KindNone if it is unreadable
 // and only a guess unless the attribute is Certain.
 func (f *File) Value(a *Attribute) Value {
-	if a.Evidence == Unreadable {
+	if a.Evidence == Unreadable && !a.Known {
 		return Value{Start: a.Span.Start}
 	}
 	return Value{a.Type, a.Span.Start, f.Bytes(Span{a.Span.Start, a.Span.Start + int(a.size)})}
+}
+
+// Guess returns the likeliest reading of an attribute's bytes alone. It is of
+// KindNone unless the evidence is Guessed.
+func (f *File) Guess(a *Attribute) Value {
+	if a.Evidence != Guessed {
+		return Value{Start: a.Span.Start}
+	}
+	slot := f.Bytes(a.Span)
+	return Value{a.guess, a.Span.Start, slot[:claimedSize(a.guess, slot)]}
 }
 
 // AttributeIndex finds the attribute at an offset. It fails only for an offset
@@ -84,6 +99,9 @@ func (d *decoder) readAttributes() {
 	d.close(&c, SectionAttributeTypes)
 	d.readDeclaredValues(section)
 	d.countUsesAndInfer(section)
+	if d.Section(SectionAttributeTypes) == nil {
+		d.fitKnownKernels(section)
+	}
 }
 
 func (f *File) allKernels(yield func(*Kernel) bool) {
@@ -164,7 +182,7 @@ func (d *decoder) countUsesAndInfer(section Span) {
 			}
 			a.Uses++
 			if a.Uses == 1 && a.Entry.Len() == 0 {
-				d.infer(a, d.KernelName(k.Code()), a.Span.End == section.End)
+				d.infer(a, d.KernelName(k.Code()), section)
 			}
 		}
 	}

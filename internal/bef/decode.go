@@ -50,6 +50,9 @@ func (d *decoder) decode() {
 	d.LocationStrings = d.readStrings(SectionLocationStrings)
 	names := newNameBudget(d.File)
 	d.KernelNames = d.readNames(SectionKernels, "kernel name", &names)
+	for _, name := range d.KernelNames {
+		d.forms = append(d.forms, formsOf(name.Text))
+	}
 	d.Types = d.readNames(SectionTypes, "type name", &names)
 	d.readFunctionIndex(&names)
 	d.readBodies()

@@ -89,6 +89,8 @@ type File struct {
 	// user count or an index out of range in a kernel record.
 	Faults []*Error
 
+	forms           [][]Form // by kernel code
+	fitted          bool     // each Kernel has its form
 	attributeStarts offsetSet
 	locations       Span // empty if they may not be read
 }

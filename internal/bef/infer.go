@@ -17,16 +17,21 @@ type slot struct {
 	maxPadding int
 }
 
-// infer works out the type of a value that AttributeTypes does not list.
-func (d *decoder) infer(a *Attribute, kernel string, last bool) {
-	s := slot{bytes: d.Bytes(a.Span), start: a.Span.Start, offset: int(a.Offset)}
+func (f *File) slotOf(a *Attribute, section Span) slot {
+	s := slot{bytes: f.Bytes(a.Span), start: a.Span.Start, offset: int(a.Offset)}
 	switch next := s.offset + len(s.bytes); {
-	case last:
+	case a.Span.End == section.End:
 	case next%4 == 0: // values at 4 mod 8 are 8-aligned too, after their count
 		s.maxPadding = 7
 	case next%2 == 0:
 		s.maxPadding = 1
 	}
+	return s
+}
+
+// infer works out the type of a value that AttributeTypes does not list.
+func (d *decoder) infer(a *Attribute, kernel string, section Span) {
+	s := d.slotOf(a, section)
 	v, err := s.recover()
 	switch {
 	case err != nil:
@@ -38,7 +43,7 @@ func (d *decoder) infer(a *Attribute, kernel string, last bool) {
 	default:
 		v = s.guess(kernel)
 		if v.Type != TypeNone {
-			a.Evidence = Guessed
+			a.Evidence, a.guess = Guessed, v.Type
 		}
 	}
 	a.Type, a.size = v.Type, uint32(len(v.Bytes))

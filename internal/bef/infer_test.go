@@ -60,12 +60,12 @@ func testRecovery(t *testing.T, paths []string) {
 			same := got.Type == want.Type && bytes.Equal(got.Bytes, want.Bytes)
 			redundant := want.Type == bef.TypeDense || want.Type == bef.TypeAggregate || want.Type == bef.TypeUnit ||
 				want.Type == bef.TypeShape && want.Ranked()
-			if a.Certain() != redundant || a.Certain() && !same || a.Evidence == bef.Unreadable {
+			if (a.Evidence == bef.Recovered) != redundant || a.Certain() && !same || a.Evidence == bef.Unreadable {
 				t.Errorf("%s: the %s at %d is %s as %s", path, want.Type, a.Offset, a.Evidence, got.Type)
 			}
 			if !redundant && strings.Contains(path, "model_") {
 				guesses++
-				if same {
+				if guess := stripped.Guess(a); guess.Type == want.Type && bytes.Equal(guess.Bytes, want.Bytes) {
 					right++
 				}
 			}

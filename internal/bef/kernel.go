@@ -39,7 +39,8 @@ type Kernel struct {
 	Entry Span // of the three fields above
 
 	record []byte
-	start  int // of the record in the file; 0 if it is damaged
+	start  uint32 // of the record in the file; 0 if it is damaged
+	form   uint8  // in a stripped file, one more than the position of the form that it fits, or 0
 }
 
 // Damaged reports whether the record could not be read. Its lists are then empty.
@@ -50,7 +51,7 @@ func (k *Kernel) Record() Span {
 	if k.Damaged() {
 		return Span{}
 	}
-	return Span{k.start, k.start + len(k.record)}
+	return Span{int(k.start), int(k.start) + len(k.record)}
 }
 
 func (k *Kernel) word(i int) int { return int(binary.LittleEndian.Uint32(k.record[i*wordSize:])) }
@@ -146,7 +147,7 @@ func (k *Kernel) readRecord(c *cursor, base int, index KernelIndex) int {
 			index, words, c.place, len(rest.record)/wordSize)
 		return read
 	}
-	k.record, k.start = rest.record[:words*wordSize], start
+	k.record, k.start = rest.record[:words*wordSize], uint32(start)
 	return len(k.record)
 }
 
@@ -157,7 +158,7 @@ type Words[T ~uint32] struct {
 }
 
 func wordsOf[T ~uint32](k *Kernel, first, n int) Words[T] {
-	return Words[T]{k.record[first*wordSize : (first+n)*wordSize], k.start + first*wordSize}
+	return Words[T]{k.record[first*wordSize : (first+n)*wordSize], int(k.start) + first*wordSize}
 }
 
 // Len returns the number of values.

@@ -1,8 +1,8 @@
 package bef
 
-// AttributeName returns the name of a kernel's attribute at a position, and
+// StoredAttributeName returns the name of a kernel's attribute at a position, and
 // whether the file has it.
-func (f *File) AttributeName(fn *Function, k *Kernel, position int) (string, bool) {
+func (f *File) StoredAttributeName(fn *Function, k *Kernel, position int) (string, bool) {
 	i := int(k.firstAttribute) + position
 	if i >= len(fn.attributeNames) {
 		return "", false

@@ -69,11 +69,11 @@ func (it *Item) merge(other *Item) {
 	}
 }
 
-// keepOwn gives a child the bytes of an item that had no children in some of
-// the files merged into it, and had some in others.
-func (it *Item) keepOwn() {
+// KeepOwn gives a child the bytes of each item that has children too, as when it
+// had none in only some of the files merged into it.
+func (it *Item) KeepOwn() {
 	for _, child := range it.Children {
-		child.keepOwn()
+		child.KeepOwn()
 	}
 	if it.Size > 0 && len(it.Children) > 0 {
 		it.Child(Contents).Size += it.Size

@@ -124,7 +124,7 @@ func (s *Sum) Add(report *Size) {
 // View shows the total of each format that had several files or, if the total
 // stands alone, of every format.
 func (s *Sum) View(p doc.Page, options Options, alone bool) {
-	s.formats.keepOwn()
+	s.formats.KeepOwn()
 	for _, format := range s.formats.Children {
 		if format.Count > 1 || alone {
 			format.Name = "total of " + prose.Count(format.Count, format.Name+" module")

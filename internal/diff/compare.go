@@ -20,6 +20,9 @@ type Input struct {
 	OldFocus, NewFocus []int
 	// Contrast may say how two values differ, where their lines would not show it.
 	Contrast func(t *doc.Text, older, newer int)
+	// EditName may name the place where one value took that of another. The pair is
+	// then a change, even if both files have both values.
+	EditName func(older, newer int) string
 }
 
 // comparison is two outlines whose items are paired.
@@ -100,6 +103,7 @@ func (c *comparison) changes() []Change {
 
 	for _, p := range c.editedValues(slices.Concat(values...)) {
 		change, _ := c.change(p)
+		change.Name = cmp.Or(c.editName(p), change.Name)
 		changes = append(changes, change)
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int {
@@ -175,17 +179,28 @@ func (c *comparison) change(p pair) (Change, []pair) {
 	return change, values
 }
 
+func (c *comparison) editName(p pair) string {
+	if c.EditName == nil {
+		return ""
+	}
+	return c.EditName(p.older, p.newer)
+}
+
 // editedValues returns the values that gave way to new ones, as when a constant
 // or a weight is edited. It starts from items that took one another's place, and
 // goes down through values that differ only in those that they refer to.
 func (c *comparison) editedValues(replaced []pair) []pair {
 	var edited []pair
-	oldMet, newMet := map[int]bool{}, map[int]bool{}
+	oldMet, newMet, named := map[int]bool{}, map[int]bool{}, map[pair]bool{}
 	for ; len(replaced) > 0; replaced = replaced[1:] {
 		p := replaced[0]
 		older, newer := &c.older.items[p.older], &c.newer.items[p.newer]
 		was, is := c.older.color[p.older], c.newer.color[p.newer]
 		valuesOfOneKind := older.Value && newer.Value && older.What == newer.What
+		if valuesOfOneKind && older.shape != newer.shape && !named[p] && c.editName(p) != "" {
+			named[p], oldMet[p.older], newMet[p.newer] = true, true, true
+			edited = append(edited, p)
+		}
 		if !valuesOfOneKind || oldMet[p.older] || newMet[p.newer] {
 			continue
 		}

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
@@ -60,6 +61,13 @@ func befRow(s *run.Subject) (doc.Report, error) {
 	}
 	var contents doc.Text
 	contents.Count(kernels, "kernel")
+	ops := 0
+	for range tensorflow.Of(s.BEF).Playing(tensorflow.Executes) {
+		ops++
+	}
+	if ops > 0 {
+		contents.Plain(", ").Count(ops, "TensorFlow op")
+	}
 	if s.BEF.Stripped() {
 		contents.Plain(", stripped")
 	}

@@ -3,6 +3,7 @@ package anatomy
 import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/bytemap"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -93,8 +94,8 @@ func (s *sizer) attributeItem(p *part) *bytemap.Item {
 	case tensor.Type == bef.TypeDense:
 		t.Buf = mlir.AppendTensorType(t.Buf, tensor)
 	case a.Type == bef.TypeUnit || a.Span.Len() >= largeValue:
-		s.writeType(&t, a)
-	case a.Certain():
+		s.writeEvidence(&t, a)
+	case a.Evidence >= bef.Recovered:
 		return s.sectionItem(p).Child(pluralKinds[a.Type.Kind()])
 	default:
 		return s.sectionItem(p).Child("untyped values")
@@ -128,8 +129,17 @@ func largestTensor(v bef.Value) (largest bef.Value) {
 // locations of its uses, and the attributes that it is the first to use. What
 // belongs to no kernel stays under its section.
 func ByKernel(f *bef.File) *bytemap.Item {
+	names := model{File: f}
+	return byOwner(f, func(root *bytemap.Item, s tensorflow.Site) *bytemap.Item {
+		return root.Child(names.kernelName(s.Function, s.Index))
+	})
+}
+
+// byOwner counts the bytes of each kernel in the item that it is given under a root.
+func byOwner(f *bef.File, itemOf func(root *bytemap.Item, s tensorflow.Site) *bytemap.Item) *bytemap.Item {
 	s := newSizer(f)
 	kernels := &bytemap.Item{} // apart from the sections, whose names a kernel may have
+	items := make([][]*bytemap.Item, len(f.Functions))
 	for i := range s.parts {
 		p := &s.parts[i]
 		var owner user
@@ -143,10 +153,16 @@ func ByKernel(f *bef.File) *bytemap.Item {
 			s.addPlain(p)
 			continue
 		}
-		item := kernels.Child(s.kernelName(owner.function, owner.kernel))
-		item.Size += p.span().Len()
+		if items[owner.function.Index] == nil {
+			items[owner.function.Index] = make([]*bytemap.Item, len(owner.function.Kernels))
+		}
+		item := &items[owner.function.Index][owner.kernel]
+		if *item == nil {
+			*item = itemOf(kernels, tensorflow.Site{Function: owner.function, Index: owner.kernel})
+		}
+		(*item).Size += p.span().Len()
 		if p.kind == kernelRecord {
-			item.Count++
+			(*item).Count++
 		}
 	}
 	kernels.Name = s.root.Name

@@ -11,11 +11,19 @@ import (
 
 // writeType appends the type of an attribute, with the shape of a tensor.
 func (m *model) writeType(t *doc.Text, a *bef.Attribute) *doc.Text {
+	if a.Known {
+		return t.Plain(a.Type.String())
+	}
+	return m.writeEvidence(t, a)
+}
+
+// writeEvidence is writeType by the bytes alone. The names of size's items rest on it.
+func (m *model) writeEvidence(t *doc.Text, a *bef.Attribute) *doc.Text {
 	switch {
 	case a.Evidence == bef.Unreadable:
 		return t.Plain("unreadable")
-	case !a.Certain():
-		return t.Plain("guess: ").Plain(a.Type.String())
+	case a.Evidence == bef.Guessed:
+		return t.Plain("guess: ").Plain(m.Guess(a).Type.String())
 	case a.Type == bef.TypeDense:
 		t.Buf = mlir.AppendTensorType(t.Buf, m.Value(a))
 		return t
@@ -35,18 +43,20 @@ func (d describer) attributeOffset(t *doc.Text, offset uint32) {
 func (d describer) attribute(a *bef.Attribute) {
 	v := d.Value(a)
 	switch {
-	case a.Evidence == bef.Unreadable:
+	case a.Evidence == bef.Unreadable && !a.Known:
 		d.Field(d.End(), bytemap.Undecoded, "unreadable value")
-	case a.Certain():
+	case a.Evidence >= bef.Recovered:
 		d.value(v)
 	default:
-		// Where a guessed value ends and its padding starts is a guess too.
+		// The file does not say where the value ends and its padding starts.
 		t := d.writeType(d.Field(d.End(), bytemap.Number, "untyped value"), a).Plain(" ")
 		switch v.Kind() {
 		case bef.KindScalar:
 			t.Buf = mlir.AppendNumber(t.Buf, v.Number())
 		case bef.KindString:
 			bytemap.Quote(t, v.Text())
+		case bef.KindType, bef.KindShape:
+			t.Buf = mlir.AppendValue(t.Buf, v)
 		default:
 			t.Plain("of ").Count(v.Len(), "element")
 		}

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/parallel"
 )
@@ -47,6 +48,7 @@ func Find(f *bef.File) Faults {
 	if refusal(c.file) != nil {
 		return nil
 	}
+	c.model = tensorflow.Of(c.file)
 	if end := len(c.file.Data); end < len(f.Data) {
 		c.reportTrailingBytes(f.Data[end:])
 	}
@@ -54,6 +56,9 @@ func Find(f *bef.File) Faults {
 	// than those that the findings would name.
 	if sameFunctions(f, c.file) && c.checkSections() && c.checkTables() {
 		c.checkContents()
+	}
+	if c.model.Present {
+		c.nameNodes()
 	}
 	slices.SortStableFunc(c.faults, func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.function(), b.function()), cmp.Compare(a.Offset, b.Offset))
@@ -69,6 +74,7 @@ func sameFunctions(a, b *bef.File) bool {
 // A checker is the state of the checks that span functions.
 type checker struct {
 	report
+	model *tensorflow.Model
 
 	// broken marks the functions whose bodies cannot be trusted.
 	broken []bool
@@ -102,6 +108,7 @@ func (c *checker) checkContents() {
 	c.checkOptionalSections()
 	c.blameShortTables()
 	c.checkKernelNames()
+	c.checkAcrossKernels()
 }
 
 // kernels yields the real kernels of the functions that can be trusted.

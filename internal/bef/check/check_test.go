@@ -69,13 +69,15 @@ func swapKernels(p *patient) {
 	p.word(0xa0, 1)
 }
 
-// Each case corrupts a sample, and returns the offset that the one finding must
-// have. `binspect hex` lays out tiny.bef byte by byte.
-var corruptions = []struct {
+// A corruption damages a sample, and returns the offset that the one finding must have.
+type corruption struct {
 	rule, sample string
 	corrupt      func(p *patient) int
 	says         string
-}{
+}
+
+// `binspect hex` lays out tiny.bef byte by byte.
+var corruptions = []corruption{
 	{"truncated", "tiny", func(p *patient) int { p.data = p.data[:0x90]; return 0x90 }, "inside the Functions section"},
 	{"truncated", "tiny", func(p *patient) int { p.data = p.data[:2]; return 2 }, "header"},
 	{"trailing-bytes", "tiny", func(p *patient) int {
@@ -215,7 +217,7 @@ var corruptions = []struct {
 
 func TestEachRule(t *testing.T) {
 	tested := map[string]bool{}
-	for _, c := range corruptions {
+	for _, c := range slices.Concat(corruptions, acrossKernels) {
 		tested[c.rule] = true
 		t.Run(c.rule, func(t *testing.T) {
 			p := admit(t, testenv.Sample(t, "bef/"+c.sample+".bef"))

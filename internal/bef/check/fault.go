@@ -28,6 +28,7 @@ type Fault struct {
 
 	fn       *bef.Function // nil for a fault of the file as a whole
 	message  phrase
+	node     string // of TensorFlow, in words
 	notes    []phrase
 	involved []uint32 // registers
 	source   doc.Maybe[doc.Source]
@@ -51,6 +52,9 @@ func (p phrase) String() string { return fmt.Sprintf(p.format, p.args...) }
 // Word implements finding.Wording.
 func (f *Fault) Word(into *finding.Finding) {
 	into.Message, into.IDs, into.Source = f.message.String(), f.involved, f.source
+	if f.node != "" {
+		into.Message += " (" + f.node + ")"
+	}
 	if f.fn != nil {
 		into.Function = doc.Some(uint32(f.fn.Index))
 		into.FunctionName = doc.NonZero(bef.ClipName(f.fn.Name.Text, longestName))

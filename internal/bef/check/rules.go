@@ -19,6 +19,7 @@ const (
 	aboutAttributes
 	aboutLocations
 	aboutOptionalSections
+	aboutCalls   // and what else kernels must agree on
 	aboutExtras  // what the file holds and the program does not need
 	aboutGuesses // what a stripped file only suggests
 )
@@ -31,6 +32,8 @@ func (t topic) String() string {
 		return "Functions and registers"
 	case t <= aboutOptionalSections:
 		return "Attributes and locations"
+	case t == aboutCalls:
+		return "Calls, ops and tensors"
 	}
 	return "Oddities"
 }

@@ -2,59 +2,101 @@ package outline
 
 import (
 	"bytes"
-	"math"
-	"slices"
-	"strconv"
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/readable"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
 // attribute is an attribute, with its file.
 type attribute struct {
-	f *bef.File
+	model *tensorflow.Model
 	*bef.Attribute
 }
 
 // A larger value is only described, since each of its users repeats it.
 const (
-	largestTensor = 8   // elements
-	largestValue  = 256 // bytes
+	largestTensor  = 8    // elements
+	largestValue   = 256  // bytes
+	largestOpAttrs = 4096 // bytes, of which most are headers and names
 )
 
-// spell gives the bytes of a value that is not certain, and never a guess.
+func (a attribute) value() bef.Value { return a.model.File.Value(a.Attribute) }
+
 func (a attribute) spell(t *doc.Text) {
-	switch v := a.f.Value(a.Attribute); {
-	case a.isTensor() && v.Len() > largestTensor:
+	v, meaning := a.value(), a.model.Meaning(a.Attribute)
+	switch {
+	case a.isDense() && v.Len() > largestTensor:
 		t.Buf = mlir.AppendTensorType(t.Buf, v)
-	case a.Span.Len() > largestValue:
-		if a.Certain() {
-			t.Plain(a.Type.String()).Plain(" of ")
-		}
-		t.Count(a.Span.Len(), "byte")
-	case a.Certain():
-		t.Buf = mlir.AppendValue(t.Buf, v)
+	case meaning == tensorflow.OpAttrs && len(v.Bytes) <= largestOpAttrs,
+		meaning == tensorflow.TensorProto && len(v.Bytes) <= largestValue:
+		t.Buf = readable.AppendAttribute(t.Buf, a.model, a.Attribute, false)
+	case meaning == tensorflow.TensorProto:
+		t.Plain("TensorProto of ").Count(len(v.Text()), "byte")
+	case v.Type == bef.TypeNone:
+		t.Count(len(withoutPadding(a.model.File.Bytes(a.Span))), "unreadable byte")
+	case !a.Certain():
+		a.spellValue(t.Plain("guess("), v)
+		t.Plain(")")
 	default:
-		t.Buf = mlir.AppendHex(append(t.Buf, "bytes "...), a.f.Bytes(a.Span))
+		a.spellValue(t, v)
 	}
 }
 
-func (a attribute) isTensor() bool { return a.Certain() && a.Type == bef.TypeDense }
+func (a attribute) spellValue(t *doc.Text, v bef.Value) {
+	if len(v.Bytes) > largestValue {
+		t.Plain(a.Type.String()).Plain(" of ").Count(len(v.Bytes), "byte")
+	} else {
+		t.Buf = mlir.AppendShort(t.Buf, v)
+	}
+}
 
-// contrast says where two values differ, if their spelling would not show it.
+func (a attribute) isDense() bool { return a.Certain() && a.Type == bef.TypeDense }
+
+// tensor returns a dense value or a valid TensorProto.
+func (a attribute) tensor() (bef.Tensor, bool) {
+	if a.isDense() {
+		return a.value().Tensor(), true
+	}
+	if a.model.Meaning(a.Attribute) != tensorflow.TensorProto {
+		return bef.Tensor{}, false
+	}
+	proto, err := tensorflow.ParseTensor(a.value())
+	return proto.Tensor, err == nil
+}
+
+// contrast says where two values differ, unless spelling both would show it as well.
 func contrast(t *doc.Text, older, newer attribute) {
+	const longest = 40
 	var before, after doc.Text
 	older.spell(&before)
 	newer.spell(&after)
-	const longest = 80
-	x, y := older.f.Value(older.Attribute), newer.f.Value(newer.Attribute)
-	bothTensors := older.isTensor() && newer.isTensor()
+	x, wasTensor := older.tensor()
+	y, isTensor := newer.tensor()
+	meaning := max(older.model.Meaning(older.Attribute), newer.model.Meaning(newer.Attribute))
+	alike := bytes.Equal(before.Buf, after.Buf)
+	long := max(older.Span.Len(), newer.Span.Len(), len(before.Buf), len(after.Buf)) > longest
+	from := len(t.Buf)
 	switch {
-	case bothTensors && x.DType() == y.DType() && bytes.Equal(x.Dims().Bytes, y.Dims().Bytes):
-		contrastTensors(t, x, y)
-	case bytes.Equal(before.Buf, after.Buf) && older.Span.Len() > longest:
-		a, b := older.f.Bytes(older.Span), newer.f.Bytes(newer.Span)
+	case wasTensor && isTensor:
+		t.Plain(readable.ContrastTensors(&x, &y))
+		if len(t.Buf) == from && x.Type != 0 {
+			t.Buf = append(readable.AppendTensorType(t.Buf, &y), ": the same elements, encoded in another way"...)
+		}
+	case meaning == tensorflow.TensorProto:
+		t.Buf = append(readable.AppendAttribute(t.Buf, older.model, older.Attribute, false), " → "...)
+		t.Buf = readable.AppendAttribute(t.Buf, newer.model, newer.Attribute, false)
+	case older.Type != newer.Type && meaning == tensorflow.Plain, older.Type == bef.TypeNone, older.Type == bef.TypeUnit:
+	case alike || long || meaning == tensorflow.OpAttrs:
+		if !older.Certain() || !newer.Certain() {
+			t.Plain("guess: ")
+		}
+		t.Plain(readable.Contrast(older.value(), newer.value()))
+	}
+	if len(t.Buf) == from && alike {
+		a, b := older.model.File.Bytes(older.Span), newer.model.File.Bytes(newer.Span)
 		at := 0
 		for at < min(len(a), len(b)) && a[at] == b[at] {
 			at++
@@ -63,39 +105,9 @@ func contrast(t *doc.Text, older, newer attribute) {
 	}
 }
 
-func contrastTensors(t *doc.Text, older, newer bef.Value) {
-	x, y := older.Data(), newer.Data()
-	differing, first, largest := 0, 0, 0.0
-	for i := x.Len() - 1; i >= 0; i-- {
-		if a, b := x.At(i), y.At(i); a.Bits != b.Bits {
-			differing, first = differing+1, i
-			if x.Type.IsFloat() {
-				largest = max(largest, math.Abs(a.Float()-b.Float()))
-			}
-		}
+func withoutPadding(value []byte) []byte {
+	for len(value) > 0 && value[len(value)-1] == bef.Padding {
+		value = value[:len(value)-1]
 	}
-	if differing == 0 {
-		return
-	}
-	t.Buf = mlir.AppendTensorType(t.Buf, newer)
-	t.Plain(": ").Int(doc.Plain, differing).Plain(" of ").Count(x.Len(), "number")
-	if differing > 1 && largest > 0 {
-		t.Buf = strconv.AppendFloat(append(t.Buf, ", by up to "...), largest, 'g', 3, 64)
-	}
-	list(t, ", first at [", indexes(newer.Dims(), first/(x.Len()/newer.Len())), "]", func(_, i int) {
-		t.Int(doc.Plain, i)
-	})
-	t.Buf = mlir.AppendNumber(append(t.Buf, ": "...), x.At(first))
-	t.Buf = mlir.AppendNumber(append(t.Buf, " → "...), y.At(first))
-}
-
-// indexes returns where in a tensor an element is, given its row-major position.
-func indexes(dims bef.Numbers, position int) []int {
-	var place []int
-	for axis := dims.Len() - 1; axis >= 0; axis-- {
-		size := int(dims.At(axis).Int())
-		place, position = append(place, position%size), position/size
-	}
-	slices.Reverse(place)
-	return place
+	return value
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/diff"
 )
 
@@ -127,7 +128,12 @@ func (b *builder) kernel(i int) {
 	for _, r := range k.Arguments().All {
 		b.read(r)
 	}
-	for _, offset := range k.Attributes().All {
+	site := tensorflow.Site{Function: b.fn, Index: bef.KernelIndex(i)}
+	keyPosition, key, localKey := b.opKey(site)
+	for position, offset := range k.Attributes().All {
+		if localKey && position == keyPosition {
+			continue
+		}
 		index, ok := b.f.AttributeIndex(offset)
 		b.refer(len(b.f.Functions)+int(index), ok, uint32(offset))
 	}
@@ -142,6 +148,9 @@ func (b *builder) kernel(i int) {
 		b.streams[k.Stream] = i
 	}
 	b.refs = append(b.refs, diff.ToLine(b.streams[k.Stream]))
+	if localKey {
+		b.addOpKey(site, key)
+	}
 	if b.debug {
 		b.debugInformation(i)
 	}

@@ -6,6 +6,8 @@
 package outline
 
 import (
+	"sync"
+
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/parallel"
@@ -18,11 +20,16 @@ func Pair(older, newer *bef.File, debug bool) diff.Input {
 	// What only one of the files records is not compared.
 	typed := older.Section(bef.SectionAttributeTypes) != nil && newer.Section(bef.SectionAttributeTypes) != nil
 	sources := [2]*source{newSource(older, debug), newSource(newer, debug)}
+	oneDevice := sync.OnceValue(func() bool { return haveOneDevice(sources[:]...) })
+	sources[0].oneDevice, sources[1].oneDevice = oneDevice, oneDevice
 	var outlines [2]*diff.Outline
 	parallel.For(2, func(i int) { outlines[i] = build(sources[i], typed) })
-	return diff.Input{Old: outlines[0], New: outlines[1], Contrast: func(t *doc.Text, i, j int) {
-		contrast(t, sources[0].attribute(i), sources[1].attribute(j))
-	}}
+	edits := sync.OnceValue(func() map[[2]int]string { return nodeEdits(sources[0], sources[1]) })
+	return diff.Input{
+		Old: outlines[0], New: outlines[1],
+		Contrast: func(t *doc.Text, i, j int) { contrast(t, sources[0].attribute(i), sources[1].attribute(j)) },
+		EditName: func(i, j int) string { return edits()[[2]int{i, j}] },
+	}
 }
 
 // build adds the functions, the attributes, the kernel names and the version.
@@ -59,8 +66,5 @@ func attributeShape(f *bef.File, a *bef.Attribute, typed bool) diff.Hash {
 	if typed {
 		return diff.Hash(0).Add(uint64(a.Type)).Bytes(value)
 	}
-	for len(value) > 0 && value[len(value)-1] == bef.Padding {
-		value = value[:len(value)-1]
-	}
-	return diff.Hash(0).Bytes(value)
+	return diff.Hash(0).Bytes(withoutPadding(value))
 }

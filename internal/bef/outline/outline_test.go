@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/render"
 	"github.com/binspect/binspect/internal/testenv"
@@ -73,6 +75,9 @@ func TestOneWordOfAKernel(t *testing.T) {
 			record := k.Record()
 			// The code, the lists from the arguments on, and the stored counts.
 			places := []int{record.Start, k.Entry.End - 2}
+			if f.AttributeNamed(fn, k, "op_key") != nil {
+				places = places[1:] // another code would also undo the tie to the kernels that share its key
+			}
 			for at := k.Arguments().Span().Start; at < record.End; at += 4 {
 				if attributes := k.Attributes().Span(); at < attributes.Start || at >= attributes.End {
 					places = append(places, at)
@@ -98,18 +103,49 @@ func TestOneByteOfAnAttribute(t *testing.T) {
 			a := &f.Attributes[random.IntN(len(f.Attributes))]
 			at := a.Span.Start + random.IntN(a.Span.Len())
 			found := slices.DeleteFunc(flip(f, at, false), func(c diff.Change) bool { return c.What != "attribute" })
-			if a.Uses > 0 && (len(found) != 1 || found[0].Old.Value.Offset != a.Span.Start) {
+			if a.Uses > 0 && !isOpKey(f, a) && !unfitsAKeyedKernel(f, a, at) && (len(found) != 1 || found[0].Old.Value.Offset != a.Span.Start) {
 				t.Fatalf("%s: byte %#x of the attribute at %#x changed, but got %+v", path, at, a.Span.Start, found)
 			}
 		}
 	})
 }
 
+// unfitsAKeyedKernel reports whether flipping a bit damages a value of a kernel with
+// an op_key. That unties the key, so the kernel's line shows the change as a whole.
+func unfitsAKeyedKernel(f *bef.File, a *bef.Attribute, at int) bool {
+	data := bytes.Clone(f.Data)
+	data[at] ^= 1
+	mutant, _ := bef.Decode(data)
+	return len(tensorflow.Of(f).Tables().Creators) > 0 && !mutant.Attribute(a.Offset).Certain()
+}
+
+// isOpKey reports whether a change to an attribute may only renumber an op.
+func isOpKey(f *bef.File, a *bef.Attribute) bool {
+	for site := range tensorflow.Of(f).Sites {
+		if f.AttributeNamed(site.Function, site.Kernel(), "op_key") == a {
+			return true
+		}
+	}
+	return false
+}
+
+func TestRunningAnotherKeyIsAChange(t *testing.T) {
+	f := load(t, testenv.Sample(t, "tensorflow/mlp.stripped.bef"))
+	const opKey = 3
+	log, softmax := f.Functions[2].Kernels[1].Attributes(), f.Functions[2].Kernels[3].Attributes()
+	data := bytes.Clone(f.Data)
+	binary.LittleEndian.PutUint32(data[log.FileOffset(opKey):], uint32(softmax.At(opKey)))
+	mutant, _ := bef.Decode(data)
+	if found := diff.Compare(Pair(f, mutant, false)).Changes; len(found) != 1 || found[0].Name != "serving_default" {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestAWeightIsPlaced(t *testing.T) {
 	f := load(t, testenv.Sample(t, "bef/model_mlp.stripped.bef"))
 	largest := slices.MaxFunc(f.Attributes, func(a, b bef.Attribute) int { return a.Span.Len() - b.Span.Len() })
 	found := flip(f, largest.Span.End-1, false)
-	const want = "attribute 0 of corert.const_dense_tensor in classify: " +
+	const want = "value of dense_1/kernel (tf.Const): " +
 		"tensor<784x16xf32>: 1 of 12544 numbers, first at [783, 15]: -0.0029105782 → -0.00072764454"
 	if len(found) != 2 || found[1].Name+": "+found[1].Detail != want {
 		last := found[len(found)-1]

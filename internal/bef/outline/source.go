@@ -7,6 +7,7 @@ import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -14,8 +15,10 @@ import (
 // source implements diff.Source.
 type source struct {
 	f     *bef.File
+	model *tensorflow.Model
 	debug bool
 
+	oneDevice func() bool // in both files
 	owners    func() flow.Owners
 	firstUses func() []use // by attribute
 }
@@ -23,12 +26,12 @@ type source struct {
 // use is a place where a kernel has an attribute.
 type use struct {
 	fn       *bef.Function
-	kernel   *bef.Kernel
+	kernel   bef.KernelIndex
 	position int
 }
 
 func newSource(f *bef.File, debug bool) *source {
-	s := &source{f: f, debug: debug}
+	s := &source{f: f, model: tensorflow.Of(f), debug: debug}
 	s.owners = sync.OnceValue(func() flow.Owners {
 		owners, _ := flow.OwnersOf(f) // regions are compared one by one, however they nest
 		return owners
@@ -44,7 +47,7 @@ func (s *source) findFirstUses() []use {
 		for k := range fn.Kernels {
 			for position, offset := range fn.Kernels[k].Attributes().All {
 				if index, ok := s.f.AttributeIndex(offset); ok && uses[index].fn == nil {
-					uses[index] = use{fn, &fn.Kernels[k], position}
+					uses[index] = use{fn, bef.KernelIndex(k), position}
 				}
 			}
 		}
@@ -56,7 +59,7 @@ func (s *source) firstKernelItem() int { return len(s.f.Functions) + len(s.f.Att
 func (s *source) versionItem() int     { return s.firstKernelItem() + len(s.f.KernelNames) }
 
 func (s *source) attribute(item int) attribute {
-	return attribute{s.f, &s.f.Attributes[item-len(s.f.Functions)]}
+	return attribute{s.model, &s.f.Attributes[item-len(s.f.Functions)]}
 }
 
 func (s *source) kernelCount() int {
@@ -118,12 +121,16 @@ func (s *source) functionName(fn *bef.Function) string {
 // attributeName names an attribute after the first kernel that has it.
 func (s *source) attributeName(item int) string {
 	u := s.firstUses()[item-len(s.f.Functions)]
-	name, ok := s.f.AttributeName(u.fn, u.kernel, u.position)
+	site := tensorflow.Site{Function: u.fn, Index: u.kernel}
+	name, ok := s.f.AttributeName(u.fn, site.Kernel(), u.position)
 	if !ok {
 		name = fmt.Sprintf("attribute %d", u.position)
 	}
+	if label := s.model.Label(site); label.Name != "" {
+		return name + " of " + nodeName(label)
+	}
 	function := diff.Shorten(s.functionName(u.fn), longestName)
-	return fmt.Sprintf("%s of %s in %s", name, s.f.KernelName(u.kernel.Code()), function)
+	return fmt.Sprintf("%s of %s in %s", name, s.model.KernelName(site), function)
 }
 
 // Tree returns nothing: a function's kernels do not nest, and its regions are
@@ -152,7 +159,7 @@ func (s *source) spellFunction(t *doc.Text, fn *bef.Function, line int) {
 		})
 		list(t, " -> (", fn.Results, ")", func(_ int, typ bef.TypeIndex) { t.Plain(s.f.TypeName(typ)) })
 	case line < len(fn.Kernels):
-		s.spellKernel(t, fn, &fn.Kernels[line])
+		s.spellKernel(t, tensorflow.Site{Function: fn, Index: bef.KernelIndex(line)})
 	default:
 		list(t.Plain("return"), " ", fn.ResultRegisters, "", func(_ int, r bef.RegisterIndex) {
 			t.Ref(doc.Plain, "r", uint32(r))
@@ -164,7 +171,12 @@ func (s *source) spellFunction(t *doc.Text, fn *bef.Function, line int) {
 	}
 }
 
-func (s *source) spellKernel(t *doc.Text, fn *bef.Function, k *bef.Kernel) {
+func (s *source) spellKernel(t *doc.Text, site tensorflow.Site) {
+	fn, k := site.Function, site.Kernel()
+	label := s.model.Label(site)
+	if label.Name != "" {
+		t.Plain(nodeName(label)).Plain(": ")
+	}
 	list(t, "", k.Results().AppendTo(nil), " = ", func(_ int, r bef.RegisterIndex) {
 		t.Ref(doc.Plain, "r", uint32(r))
 		if s.debug && fn.HasRegister(r) && fn.Registers[r].Type != bef.NoType {
@@ -173,12 +185,19 @@ func (s *source) spellKernel(t *doc.Text, fn *bef.Function, k *bef.Kernel) {
 	})
 	t.Plain(s.f.KernelName(k.Code()))
 	list(t, " ", k.Arguments().AppendTo(nil), "", func(_ int, r bef.RegisterIndex) { t.Ref(doc.Plain, "r", uint32(r)) })
-	list(t, " {", k.Attributes().AppendTo(nil), "}", func(position int, offset bef.AttributeOffset) {
+	var shown []int
+	for position, offset := range k.Attributes().All {
+		if name, _ := s.f.AttributeName(fn, k, position); !s.hidden(site, label, name, s.f.Attribute(offset)) {
+			shown = append(shown, position)
+		}
+	}
+	list(t, " {", shown, "}", func(_, position int) {
+		offset := k.Attributes().At(position)
 		if name, ok := s.f.AttributeName(fn, k, position); ok {
 			t.Plain(name).Plain(" = ")
 		}
 		if a := s.f.Attribute(offset); a != nil {
-			attribute{s.f, a}.spell(t)
+			attribute{s.model, a}.spell(t)
 		} else {
 			t.Ref(doc.Plain, "bad offset ", uint32(offset))
 		}

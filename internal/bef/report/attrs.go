@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
-	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/readable"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -19,8 +20,9 @@ type Attributes struct {
 type AttributeRow struct {
 	Offset   int    `json:"offset" doc:"The file offset of the value."`
 	Type     string `json:"type,omitzero" doc:"Such as i32, string, array<f32> or tensor<2x3xf32>, if it is certain."`
-	Size     int    `json:"size" doc:"In bytes. If the value is not certain, padding is included."`
-	Evidence string `json:"evidence" doc:"How the type is known: declared, recovered, guessed or unreadable."`
+	Size     int    `json:"size" doc:"In bytes. Padding is included unless the value is declared or recovered."`
+	Evidence string `json:"evidence" doc:"What the file shows of the type: declared, recovered, guessed or unreadable."`
+	Known    bool   `json:"known" doc:"The evidence is weak, but the value is certain: it fits a known kernel."`
 	Spelling
 	Tensor   *TensorFigures  `json:"tensor,omitzero"`
 	UseCount int             `json:"use_count"`
@@ -29,13 +31,14 @@ type AttributeRow struct {
 	index   bef.AttributeIndex
 	style   doc.Style
 	full    bool
-	reading string // the type, certain or not
+	reading string // the type for people, certain or not
 	value   []byte // for people
 	bytes   []byte // for people, if the value is not certain
 }
 
 // TensorFigures sums up a tensor. Of complex numbers, both parts count.
 type TensorFigures struct {
+	DType        string  `json:"dtype,omitzero" doc:"For a TensorProto, TensorFlow's name of the element type, as in DT_QINT8."`
 	Shape        []int64 `json:"shape"`
 	ElementCount int     `json:"element_count"`
 	Min          string  `json:"min,omitzero" doc:"As text, since it may be infinite or need 64 bits. NaNs are left out."`
@@ -49,28 +52,35 @@ type AttributeUser struct {
 	Kernel     bef.KernelIndex   `json:"kernel"`
 	KernelName string            `json:"kernel_name"`
 	Name       string            `json:"name,omitzero" doc:"What the kernel calls the attribute."`
+	NodeLabel
 
-	functionName string
+	functionName, storedName string
 }
 
 // NewAttributes lists the values that some functions use or, if those are all
 // the functions, every value. With full it cuts none short.
 func NewAttributes(f *bef.File, functions []*bef.Function, full bool) *Attributes {
-	rows := make([]AttributeRow, len(f.Attributes))
+	rows, m := make([]AttributeRow, len(f.Attributes)), tensorflow.Of(f)
+	var label NodeLabel
+	var labeled *bef.Kernel
 	for use := range attributeUses(f, functions) {
 		k, row := &use.function.Kernels[use.kernel], &rows[use.attribute]
 		if row.Users == nil {
 			row.Users = make([]AttributeUser, 0, f.Attributes[use.attribute].Uses)
 		}
 		name, _ := f.AttributeName(use.function, k, use.position)
+		stored, _ := f.StoredAttributeName(use.function, k, use.position)
+		if k != labeled {
+			label, labeled = nodeLabel(m, use.function, use.kernel), k
+		}
 		row.Users = append(row.Users, AttributeUser{
-			use.function.Index, use.kernel, f.KernelName(k.Code()), name, use.function.Name.Text,
+			use.function.Index, use.kernel, f.KernelName(k.Code()), name, label, use.function.Name.Text, stored,
 		})
 	}
 	texts := spellAsMLIR(f, full)
 	parallel.For(len(rows), func(i int) {
 		rows[i].index = bef.AttributeIndex(i)
-		rows[i].describe(f, texts[i], full)
+		rows[i].describe(m, texts, full)
 	})
 	if len(functions) < len(f.Functions) {
 		rows = slices.DeleteFunc(rows, func(row AttributeRow) bool { return row.UseCount == 0 })
@@ -78,42 +88,48 @@ func NewAttributes(f *bef.File, functions []*bef.Function, full bool) *Attribute
 	return &Attributes{Attributes: rows}
 }
 
-func (r *AttributeRow) describe(f *bef.File, text []byte, full bool) {
+func (r *AttributeRow) describe(m *tensorflow.Model, texts mlirTexts, full bool) {
+	f := m.File
 	a := &f.Attributes[r.index]
 	v := f.Value(a)
-	r.Offset, r.Size, r.Evidence, r.UseCount = a.Span.Start, a.Span.Len(), a.Evidence.String(), len(r.Users)
-	r.fill(f, a, text)
+	r.Offset, r.Size, r.UseCount = a.Span.Start, a.Span.Len(), len(r.Users)
+	r.Evidence, r.Known = a.Evidence.String(), a.Known
+	r.fill(f, r.index, texts)
 	r.style, r.reading, r.full = attributeStyle(a), a.Type.String(), full
-	switch {
-	case v.Type == bef.TypeDense:
-		r.reading, r.Tensor = string(mlir.AppendTensorType(nil, v)), tensorFigures(v)
-		contents := newReadable(nil, full)
-		contents.elements(v)
-		r.value = contents.buf
-	case a.Certain():
-		r.value = appendReadable(nil, v, full)
-	default:
-		r.bytes = appendBytes(nil, f.Bytes(a.Span), full)
-		r.value = []byte(r.Evidence)
-		if a.Evidence == bef.Guessed {
-			r.value = append(appendReadable([]byte("guess("), v, full), ')')
-		}
-	}
 	if a.Certain() {
 		r.Type = r.reading
 	}
+	switch {
+	case v.Type == bef.TypeDense:
+		r.describeTensor(v.Tensor(), "")
+		r.Type = r.reading
+	case m.Meaning(a) == tensorflow.TensorProto:
+		if proto, err := tensorflow.ParseTensor(v); err == nil {
+			r.describeTensor(proto.Tensor, proto.DType)
+		} else {
+			r.style, r.value = doc.Error, []byte("invalid TensorProto: "+err.Cause)
+			r.bytes = readable.AppendBytes(nil, v.Text(), full)
+		}
+	case a.Certain():
+		r.value = readable.AppendAttribute(nil, m, a, full)
+	default:
+		r.bytes = readable.AppendBytes(nil, f.Bytes(a.Span), full)
+		r.value = []byte(r.Evidence)
+		if a.Evidence == bef.Guessed {
+			r.value = append(readable.Append([]byte("guess("), v, full), ')')
+		}
+	}
 }
 
-func tensorFigures(v bef.Value) *TensorFigures {
-	extremes := rangeOf(v.Data())
-	figures := &TensorFigures{ElementCount: v.Len(), NaNCount: extremes.nans}
-	for i := range v.Dims().Len() {
-		figures.Shape = append(figures.Shape, v.Dims().At(i).Int())
+func (r *AttributeRow) describeTensor(t bef.Tensor, dtype string) {
+	r.style, r.reading = doc.Number, string(readable.AppendTensorType(nil, &t))
+	r.value = readable.AppendElements(nil, &t, r.full)
+	extremes := readable.RangeOf(&t)
+	r.Tensor = &TensorFigures{DType: dtype, Shape: t.Shape(), ElementCount: t.Len, NaNCount: extremes.NaNs}
+	if extremes.Found {
+		r.Tensor.Min = string(readable.AppendNumber(nil, extremes.Min))
+		r.Tensor.Max = string(readable.AppendNumber(nil, extremes.Max))
 	}
-	if extremes.found {
-		figures.Min, figures.Max = string(appendNumber(nil, extremes.min)), string(appendNumber(nil, extremes.max))
-	}
-	return figures
 }
 
 // Rows implements doc.Ranked.
@@ -125,7 +141,7 @@ func (*Attributes) Columns() doc.Columns[AttributeRow] {
 		doc.Offset("offset", func(r *AttributeRow) int { return r.Offset }),
 		doc.Cell("type", func(t *doc.Text, r *AttributeRow) {
 			if r.Type != "" {
-				t.Add(doc.Type, r.Type)
+				t.Add(doc.Type, r.reading)
 			} else {
 				t.Add(r.style, r.reading).Add(r.style, "?")
 			}
@@ -135,17 +151,29 @@ func (*Attributes) Columns() doc.Columns[AttributeRow] {
 		doc.Cell("bytes", func(t *doc.Text, r *AttributeRow) { t.Bytes(doc.Dim, r.bytes) }),
 		doc.Cell("name", func(t *doc.Text, r *AttributeRow) {
 			if len(r.Users) > 0 {
-				t.Plain(r.Users[0].Name)
+				t.Plain(r.Users[max(r.firstNode(), 0)].Name)
 			}
 		}),
 		doc.Cell("used by", writeUsers),
 	}
 }
 
+// firstNode returns the position of the first user that has a named node, or -1.
+func (r *AttributeRow) firstNode() int {
+	return slices.IndexFunc(r.Users, func(u AttributeUser) bool { return u.Node != "" })
+}
+
 // writeUsers writes the users by function, as in "main k1 k4, init k2". In
-// brief it stops early, as in "main k1 k4 +1".
+// brief it stops early, as in "main k1 k4 +1", or gives only the first node.
 func writeUsers(t *doc.Text, r *AttributeRow) {
 	const most = 3
+	if i := r.firstNode(); i >= 0 && !r.full {
+		writeLabel(t, tensorflow.Label{Name: r.Users[i].Node, Op: r.Users[i].Op})
+		if len(r.Users) > 1 {
+			t.Ref(doc.Dim, " +", uint32(len(r.Users)-1))
+		}
+		return
+	}
 	for i, user := range r.Users {
 		newFunction := i == 0 || user.Function != r.Users[i-1].Function
 		enough := i == most || newFunction && i > 0
@@ -160,6 +188,10 @@ func writeUsers(t *doc.Text, r *AttributeRow) {
 			}
 		}
 		writeKernel(t.Plain(" "), user.Kernel)
+		if user.Node != "" {
+			writeLabel(t.Plain(" ("), tensorflow.Label{Name: user.Node, Op: user.Op})
+			t.Plain(")")
+		}
 	}
 }
 

@@ -5,10 +5,6 @@ const (
 	// aliasedSize is the largest shared value that dis repeats at each use.
 	aliasedSize = 1 << 10
 
-	// briefList and briefString are about where a table cuts a value short.
-	briefList   = 120
-	briefString = 60
-
 	// briefName is the longest name of a file or a kernel that a table keeps whole.
 	briefName = 24
 

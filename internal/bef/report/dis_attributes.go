@@ -68,22 +68,6 @@ func (l *lister) numbered(prefix string, i, n int) {
 	l.t.Int(doc.Plain, i)
 }
 
-// referenceNames returns the attributes in which one of TFRT's own kernels
-// holds functions. The file does not store them.
-func referenceNames(kernel string) []string {
-	switch kernel {
-	case "tfrt.call":
-		return []string{"callee"}
-	case "tfrt.while":
-		return []string{"body_fn"}
-	case "tfrt.cond", "corert.cond":
-		return []string{"a_true_fn", "b_false_fn"}
-	case "tfrt.once":
-		return []string{"function"}
-	}
-	return nil
-}
-
 func (l *lister) references(k *bef.Kernel, kernel string, references []bef.FunctionIndex) {
 	t := l.t
 	if kernel == "tfrt.case" && !l.hasAttribute(k, "branches") {
@@ -95,7 +79,7 @@ func (l *lister) references(k *bef.Kernel, kernel string, references []bef.Funct
 		t.Plain("]")
 		return
 	}
-	names, prefix := referenceNames(kernel), l.unusedPrefix(k, "fn")
+	names, prefix := bef.ReferenceNames(kernel), l.unusedPrefix(k, "fn")
 	for _, name := range names {
 		if l.hasAttribute(k, name) {
 			names = nil

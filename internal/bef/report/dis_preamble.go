@@ -11,7 +11,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-const strippedNote = `// The file is stripped. The names of attributes are made up, ` + unknownType + ` stands for
+const strippedNote = `// The file is stripped. Names such as attr0 are made up, ` + unknownType + ` stands for
 // a type that was left out, and #bef.guess holds a likely reading of some bytes.
 `
 

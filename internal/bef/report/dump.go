@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"github.com/binspect/binspect/internal/bef/check"
 	"github.com/binspect/binspect/internal/bef/flow"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -23,11 +23,12 @@ type Dump struct {
 	Findings    []finding.Finding      `json:"findings" doc:"What check finds wrong outside the functions."`
 
 	file    *bef.File
+	model   *tensorflow.Model
 	chosen  []*bef.Function
 	options DumpOptions
 	owners  flow.Owners
 	faults  check.Faults
-	texts   func() [][]byte // of each attribute, as MLIR
+	texts   func() mlirTexts
 }
 
 // DumpFunction is a function with its tables.
@@ -80,6 +81,18 @@ type DumpKernel struct {
 	Functions   []bef.FunctionIndex `json:"functions" doc:"Those that it refers to, then its regions."`
 	Attributes  []DumpAttribute     `json:"attributes"`
 	Location    doc.Chars           `json:"location,omitzero" doc:"As MLIR."`
+	NodeLabel
+}
+
+// NodeLabel is the TensorFlow node that a kernel was made for.
+type NodeLabel struct {
+	Node string `json:"node,omitzero" doc:"The name of the TensorFlow node that the kernel was made for."`
+	Op   string `json:"op,omitzero" doc:"The node's op, as in tf.Relu."`
+}
+
+func nodeLabel(m *tensorflow.Model, fn *bef.Function, k bef.KernelIndex) NodeLabel {
+	label := m.Label(tensorflow.Site{Function: fn, Index: k})
+	return NodeLabel{label.Name, label.Op}
 }
 
 // DumpAttribute is one attribute of a kernel.
@@ -88,31 +101,6 @@ type DumpAttribute struct {
 	FileOffset doc.Maybe[int]      `json:"file_offset" doc:"Null if the offset is outside the section."`
 	Name       string              `json:"name,omitzero"`
 	Spelling
-}
-
-// Spelling is the value of an attribute, or all that is known of it.
-type Spelling struct {
-	Text  doc.Chars `json:"text,omitzero" doc:"The value as MLIR, if it is certain. Tensors of over 100 elements are cut short without --full."`
-	Bytes doc.Chars `json:"bytes,omitzero" doc:"If it is not: the bytes up to the next attribute, in hexadecimal."`
-	Guess doc.Chars `json:"guess,omitzero" doc:"The likeliest reading of the bytes, as MLIR."`
-}
-
-// fill takes the attribute's value as MLIR, which it does not change.
-func (s *Spelling) fill(f *bef.File, a *bef.Attribute, text []byte) {
-	if a.Certain() {
-		*s = Spelling{Text: text, Bytes: s.Bytes[:0]}
-	} else {
-		*s = Spelling{Bytes: hex.AppendEncode(s.Bytes[:0], f.Bytes(a.Span)), Guess: text}
-	}
-}
-
-// spellAsMLIR returns the text of each attribute.
-func spellAsMLIR(f *bef.File, full bool) [][]byte {
-	spell := mlir.AppendShort
-	if full {
-		spell = mlir.AppendValue
-	}
-	return spellAll(f, func(dst []byte, a *bef.Attribute) []byte { return spell(dst, f.Value(a)) })
 }
 
 // DumpOptions says how much a dump shows, and how.
@@ -130,9 +118,12 @@ func NewDump(f *bef.File, functions []*bef.Function, options DumpOptions) (*Dump
 	if err != nil {
 		functions = nil
 	}
-	d := &Dump{Overview: newOverview(f), file: f, chosen: functions, options: options, faults: findErrors(f)}
+	d := &Dump{
+		Overview: newOverview(f), file: f, model: tensorflow.Of(f),
+		chosen: functions, options: options, faults: findErrors(f),
+	}
 	d.owners, _ = flow.OwnersOf(f) // nothing is nested here, so any owner will do
-	d.texts = sync.OnceValue(func() [][]byte { return spellAsMLIR(f, options.Full) })
+	d.texts = sync.OnceValue(func() mlirTexts { return spellAsMLIR(f, options.Full) })
 	for _, name := range f.KernelNames {
 		d.KernelNames = append(d.KernelNames, name.Text)
 	}
@@ -218,6 +209,7 @@ func (d *Dump) fillKernel(row *DumpKernel, fn *bef.Function, index int) {
 		Functions:  k.Functions().AppendTo(row.Functions[:0]),
 		Attributes: resized(row.Attributes, k.Attributes().Len()),
 		Location:   d.appendLocation(row.Location[:0], k.Location()),
+		NodeLabel:  nodeLabel(d.model, fn, bef.KernelIndex(index)),
 	}
 	for i, users := range k.UsedBy {
 		row.UsedBy[i] = users.AppendTo(row.UsedBy[i][:0])
@@ -227,7 +219,7 @@ func (d *Dump) fillKernel(row *DumpKernel, fn *bef.Function, index int) {
 		out := &row.Attributes[i]
 		if index, ok := f.AttributeIndex(offset); ok {
 			out.FileOffset = doc.Some(f.Attributes[index].Span.Start)
-			out.fill(f, &f.Attributes[index], texts[index])
+			out.fill(f, index, texts)
 		} else {
 			*out = DumpAttribute{}
 		}

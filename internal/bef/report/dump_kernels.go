@@ -2,8 +2,10 @@ package report
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -22,6 +24,8 @@ type lineContents struct {
 	// The details are the attributes and then, if it has no column, the location.
 	from, to int32
 	below    bool
+	// node marks the line, in a terminal, that has the TensorFlow node.
+	node bool
 	// part is the stretch of a value that is too long for one line.
 	part bef.Span
 }
@@ -56,7 +60,7 @@ func (v *functionView) kernelTable() doc.Table {
 			line.kernel = &fn.Kernels[line.index]
 		}}
 	}
-	return doc.Columns[kernelLine]{
+	columns := doc.Columns[kernelLine]{
 		doc.Cell("#", func(t *doc.Text, l *kernelLine) {
 			if !l.below {
 				writeKernel(t, l.index)
@@ -75,8 +79,15 @@ func (v *functionView) kernelTable() doc.Table {
 		}),
 		doc.Figure("stream", func(t *doc.Text, l *kernelLine) { l.writeField(t, l.kernel.Stream) }),
 		doc.Figure("args", func(t *doc.Text, l *kernelLine) { l.writeField(t, l.kernel.NumOperands) }),
-		doc.Cell("results = kernel(operands) {attributes}", v.writeLine),
-	}.Table(lines)
+	}
+	if v.options.Width == 0 && len(v.graph.Nodes) > 0 {
+		columns = append(columns, doc.Cell("node", func(t *doc.Text, l *kernelLine) {
+			if node := v.graph.Node(l.index); node != nil {
+				writeLabel(t, node.Label)
+			}
+		}))
+	}
+	return append(columns, doc.Cell("results = kernel(operands) {attributes}", v.writeLine)).Table(lines)
 }
 
 func (l *kernelLine) writeField(t *doc.Text, n uint32) {
@@ -106,7 +117,8 @@ func (v *functionView) spread(locationColumn bool) *lineList {
 	for i := range v.fn.Kernels {
 		var line kernelLine
 		v.wholeKernel(&line, i)
-		if !locationColumn && hasSource(v.file, line.kernel.Location()) {
+		node := v.graph.Node(line.index)
+		if !locationColumn && v.showsLocation(line.kernel, node) {
 			line.to++
 		}
 		details := line.to
@@ -117,6 +129,12 @@ func (v *functionView) spread(locationColumn bool) *lineList {
 			}
 		}
 		lines.add(line)
+		if node != nil && node.Name != "" {
+			if locationColumn {
+				return nil
+			}
+			lines.add(kernelLine{lineContents: lineContents{index: line.index, below: true, node: true}})
+		}
 		for line.to < details {
 			line.from, line.to, line.below = line.to, line.to+1, true
 			if over := excess(line); over > 0 {
@@ -136,6 +154,15 @@ func (v *functionView) spread(locationColumn bool) *lineList {
 		}
 	}
 	return lines
+}
+
+// showsLocation is false if the location would only repeat the name of the node.
+func (v *functionView) showsLocation(k *bef.Kernel, node *tensorflow.Node) bool {
+	if node == nil || node.Name == "" || v.options.Full {
+		return hasSource(v.file, k.Location())
+	}
+	_, found := v.file.FirstLine(k.Location(), math.MaxInt)
+	return found
 }
 
 func (v *functionView) kernelWidth() int { return min(v.options.Width, maxDumpWidth) - besideKernel }
@@ -164,94 +191,4 @@ func (v *functionView) breakValue(lines *lineList, line kernelLine, over int) {
 	}
 	line.part = bef.Span{Start: at, End: len(value)}
 	lines.add(line)
-}
-
-func (v *functionView) writeLine(t *doc.Text, l *kernelLine) {
-	attributes := min(int(l.to), l.kernel.Attributes().Len())
-	switch {
-	case l.part.Start > 0:
-		v.attributes(t.Plain(partIndent), l, attributes)
-	case l.below:
-		v.attributes(t.Plain(detailIndent), l, attributes)
-	default:
-		v.call(t, l)
-		if attributes > 0 {
-			v.attributes(t.Plain(" {"), l, attributes)
-			t.Plain("}")
-		}
-	}
-	if int(l.to) > attributes {
-		if !l.below || int(l.from) < attributes {
-			t.Plain(" ")
-		}
-		writeLocation(t.Add(doc.Dim, "at "), v.file, l.kernel.Location(), v.options.Full)
-	}
-}
-
-// call writes a kernel as MLIR users expect to read it.
-func (v *functionView) call(t *doc.Text, l *kernelLine) {
-	k, pseudo := l.kernel, l.index == 0
-	for i, r := range k.Results().All {
-		if !pseudo || i > 0 { // the pseudo result is no register
-			v.register(t.Sep(" "), r)
-		}
-	}
-	writeKernelName(t.Sep(" = "), v.file, k)
-	if pseudo || k.Damaged() {
-		writeStarted(t, k)
-		return
-	}
-	t.Plain("(")
-	for i, r := range k.Arguments().All {
-		if i > 0 {
-			t.Plain(", ")
-		}
-		v.register(t, r)
-	}
-	t.Plain(")")
-	for i, callee := range k.Functions().All {
-		if i == 0 {
-			t.Add(doc.Dim, " calls ")
-		} else {
-			t.Plain(", ")
-		}
-		writeFunction(t, v.file, callee)
-	}
-}
-
-// writeStarted writes the kernels that wait for nothing but the pseudo result.
-func writeStarted(t *doc.Text, pseudo *bef.Kernel) {
-	for i, users := range pseudo.UsedBy {
-		if i == 0 && users.Len() > 0 {
-			writeKernels(t.Add(doc.Dim, ", starts "), users.AppendTo(nil))
-		}
-	}
-}
-
-// attributes names each by its offset if the file is stripped.
-func (v *functionView) attributes(t *doc.Text, l *kernelLine, end int) {
-	f, offsets := v.file, l.kernel.Attributes()
-	for i := int(l.from); i < end; i++ {
-		if i > int(l.from) {
-			t.Plain(", ")
-		}
-		index, exists := f.AttributeIndex(offsets.At(i))
-		switch name, named := f.AttributeName(v.fn, l.kernel, i); {
-		case l.part.Start > 0:
-		case named:
-			from := len(t.Buf)
-			t.Plain(name).Plain("=").Paint(doc.Dim, from)
-		case exists:
-			t.Offset(f.Attributes[index].Span.Start).Add(doc.Dim, "=")
-		}
-		if !exists {
-			t.Ref(doc.Error, "nothing at offset ", uint32(offsets.At(i)))
-			continue
-		}
-		value := v.values[index]
-		if l.part.End > 0 {
-			value = value[l.part.Start:l.part.End]
-		}
-		writeValue(t, &f.Attributes[index], value)
-	}
 }

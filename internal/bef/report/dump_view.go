@@ -3,6 +3,8 @@ package report
 import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
+	"github.com/binspect/binspect/internal/bef/readable"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -14,11 +16,11 @@ func (d *Dump) View(p doc.Page) {
 	}
 	viewFaults(p, d.faults.In(bef.NoFunction))
 	values := spellAll(f, func(dst []byte, a *bef.Attribute) []byte {
-		return appendAttribute(dst, f, a, d.options.Full)
+		return readable.AppendAttribute(dst, d.model, a, d.options.Full)
 	})
 	p.Sections(len(d.chosen), func(p doc.Page, i int) {
 		faults := d.faults.In(d.chosen[i].Index)
-		v := functionView{d, d.chosen[i], values, marksOf(faults)}
+		v := functionView{d, d.chosen[i], values, marksOf(faults), d.model.Graph(d.chosen[i])}
 		v.heading(p)
 		p.Table(v.registerTable())
 		p.Table(v.kernelTable())
@@ -32,6 +34,7 @@ type functionView struct {
 	fn     *bef.Function
 	values [][]byte // of each attribute
 	marks  marks
+	graph  *tensorflow.Graph
 }
 
 func (v *functionView) heading(p doc.Page) {
@@ -108,7 +111,14 @@ func (v *functionView) definer(t *doc.Text, r *DumpRegister) {
 	case r.DefinedBy.Present:
 		k := r.DefinedBy.Value
 		writeKernel(t, k)
-		writeBriefKernelName(t.Plain(" "), v.file, &v.fn.Kernels[k])
+		if source := v.graph.Source(r.Index); source.Name != "" {
+			t.Plain(" ").Add(doc.Name, source.Name)
+			if source.Index > 0 {
+				t.Ref(doc.Name, ":", uint32(source.Index))
+			}
+		} else {
+			writeBriefKernelName(t.Plain(" "), v.file, &v.fn.Kernels[k])
+		}
 	case v.fn.Damage == nil:
 		t.Add(doc.Error, "nothing")
 	}

@@ -1,12 +1,14 @@
 package report
 
 import (
-	"encoding/binary"
+	"cmp"
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/readable"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
+	"github.com/binspect/binspect/internal/prose"
 )
 
 // Extracted is a value that was written to a file.
@@ -18,16 +20,49 @@ type Extracted struct {
 // A Saver makes a file of about that name, and returns its path.
 type Saver func(name string, write func(io.Writer) error) (path string, err error)
 
+type extractor struct {
+	*Attributes
+	save    Saver
+	budget  int // of bytes that the file does not hold
+	refusal error
+}
+
 // Extract saves each listed tensor, also those inside aggregates, as a NumPy
-// array, and each compiled unit as MLIR. It stops at the first error.
+// array, and each compiled unit as MLIR. It stops at the first failure to save.
+// It passes over a tensor that is past MaxTensorExpansion, and then returns why.
 func (r *Attributes) Extract(f *bef.File, save Saver) error {
+	e, m := extractor{Attributes: r, save: save, budget: MaxTensorExpansion}, tensorflow.Of(f)
 	for _, row := range r.Attributes {
-		label := ""
-		if len(row.Users) > 0 && row.Users[0].Name != "" {
-			label = "." + row.Users[0].Name
+		var first AttributeUser
+		if len(row.Users) > 0 {
+			first = row.Users[0]
 		}
-		if a := &f.Attributes[row.index]; a.Certain() {
-			if err := r.extract(f.Value(a), label, save); err != nil {
+		var err error
+		switch a := &f.Attributes[row.index]; {
+		case m.Meaning(a) == tensorflow.TensorProto:
+			err = e.proto(f.Value(a), first.Node)
+		case a.Certain():
+			err = e.value(f.Value(a), first.storedName)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return e.refusal
+}
+
+func (e *extractor) value(v bef.Value, label string) error {
+	switch v.Kind() {
+	case bef.KindDense:
+		return e.write(v, label, ".npy", newArray(v.Tensor()).write)
+	case bef.KindUnit:
+		return e.write(v, label, ".mlir", func(w io.Writer) error {
+			_, err := w.Write(v.Unit().Module)
+			return err
+		})
+	case bef.KindAggregate:
+		for i := range v.Len() {
+			if err := e.value(v.Element(i), label); err != nil {
 				return err
 			}
 		}
@@ -35,82 +70,37 @@ func (r *Attributes) Extract(f *bef.File, save Saver) error {
 	return nil
 }
 
-func (r *Attributes) extract(v bef.Value, label string, save Saver) error {
-	var extension string
-	var parts [][]byte
-	switch v.Kind() {
-	case bef.KindDense:
-		extension, parts = ".npy", [][]byte{npyHeader(v), npyData(v)}
-	case bef.KindUnit:
-		extension, parts = ".mlir", [][]byte{v.Unit().Module}
-	case bef.KindAggregate:
-		for i := range v.Len() {
-			if err := r.extract(v.Element(i), label, save); err != nil {
-				return err
-			}
-		}
-		return nil
-	default:
+// proto passes over a tensor that is invalid or has no array form, as its row says.
+func (e *extractor) proto(v bef.Value, node string) error {
+	proto, invalid := tensorflow.ParseTensor(v)
+	if invalid != nil || proto.Type == 0 {
+		return nil //nolint:nilerr // It is a finding of check, and no failure to extract.
+	}
+	array := newArray(proto.Tensor)
+	madeUp := array.Len - array.Held()
+	if array.Type == bef.String {
+		madeUp = array.Len // each is padded to the longest
+	}
+	if madeUp > e.budget/array.itemSize {
+		e.refusal = cmp.Or(e.refusal, error(&bef.Error{
+			Kind: bef.FaultLimit, Offset: v.Start, Function: bef.NoFunction, Kernel: bef.NoKernel,
+			Cause: fmt.Sprintf("%s is not extracted: it is stored in %s, and the limit on what the tensors "+
+				"of a file expand to is %d MiB", readable.AppendTensorType(nil, &proto.Tensor),
+				prose.Count(len(v.Text()), "byte"), MaxTensorExpansion>>20),
+		}))
 		return nil
 	}
-	path, err := save(fmt.Sprintf("%#x%s%s", v.Start, label, extension), func(w io.Writer) error {
-		for _, part := range parts {
-			if _, err := w.Write(part); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	e.budget -= madeUp * array.itemSize
+	return e.write(v, node, ".npy", array.write)
+}
+
+func (e *extractor) write(v bef.Value, label, extension string, write func(io.Writer) error) error {
+	if label != "" {
+		label = "." + label
+	}
+	path, err := e.save(fmt.Sprintf("%#x%s%s", v.Start, label, extension), write)
 	if err == nil {
-		r.Extracted = append(r.Extracted, Extracted{v.Start, path})
+		e.Extracted = append(e.Extracted, Extracted{v.Start, path})
 	}
 	return err
-}
-
-// npyHeader follows version 1.0 of numpy.lib.format: a magic string, a length,
-// and a Python dictionary padded so that the data is 64-aligned.
-func npyHeader(v bef.Value) []byte {
-	const magic, alignment = "\x93NUMPY\x01\x00", 64
-	header := fmt.Appendf(nil, "%s..{'descr': '%s', 'fortran_order': False, 'shape': (", magic, npyType(v.DType()))
-	for i := range v.Dims().Len() {
-		header = append(strconv.AppendInt(header, v.Dims().At(i).Int(), 10), ',')
-	}
-	header = append(header, ")}"...)
-	for len(header)%alignment != alignment-1 {
-		header = append(header, ' ')
-	}
-	header = append(header, '\n')
-	binary.LittleEndian.PutUint16(header[len(magic):], uint16(len(header)-len(magic)-2))
-	return header
-}
-
-func npyType(t bef.DType) string {
-	size := strconv.Itoa(t.Size())
-	switch {
-	case t == bef.I1:
-		return "|b1"
-	case t == bef.BF16:
-		return "<f4"
-	case t.IsComplex():
-		return "<c" + size
-	case t.IsFloat():
-		return "<f" + size
-	case t.IsSigned():
-		return "<i" + size
-	default:
-		return "<u" + size
-	}
-}
-
-// npyData widens bf16, which NumPy lacks, to the f32 that it is the top half of.
-func npyData(v bef.Value) []byte {
-	data := v.Data()
-	if data.Type != bef.BF16 {
-		return data.Bytes
-	}
-	wide := make([]byte, 0, 2*len(data.Bytes))
-	for i := range data.Len() {
-		wide = binary.LittleEndian.AppendUint32(wide, uint32(data.At(i).Bits)<<16)
-	}
-	return wide
 }

@@ -29,35 +29,46 @@ func (r *Flow) Graphs() doc.List[doc.Graph] {
 	}}
 }
 
-// graph has a node for each kernel, then one for the return if it has operands.
+// graph has a node for each kernel of the trace, then one for the return if it has operands.
 func (r *FlowFunction) graph(f *bef.File) doc.Graph {
 	fn := r.fn
 	var title doc.Text
 	writeFunction(&title, f, fn.Index)
 	title.Dot().Plain("critical path of ").Count(r.CriticalPathLength, "kernel").Plain(" in bold")
-	g := doc.Graph{Title: string(title.Buf), Nodes: len(fn.Kernels) + min(len(fn.ResultRegisters), 1)}
+	var drawn []bef.KernelIndex
+	places := make([]int, len(fn.Kernels)+1) // the last is of the return
+	for k, kept := range r.kept {
+		if kept {
+			places[k], drawn = len(drawn), append(drawn, bef.KernelIndex(k))
+		}
+	}
+	places[len(fn.Kernels)] = len(drawn)
+	g := doc.Graph{Title: string(title.Buf), Nodes: len(drawn)}
+	if slices.ContainsFunc(fn.ResultRegisters, func(register bef.RegisterIndex) bool { return r.trace.HasRegister(fn, register) }) {
+		g.Nodes++
+	}
 	for _, stream := range r.Streams {
 		g.Clusters = append(g.Clusters, doc.Cluster{
 			Parent: doc.NoCluster, Label: "stream " + strconv.Itoa(int(stream.ID)),
 		})
 	}
 	g.ClusterOf = func(node int) int {
-		if node == len(fn.Kernels) {
+		if node == len(drawn) {
 			return doc.NoCluster
 		}
-		i, _ := slices.BinarySearchFunc(r.Streams, fn.Kernels[node].Stream, func(s FlowStream, id uint32) int {
+		i, _ := slices.BinarySearchFunc(r.Streams, fn.Kernels[drawn[node]].Stream, func(s FlowStream, id uint32) int {
 			return cmp.Compare(s.ID, id)
 		})
 		return i
 	}
 	g.Node = func(n *doc.Node, i int) {
-		if i == len(fn.Kernels) {
+		if i == len(drawn) {
 			n.Round = true
 			n.Label.Plain("return").End()
 			return
 		}
-		r.label(n, f, bef.KernelIndex(i))
-		r.edges(n, bef.KernelIndex(i))
+		r.label(n, f, drawn[i])
+		r.edges(n, drawn[i], places)
 	}
 	return g
 }
@@ -78,8 +89,9 @@ func (r *FlowFunction) label(n *doc.Node, f *bef.File, index bef.KernelIndex) {
 		n.Style = doc.Error
 		n.Label.Plain("never runs").End()
 	}
-	if op, guessed := tensorFlowOp(f, r.fn, k); op != nil {
-		writeOp(&n.Label, string(op), guessed)
+	before := len(n.Label.Buf)
+	r.writeNode(&n.Label, index)
+	if len(n.Label.Buf) > before {
 		n.Label.End()
 	}
 	for _, callee := range k.Functions().All {
@@ -89,11 +101,14 @@ func (r *FlowFunction) label(n *doc.Node, f *bef.File, index bef.KernelIndex) {
 }
 
 // edges are bold on the critical path, and otherwise dashed between streams.
-func (r *FlowFunction) edges(n *doc.Node, from bef.KernelIndex) {
+func (r *FlowFunction) edges(n *doc.Node, from bef.KernelIndex, places []int) {
 	name := func(register bef.RegisterIndex) string { return "r" + strconv.Itoa(int(register)) }
 	s := r.schedule
 	for _, e := range r.uses.AppendEdges(nil, from) {
-		edge := doc.Edge{To: int(e.To), Label: name(e.Register)}
+		if !r.keeps(e) {
+			continue
+		}
+		edge := doc.Edge{To: places[e.To], Label: name(e.Register)}
 		joinsCritical := (from == 0 || s.IsCritical(from)) && s.IsCritical(e.To)
 		switch {
 		case joinsCritical && s.Stage[e.To] == s.Stage[from]+1:
@@ -104,8 +119,10 @@ func (r *FlowFunction) edges(n *doc.Node, from bef.KernelIndex) {
 		n.Edges = append(n.Edges, edge)
 	}
 	for _, register := range r.uses.Defined(from) {
-		if r.uses.Returns(register) > 0 {
-			n.Edges = append(n.Edges, doc.Edge{To: len(r.fn.Kernels), Label: name(register), Stroke: doc.Dotted})
+		if r.uses.Returns(register) > 0 && r.trace.HasRegister(r.fn, register) {
+			n.Edges = append(n.Edges, doc.Edge{
+				To: places[len(r.fn.Kernels)], Label: name(register), Stroke: doc.Dotted,
+			})
 		}
 	}
 }

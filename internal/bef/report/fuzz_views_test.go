@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"io"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/report"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/jsonl"
@@ -26,15 +28,18 @@ func showEveryView(t *testing.T, data []byte) {
 	full := len(data) > 0 && data[len(data)/2]%2 == 0
 	dump, _ := report.NewDump(f, functions, report.DumpOptions{Full: full, Width: 80})
 	listing, _ := report.NewDisassembly(f, functions, true)
-	attributes, dataflow := report.NewAttributes(f, functions, full), report.NewFlow(f, functions, false)
+	model := tensorflow.Of(f)
+	trace, _ := report.Ends{To: []string{"Const"}[:len(data)%2]}.Trace(model, functions)
+	attributes, dataflow := report.NewAttributes(f, functions, full), report.NewFlow(model, functions, trace, false)
+	nodes, _ := report.NewNodes(model, functions, nil, report.DumpOptions{Full: full, Width: 80})
 	if err := attributes.Extract(f, func(name string, write func(io.Writer) error) (string, error) {
 		return name, write(io.Discard)
-	}); err != nil {
+	}); err != nil && !strings.Contains(err.Error(), "is not extracted") {
 		t.Fatal(err)
 	}
 	for _, r := range []doc.Report{
 		report.NewInfo(f), dump, listing, attributes, dataflow, report.NewFunctions(functions),
-		report.NewKernels(f, functions),
+		report.NewKernels(f, functions), nodes,
 	} {
 		var text, object bytes.Buffer
 		if err := render.View(&text, render.Options{Terminal: true},
@@ -45,7 +50,7 @@ func showEveryView(t *testing.T, data []byte) {
 			t.Fatalf("%T of %x: error %v, JSON %s", r, data, err, &object)
 		}
 	}
-	for _, g := range dataflow.Graphs().Slice() {
+	for _, g := range append(dataflow.Graphs().Slice(), nodes.Graphs().Slice()...) {
 		for i := range g.Nodes {
 			var node doc.Node
 			g.Node(&node, i)
@@ -63,6 +68,9 @@ func smallSamples(t testing.TB) (samples [][]byte) {
 		if data := testenv.Read(t, path); len(data) < 4<<10 {
 			samples = append(samples, data)
 		}
+	}
+	for _, name := range []string{"mlp", "all_kernels", "tensor_protos"} {
+		samples = append(samples, testenv.Read(t, testenv.Sample(t, "tensorflow/"+name+".stripped.bef")))
 	}
 	return samples
 }

@@ -2,11 +2,13 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -14,6 +16,9 @@ import (
 type Kernels struct {
 	Kernels         []KernelRow `json:"kernels" doc:"In order of name."`
 	NativeFunctions []string    `json:"native_functions" doc:"The runtime must provide these too."`
+	Missing         []Need      `json:"missing,omitzero" doc:"With --provided, what the runtime lacks."`
+
+	opsUnchecked bool
 }
 
 // KernelRow is one kernel name.
@@ -22,7 +27,9 @@ type KernelRow struct {
 	Code          bef.KernelCode `json:"code" doc:"Its position in the Kernels section."`
 	UseCount      int            `json:"use_count"`
 	FunctionCount int            `json:"function_count" doc:"The functions that use it."`
-	Ops           []OpRow        `json:"ops" doc:"For a fallback executeop kernel, the TensorFlow ops that it runs, most used first."`
+	Ops           []OpRow        `json:"ops" doc:"For an executeop or a createop, its TensorFlow ops, most used first."`
+
+	creates bool
 }
 
 // OpRow is one TensorFlow op.
@@ -30,12 +37,14 @@ type OpRow struct {
 	Name     string `json:"name"`
 	UseCount int    `json:"use_count"`
 	Guessed  bool   `json:"guessed" doc:"The file is stripped, and this is the last attribute read as a string."`
+	Known    bool   `json:"known" doc:"The name is certain: the file gives it, or the kernel fits its known form."`
 }
 
 // NewKernels counts the uses of each kernel in some functions. TFRT resolves
 // every name when it loads a file, so for the whole file unused ones are listed.
 func NewKernels(f *bef.File, functions []*bef.Function) *Kernels {
 	r := &Kernels{Kernels: make([]KernelRow, len(f.KernelNames))}
+	m := tensorflow.Of(f)
 	ops := make([]map[OpRow]int, len(f.KernelNames))
 	lastUser := make([]*bef.Function, len(f.KernelNames))
 	for _, fn := range functions {
@@ -52,11 +61,13 @@ func NewKernels(f *bef.File, functions []*bef.Function) *Kernels {
 				lastUser[code] = fn
 				r.Kernels[code].FunctionCount++
 			}
-			if name, guessed := tensorFlowOp(f, fn, &fn.Kernels[i]); name != nil {
+			site := tensorflow.Site{Function: fn, Index: bef.KernelIndex(i)}
+			if op, ok := opOf(m, site); ok {
+				r.Kernels[code].creates = m.Role(site) == tensorflow.Creates
 				if ops[code] == nil {
 					ops[code] = map[OpRow]int{}
 				}
-				ops[code][OpRow{Name: string(name), Guessed: guessed}]++
+				ops[code][op]++
 			}
 		}
 	}
@@ -77,32 +88,33 @@ func rankOps(counts map[OpRow]int) []OpRow {
 		ops[i].UseCount = counts[ops[i]]
 	}
 	slices.SortFunc(ops, func(a, b OpRow) int {
-		return cmp.Or(cmp.Compare(b.UseCount, a.UseCount), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(b.UseCount, a.UseCount), cmp.Compare(a.Name, b.Name), compareFlags(a, b))
 	})
 	return ops
 }
 
-// tensorFlowOp returns the op that a fallback kernel runs, or nil. Attributes
-// are in order of name, and op_name is the last that these kernels have.
-func tensorFlowOp(f *bef.File, fn *bef.Function, k *bef.Kernel) (name []byte, guessed bool) {
-	kernel := f.KernelName(k.Code())
-	runsOp := strings.HasPrefix(kernel, "tfrt_fallback") && strings.Contains(kernel, ".executeop")
-	if !runsOp {
-		return nil, false
+// compareFlags puts the rows of one name in a fixed order.
+func compareFlags(a, b OpRow) int {
+	return cmp.Compare(fmt.Sprint(a.Guessed, a.Known), fmt.Sprint(b.Guessed, b.Known))
+}
+
+// opOf returns the op that a kernel runs or creates. Where the attributes have no
+// names it guesses at the last, since op_name is the last that these kernels have.
+func opOf(m *tensorflow.Model, s tensorflow.Site) (OpRow, bool) {
+	f, role, offsets := m.File, m.Role(s), s.Kernel().Attributes()
+	if role != tensorflow.Executes && role != tensorflow.Creates || offsets.Len() == 0 {
+		return OpRow{}, false
 	}
-	offsets := k.Attributes()
-	for i := offsets.Len() - 1; i >= 0; i-- {
-		key, named := f.AttributeName(fn, k, i)
-		if named && key != "op_name" {
-			continue
-		}
-		a := f.Attribute(offsets.At(i))
-		if a == nil || f.Value(a).Type != bef.TypeString || a.Span.Len() > maxOpName {
-			break
-		}
-		return f.Value(a).Text(), !named || !a.Certain()
+	_, stored := f.StoredAttributeName(s.Function, s.Kernel(), 0)
+	a := f.AttributeNamed(s.Function, s.Kernel(), "op_name")
+	known := a != nil
+	if _, named := f.AttributeName(s.Function, s.Kernel(), 0); !named {
+		a = f.Attribute(offsets.At(offsets.Len() - 1))
 	}
-	return nil, false
+	if a == nil || f.Value(a).Type != bef.TypeString || a.Span.Len() > maxOpName {
+		return OpRow{}, false
+	}
+	return OpRow{Name: string(f.Value(a).Text()), Guessed: !stored, Known: known}, true
 }
 
 // Rows implements doc.Ranked.
@@ -125,9 +137,13 @@ func (r *Kernels) View(p doc.Page) {
 	}
 	for _, kernel := range r.Kernels {
 		if len(kernel.Ops) > 0 {
-			p.Heading().Plain("TensorFlow ops run by ").Add(doc.Keyword, kernel.Name)
+			verb := "run"
+			if kernel.creates {
+				verb = "created"
+			}
+			p.Heading().Plain("TensorFlow ops "+verb+" by ").Add(doc.Keyword, kernel.Name)
 			p.Table(doc.Columns[OpRow]{
-				doc.Cell("op", func(t *doc.Text, op *OpRow) { writeOp(t, op.Name, op.Guessed) }),
+				doc.Cell("op", func(t *doc.Text, op *OpRow) { writeOp(t, *op) }),
 				doc.Int("uses", func(op *OpRow) int { return op.UseCount }),
 			}.Table(doc.ListOf(kernel.Ops)))
 		}
@@ -136,12 +152,13 @@ func (r *Kernels) View(p doc.Page) {
 		p.Gap()
 		p.Fact("native functions").Add(doc.Name, strings.Join(r.NativeFunctions, ", "))
 	}
+	r.viewMissing(p)
 }
 
-func writeOp(t *doc.Text, name string, guessed bool) {
-	if guessed {
-		t.Add(doc.Warning, "guess(").Add(doc.Warning, name).Add(doc.Warning, ")")
+func writeOp(t *doc.Text, op OpRow) {
+	if op.Known {
+		t.Add(doc.String, op.Name)
 	} else {
-		t.Add(doc.String, name)
+		t.Add(doc.Warning, "guess(").Add(doc.Warning, op.Name).Add(doc.Warning, ")")
 	}
 }

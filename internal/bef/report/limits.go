@@ -6,6 +6,10 @@ const (
 	MaxAttributeExpansion = 256
 	attributeSlack        = 256 << 20
 
+	// MaxTensorExpansion bounds the bytes that --extract writes for one file and
+	// that are not in it: a TensorProto may claim any shape, and repeat one value.
+	MaxTensorExpansion = 256 << 20
+
 	// maxOpName is far longer than the name of any TensorFlow op.
 	maxOpName = 256
 

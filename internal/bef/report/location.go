@@ -6,6 +6,7 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -16,24 +17,37 @@ func hasSource(f *bef.File, offset bef.LocationOffset) bool {
 }
 
 // writeLocation writes where a kernel or a function comes from: the innermost
-// file and line, or else the innermost name.
+// file and line, or else its TensorFlow node, or else the innermost name.
 func writeLocation(t *doc.Text, f *bef.File, offset bef.LocationOffset, full bool) {
 	var scratch [8]bef.LocationNode
 	from := len(t.Buf)
 	if full {
 		t.Buf = mlir.AppendLocation(t.Buf, f, f.Location(scratch[:], offset))
 	} else if file, found := f.FirstLine(offset, math.MaxInt); found {
-		writeTail(t, f, file.Name)
+		path, _ := f.LocationStrings.At(file.Name)
+		writeTail(t, path)
 		t.Ref(doc.Plain, ":", file.Line).Ref(doc.Plain, ":", file.Column)
-	} else if _, name := f.Location(scratch[:], offset).Source(); name != nil {
-		writeTail(t, f, name.Name)
+	} else {
+		writeTail(t, locationName(f, offset))
 	}
 	t.Paint(doc.Dim, from)
 }
 
+func locationName(f *bef.File, offset bef.LocationOffset) string {
+	var scratch [8]bef.LocationNode
+	_, innermost := f.Location(scratch[:], offset).Source()
+	if innermost == nil {
+		return ""
+	}
+	if label := tensorflow.LabelAt(f, offset); label.Op != "" && label.Name != "" {
+		return label.Name
+	}
+	name, _ := f.LocationStrings.At(innermost.Name)
+	return name
+}
+
 // writeTail writes a path, or only its last part if it is long.
-func writeTail(t *doc.Text, f *bef.File, offset bef.StringOffset) {
-	path, _ := f.LocationStrings.At(offset)
+func writeTail(t *doc.Text, path string) {
 	if len(path) > briefName {
 		if slash := strings.LastIndexByte(path, '/'); slash > 0 {
 			t.Plain("...")

@@ -69,6 +69,17 @@ func writeFunction(t *doc.Text, f *bef.File, index bef.FunctionIndex) {
 	}
 }
 
+func writeCallees(t *doc.Text, f *bef.File, k *bef.Kernel) {
+	for i, callee := range k.Functions().All {
+		if i == 0 {
+			t.Add(doc.Dim, " calls ")
+		} else {
+			t.Plain(", ")
+		}
+		writeFunction(t, f, callee)
+	}
+}
+
 // functionHeading starts the heading of a function, as in "main #2 · async".
 func functionHeading(p doc.Page, f *bef.File, fn *bef.Function) *doc.Text {
 	t := p.Heading()

@@ -1,4 +1,4 @@
-package report
+package readable
 
 import (
 	"math"
@@ -6,15 +6,25 @@ import (
 	"github.com/binspect/binspect/internal/bef"
 )
 
-// numberRange is the least and greatest of some numbers, NaNs aside.
-type numberRange struct {
-	min, max bef.Number
-	found    bool
-	nans     int
+// A Range is the least and greatest of some numbers, NaNs aside.
+type Range struct {
+	Min, Max bef.Number
+	Found    bool
+	NaNs     int
+}
+
+// RangeOf sums up a tensor. Of complex numbers, both parts count.
+func RangeOf(t *bef.Tensor) Range {
+	if t.Held() == 0 || t.Type == bef.String {
+		return Range{}
+	}
+	r := rangeOf(t.Data)
+	r.NaNs += min(t.Len-t.Held(), math.MaxInt/4) * rangeOf(t.Parts(t.Len-1)).NaNs
+	return r
 }
 
 // rangeOf works on the bits, since it goes through all the weights of a model.
-func rangeOf(data bef.Numbers) numberRange {
+func rangeOf(data bef.Numbers) Range {
 	// The bits sort as unsigned integers once the sign is flipped and, for a
 	// negative real, the rest too.
 	var sign, magnitude uint64
@@ -25,23 +35,23 @@ func rangeOf(data bef.Numbers) numberRange {
 	if data.Type.IsFloat() {
 		magnitude, infinity = sign-1, infinityBits(data.Type)
 	}
-	var e numberRange
+	var e Range
 	var least, greatest uint64
 	for i := range data.Len() {
 		n := data.At(i)
 		if n.Bits&magnitude > infinity {
-			e.nans++
+			e.NaNs++
 			continue
 		}
 		key := n.Bits ^ sign
 		if n.Bits&sign != 0 {
 			key ^= magnitude
 		}
-		if !e.found || key < least {
-			e.min, least = n, key
+		if !e.Found || key < least {
+			e.Min, least = n, key
 		}
-		if !e.found || key > greatest {
-			e.max, greatest, e.found = n, key, true
+		if !e.Found || key > greatest {
+			e.Max, greatest, e.Found = n, key, true
 		}
 	}
 	return e

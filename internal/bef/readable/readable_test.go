@@ -1,4 +1,4 @@
-package report
+package readable
 
 import (
 	"encoding/binary"
@@ -38,7 +38,7 @@ func TestRangeAgreesWithArithmetic(t *testing.T) {
 					least, greatest = min(least, x), max(greatest, x)
 				}
 			}
-			if got := rangeOf(data); value(got.min) != least || value(got.max) != greatest || got.nans != nans {
+			if got := rangeOf(data); value(got.Min) != least || value(got.Max) != greatest || got.NaNs != nans {
 				t.Errorf("%s: got %+v, want %v to %v and %d NaNs", dtype, got, least, greatest, nans)
 			}
 		}
@@ -46,7 +46,7 @@ func TestRangeAgreesWithArithmetic(t *testing.T) {
 }
 
 func TestLongStringIsCutBetweenCharacters(t *testing.T) {
-	got := string(appendReadable(nil, beftest.String("a"+strings.Repeat("張", 30)), false))
+	got := string(Append(nil, beftest.String("a"+strings.Repeat("張", 30)), false))
 	if want := `"a` + strings.Repeat("張", 19) + `"... 91 bytes`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
