@@ -27,10 +27,15 @@ work under their names. What a device feature would make legal is a warning that
 names the feature. Other vendors' extensions are held only to the grammar, and
 the verdict says so.
 
+--lint adds warnings for valid SPIR-V that is probably wrong: a barrier or a
+derivative that only some invocations reach, a descriptor index that diverges
+without NonUniform, a local read before any write, a constant index out of bounds.
+
 For BEF it is what the runtime relies on, much of which its loader does not
 check: user counts, operand counts, used-by lists, attributes and locations.`,
 		example: `  binspect check shader.spv
   binspect check --target-env vulkan1.3 --strict shaders/
+  binspect check --lint blur.spv
   binspect check --ignore dead-block shaders/ -o findings.sarif
   binspect check --explain construct-bad-exit`,
 		formats: []run.Format{run.SARIF},
@@ -41,6 +46,7 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
 	})
 	flags := cmd.Flags()
 	rules.add(cmd, &c.Judging)
+	flags.BoolVar(&c.Lint, "lint", false, "also warn of valid SPIR-V that is probably wrong")
 	c.Target = target.For(target.Universal)
 	addTargetEnvFlag(cmd, &c.Target.Env)
 	flags.AddGoFlagSet(c.Target.Flags())

@@ -20,6 +20,22 @@ func New[N ~int32](nodes, edges int) Graph[N] {
 	return Graph[N]{make([]int32, 0, nodes), make([]N, 0, edges)}
 }
 
+// Edge is an edge of a graph that is not built yet.
+type Edge[N ~int32] struct{ From, To N }
+
+// FromEdges builds a graph from edges in any order, and keeps the order of each node's own.
+func FromEdges[N ~int32](nodes int, edges []Edge[N]) Graph[N] {
+	g := Graph[N]{ends: make([]int32, nodes)}
+	for _, e := range edges {
+		g.ends[e.From]++
+	}
+	g.makeRoom()
+	for _, e := range edges {
+		g.put(e.From, e.To)
+	}
+	return g
+}
+
 // AddEdge adds an edge from the node that is being built.
 func (g *Graph[N]) AddEdge(to N) { g.targets = append(g.targets, to) }
 

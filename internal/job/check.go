@@ -33,6 +33,7 @@ type Check struct {
 	Judging
 	Target    target.Options
 	EnvChosen bool // or else a shader gets a hint to choose one
+	Lint      bool // warn of valid SPIR-V that is probably wrong
 }
 
 // Run checks the inputs.
@@ -55,7 +56,11 @@ type checker struct {
 }
 
 func (c checker) spirv(s *run.Subject) (doc.Report, error) {
-	report := c.judge(s.Result, spirvcheck.Run(s.SPIRV, c.Target))
+	findFaults := spirvcheck.Run
+	if c.Lint {
+		findFaults = spirvcheck.Lint
+	}
+	report := c.judge(s.Result, findFaults(s.SPIRV, c.Target))
 	report.Unchecked = spirvcheck.Unchecked(s.SPIRV.Module)
 	report.LacksEnv = !c.EnvChosen && s.SPIRV.IsShader()
 	return report, nil

@@ -17,6 +17,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
 	"github.com/binspect/binspect/internal/spirv/trait"
+	"github.com/binspect/binspect/internal/spirv/uniformity"
 )
 
 // Module is a decoded module with its analyses.
@@ -32,6 +33,7 @@ type Module struct {
 	layout               lazy.Value[*layout.Types]
 	lineWidths           lazy.Value[map[spirv.ID][]uint32]
 	dataflow             lazy.Value[*dataflow.Graph]
+	uniformity           lazy.Value[*uniformity.Analysis]
 	survey               lazy.Value[*Survey]
 	contents             lazy.Value[[]Contents]
 	traits               lazy.Value[*trait.Table]
@@ -73,6 +75,11 @@ func (m *Module) Calls() *flow.CallGraph {
 // Dataflow returns the flow of values through operands, variables and calls.
 func (m *Module) Dataflow() *dataflow.Graph {
 	return m.dataflow.Get(func() *dataflow.Graph { return dataflow.New(m.Calls(), m.CFG) })
+}
+
+// Uniformity returns what diverges among invocations, and why.
+func (m *Module) Uniformity() *uniformity.Analysis {
+	return m.uniformity.Get(func() *uniformity.Analysis { return uniformity.New(m.Module, m) })
 }
 
 // Constants returns the values of the constants, with each specialization

@@ -29,6 +29,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/check/features"
 	"github.com/binspect/binspect/internal/spirv/check/images"
 	"github.com/binspect/binspect/internal/spirv/check/interfaces"
+	"github.com/binspect/binspect/internal/spirv/check/lint"
 	"github.com/binspect/binspect/internal/spirv/check/memory"
 	"github.com/binspect/binspect/internal/spirv/check/modes"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
@@ -62,6 +63,7 @@ var (
 
 	controlFlowPlan = sync.OnceValue(func() *plan { return planFor(controlFlow) })
 	wholePlan       = sync.OnceValue(func() *plan { return planFor(controlFlow, others) })
+	lintPlan        = sync.OnceValue(func() *plan { return planFor(controlFlow, others, []*rule.Family{&lint.Family}) })
 )
 
 // Rules returns every rule, grouped by topic.
@@ -69,6 +71,15 @@ func Rules() []finding.Rule { return rule.All() }
 
 // Run returns all the faults of a module, in file order. Its damage is one.
 func Run(m *analysis.Module, options target.Options) []finding.Fault {
+	return run(m, options, wholePlan())
+}
+
+// Lint is Run with warnings for valid code that is probably wrong.
+func Lint(m *analysis.Module, options target.Options) []finding.Fault {
+	return run(m, options, lintPlan())
+}
+
+func run(m *analysis.Module, options target.Options, p *plan) []finding.Fault {
 	if len(m.Words) == 0 { // not even the header could be read
 		c := rule.NewContext(m, options)
 		container.Ending(c)
@@ -78,7 +89,7 @@ func Run(m *analysis.Module, options target.Options) []finding.Fault {
 	parts := make([][]*rule.Fault, len(batches)+1)
 	parallel.ForWith(len(parts), func(w *worker, i int) {
 		if w.Context == nil {
-			*w = newWorker(m, options, wholePlan())
+			*w = newWorker(m, options, p)
 		}
 		if i == 0 { // started first, as it may take longest
 			parts[len(batches)] = w.checkModule()

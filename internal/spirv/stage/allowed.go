@@ -35,7 +35,8 @@ func (r *reader) storageModels(class grammar.StorageClass) Models {
 	return AnyModel
 }
 
-func isDerivative(op grammar.Op) bool {
+// IsDerivative reports whether an instruction needs the values of the other invocations of its quad.
+func IsDerivative(op grammar.Op) bool {
 	switch op {
 	case grammar.OpImageSampleImplicitLod, grammar.OpImageSampleDrefImplicitLod,
 		grammar.OpImageSampleProjImplicitLod, grammar.OpImageSampleProjDrefImplicitLod,

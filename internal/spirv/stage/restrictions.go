@@ -155,7 +155,7 @@ func (r *reader) opcode(d *demands, in spirv.Instruction) {
 			d.need(Need{in.Pos, NeedPrimitives, count})
 		}
 	default:
-		if isDerivative(op) {
+		if IsDerivative(op) {
 			d.restrict(in, fragment|glCompute|taskEXT|meshEXT)
 			d.need(Need{in.Pos, NeedDerivativeGroup, 0})
 		} else {

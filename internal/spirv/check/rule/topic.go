@@ -30,6 +30,7 @@ const (
 	DeadCode
 	Hangs
 	Unknown
+	Lint
 )
 
 var titles = [...]string{
@@ -41,6 +42,7 @@ var titles = [...]string{
 	Interfaces: "Interfaces and built-ins", Memory: "Pointers and memory", Images: "Images",
 	Synchronization: "Atomics, barriers and scopes", DebugInfo: "Debug information", Limits: "Limits",
 	DeadCode: "Dead code", Hangs: "Hangs", Unknown: "What the grammar lacks",
+	Lint: "Probably wrong (only under --lint)",
 }
 
 func (t Topic) String() string { return titles[t] }

@@ -1,0 +1,51 @@
+// Package lint warns of valid code that is probably wrong. Its rules run only
+// when asked for, since they cannot be sure.
+package lint
+
+import (
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/stage"
+	"github.com/binspect/binspect/internal/spirv/uniformity/explain"
+)
+
+// Family holds the checks of this package.
+var Family rule.Family
+
+func init() { Family.OnModule(lint) }
+
+// linter asks for an analysis only at an instruction that needs it, so many modules get none.
+type linter struct {
+	*rule.Context
+	words *explain.Explainer
+	// nonUniform holds the ids with that decoration, and those that they are made from.
+	nonUniform map[spirv.ID]bool
+}
+
+func lint(c *rule.Context) {
+	l := &linter{Context: c, words: explain.New(c.Module)}
+	for i := range c.Functions {
+		f := &c.Functions[i]
+		for _, block := range f.Blocks {
+			for in := range c.Instructions(block.Span) {
+				l.instruction(in)
+			}
+		}
+		l.findUnwrittenReads(f)
+	}
+}
+
+func (l *linter) instruction(in spirv.Instruction) {
+	switch op := in.Op(); {
+	case op == grammar.OpControlBarrier:
+		l.checkBarrier(in)
+	case op == grammar.OpAccessChain, op == grammar.OpInBoundsAccessChain:
+		l.checkChainBounds(in)
+		l.checkDescriptor(in)
+	case op == grammar.OpVectorExtractDynamic, op == grammar.OpVectorInsertDynamic:
+		l.checkIndex(in, in.Vector(), l.TypeOf(in.Vector()), in.Index())
+	case stage.IsDerivative(op):
+		l.checkDerivative(in)
+	}
+}

@@ -1,0 +1,119 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+var readBeforeWrite = rule.Declare(rule.Lint, finding.Rule{
+	Name: "read-before-write", Severity: finding.Warning,
+	Summary: "A local variable is read before anything has been written to it.",
+	Explanation: `It then holds whatever was in the register, which is often zero on one GPU and not on another.
+Only a read that no write can precede is reported, such as that of a sum that was never set to zero.`,
+})
+
+// maxStates is how many merges and stores are searched for each load.
+const maxStates = 64
+
+// findUnwrittenReads reports the first such read of each variable.
+func (l *linter) findUnwrittenReads(f *spirv.Function) {
+	if len(l.Module.Module.Variables(f)) == 0 {
+		return
+	}
+	c := l.CFG(f)
+	var suspects []spirv.Instruction
+	for in := range l.Instructions(f.Span) {
+		isLocal := in.Op() == grammar.OpLoad && l.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassFunction)
+		if isLocal && l.precedesAllWrites(c, in) {
+			suspects = append(suspects, in)
+		}
+	}
+	if len(suspects) == 0 {
+		return
+	}
+	used := l.usedValues(f)
+	for _, in := range suspects {
+		variable := l.Dataflow().Root(in.Pointer())
+		if used[in.Result()] && l.First(readBeforeWrite, uint32(variable)) {
+			at := rule.Words(func() string { return l.words.At(in.Pos) })
+			l.Report(readBeforeWrite, in.Pos, in.Result(), variable).
+				Say("%v is read %v, before any write", l.spelled(in.Pointer()), at)
+		}
+	}
+}
+
+// precedesAllWrites reports whether a load comes before each write that reaches
+// it: those can then do so only from an earlier iteration, and the first has none.
+func (l *linter) precedesAllWrites(c *flow.CFG, load spirv.Instruction) bool {
+	g := l.Dataflow()
+	variable := l.Def(g.Root(load.Pointer()))
+	if variable.Op() != grammar.OpVariable || variable.Initializer() != 0 || l.DefPos(load.Result()) != load.Pos {
+		return false
+	}
+	states := append(make([]dataflow.Node, 0, maxStates), g.Node(load.Result()))
+	unwritten := false
+	for i := 0; i < len(states); i++ {
+		for _, n := range g.Inputs.Of(states[i]) {
+			switch info := g.Nodes[n]; {
+			case info.Kind == dataflow.Value, slices.Contains(states, n):
+			case info.Variable != variable.Result(), len(states) == maxStates:
+				return false
+			case info.Kind == dataflow.Initial:
+				unwritten = true
+			case info.Kind == dataflow.Merge, info.Kind == dataflow.Update:
+				states = append(states, n)
+			case !precedes(c, load.Pos, info.Pos):
+				return false
+			}
+		}
+	}
+	return unwritten
+}
+
+// precedes reports whether every way to one instruction passes another first.
+func precedes(c *flow.CFG, first, second spirv.Pos) bool {
+	a, b := c.Function.BlockAt(first), c.Function.BlockAt(second)
+	if a == b {
+		return first < second
+	}
+	return c.Dominators().Dominates(a, b)
+}
+
+// usedValues leaves out the uses that only hand a value on to be filled in.
+// Compilers write v.xy = … as a load, a shuffle and a store, and copy an
+// argument in and out whether or not the callee reads it.
+func (l *linter) usedValues(f *spirv.Function) map[spirv.ID]bool {
+	used := map[spirv.ID]bool{}
+	var uses []spirv.Use
+	for in := range l.Instructions(f.Span) {
+		var handedOn spirv.ID
+		switch in.Op() {
+		case grammar.OpVectorShuffle:
+			handedOn = only(in.Vector1() != in.Vector2(), in.Vector1())
+		case grammar.OpCompositeInsert:
+			handedOn = in.Composite()
+		case grammar.OpStore:
+			handedOn = only(l.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassFunction), in.Object())
+		}
+		uses, _ = l.AppendUses(uses[:0], in)
+		for _, use := range uses {
+			if use.ID != handedOn && !l.IsDebug(in) {
+				used[use.ID] = true
+			}
+		}
+	}
+	return used
+}
+
+func only(condition bool, id spirv.ID) spirv.ID {
+	if condition {
+		return id
+	}
+	return 0
+}

@@ -1,0 +1,241 @@
+package uniformity
+
+import (
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// function holds the nodes for the control flow of a function: three of its
+// own, and three for each node of its shape.
+type function struct {
+	*spirv.Function
+	// shape is nil if it could not be had. Then any branch that diverges is taken
+	// to split the invocations until the function returns.
+	shape *shape
+	first node
+	// in and out are the ports of the dataflow graph, and then entry and survivors.
+	in, out     []node
+	callers     []int32 // in Analysis.calls
+	loopsPooled bool    // anyBranch follows from all its loops
+	fatal       bool    // it may end an invocation
+	fatalCalls  []node  // the survivors of its calls of such functions, in order
+}
+
+func (f *function) entry() node               { return f.first }
+func (f *function) survivors() node           { return f.first + 1 }
+func (f *function) anyBranch() node           { return f.first + 2 }
+func (f *function) control(b flow.Block) node { return f.first + 3 + 3*node(b) }
+func (f *function) branch(b flow.Block) node  { return f.control(b) + 1 }
+func (f *function) join(b flow.Block) node    { return f.control(b) + 2 }
+
+// call has ports that match those of its callee.
+type call struct {
+	callee *function
+	out    []node
+}
+
+// builder makes the graph of an Analysis.
+type builder struct {
+	*Analysis
+	source Source
+	edges  []graph.Edge[node]
+	budget budget
+	inputs inputs
+
+	sites   []site // by node of the dataflow graph
+	parts   map[part]node
+	pending []part
+}
+
+func build(a *Analysis, source Source) {
+	m := a.module
+	b := &builder{
+		Analysis: a, source: source, budget: budgetFor(m), inputs: readInputs(m, source.Constants()),
+		parts: map[part]node{}, edges: make([]graph.Edge[node], 0, a.data.Inputs.EdgeCount()*5/4),
+	}
+	reached, blocks := make([]bool, len(m.Functions)), 0
+	for _, entry := range m.EntryPoints {
+		if f := m.Function(entry.Function); f != nil {
+			source.Calls().Edges.Mark(reached, f.Index)
+		}
+	}
+	for i := range m.Functions {
+		blocks += len(m.Functions[i].Blocks) + 2
+	}
+	a.points = make([]point, len(a.data.Nodes), len(a.data.Nodes)+4*blocks)
+	for n, info := range a.data.Nodes {
+		a.points[n] = point{pos: info.Pos, from: Nowhere, origin: node(n)}
+	}
+	for _, f := range a.data.Order {
+		if reached[f] && !m.Functions[f].IsDeclaration() {
+			b.addFunction(&m.Functions[f])
+		}
+	}
+	b.addCalls()
+	b.addData()
+	a.users = graph.FromEdges(len(a.points), b.edges)
+}
+
+func (b *builder) add(r role, pos spirv.Pos) node {
+	b.points = append(b.points, point{pos: pos, role: r, from: Nowhere, origin: graph.None})
+	return node(len(b.points) - 1)
+}
+
+// link says that an effect diverges if its cause does.
+func (b *builder) link(effect, cause node) {
+	b.edges = append(b.edges, graph.Edge[node]{From: cause, To: effect})
+}
+
+func (b *builder) addFunction(code *spirv.Function) {
+	c := b.source.CFG(code)
+	f := &function{Function: code, shape: newShape(c, &b.budget), first: b.add(control, code.Start)}
+	b.functions[code.Index] = f
+	b.add(survivors, code.Start)
+	b.add(join, code.Start)
+	for i, block := range code.Blocks {
+		b.addPlace(block.Start, block.Terminator, join)
+		if endsInvocation(terminator(c, flow.Block(i)).Op()) {
+			f.fatal = true
+		}
+	}
+	if f.shape == nil || !b.linkShape(f) {
+		f.shape = nil
+		for i := range flow.Block(c.Len()) {
+			b.link(f.anyBranch(), f.branch(i))
+			b.link(f.control(i), f.entry())
+			if len(c.Predecessors.Of(i)) > 0 {
+				b.link(f.control(i), f.anyBranch())
+			}
+		}
+	}
+	for _, callee := range b.source.Calls().Callees.Of(code.Index) {
+		if other := b.functions[callee]; other != nil && other.fatal || b.source.Calls().Recursive(callee) {
+			f.fatal = true
+		}
+	}
+}
+
+func (b *builder) addPlace(start, end spirv.Pos, joining role) {
+	b.add(control, start)
+	b.add(branch, end)
+	b.add(joining, start)
+}
+
+// linkShape reports false if the budget ran out.
+func (b *builder) linkShape(f *function) bool {
+	s := f.shape
+	b.addPlace(f.Start, 0, join)
+	for _, l := range s.loops {
+		header := f.Blocks[l.header]
+		b.addPlace(header.Start, 0, join)
+		b.addPlace(header.Start, 0, loopExit)
+		b.link(f.branch(l.out), f.join(l.out))
+		b.link(f.join(l.header), f.join(l.latch))
+	}
+	for _, exit := range s.shared {
+		b.link(f.join(exit.To), f.join(exit.From))
+	}
+	for _, n := range s.search.Preorder {
+		b.link(f.control(n), f.entry())
+		if l := s.loopOf[n]; l != nil { // only those that came to the latch start the next iteration
+			b.link(f.control(n), f.control(l.latch))
+		}
+	}
+	decide := func(decider, decided flow.Block) {
+		b.link(f.control(decided), f.branch(decider))
+		b.link(f.control(decided), f.control(decider))
+	}
+	meet := func(fork, join flow.Block) { b.link(f.join(join), f.branch(fork)) }
+	return s.eachDependence(&b.budget, decide) && s.eachJoin(&b.budget, meet)
+}
+
+func endsInvocation(op grammar.Op) bool {
+	switch op {
+	case grammar.OpKill, grammar.OpTerminateInvocation, grammar.OpIgnoreIntersectionKHR, grammar.OpTerminateRayKHR,
+		grammar.OpEmitMeshTasksEXT, grammar.OpAbortKHR:
+		return true
+	}
+	return false
+}
+
+// addCalls gives functions and calls their ports.
+func (b *builder) addCalls() {
+	for _, f := range b.functions {
+		if f != nil {
+			ports := b.data.Functions[f.Index]
+			f.in = b.markPorts(ports.In, f.entry(), parameter, int32(f.Index))
+			f.out = append(ports.Out[:len(ports.Out):len(ports.Out)], f.survivors())
+			for i, n := range f.out {
+				b.points[n].port, b.points[n].owner = int32(i+1), int32(f.Index)
+			}
+			for _, n := range ports.Out {
+				b.points[n].role = result
+			}
+		}
+	}
+	for _, c := range b.data.Calls {
+		if b.functions[c.Caller] != nil && b.functions[c.Callee] != nil {
+			b.addCall(c)
+		}
+	}
+	for _, f := range b.functions {
+		if f != nil && f.fatal {
+			b.linkSurvivors(f)
+		}
+	}
+}
+
+func (b *builder) markPorts(values []node, last node, r role, owner int32) []node {
+	ports := append(values[:len(values):len(values)], last)
+	for i, n := range ports {
+		p := &b.points[n]
+		p.role, p.port, p.owner = r, int32(i+1), owner
+	}
+	return ports
+}
+
+func (b *builder) addCall(c dataflow.Call) {
+	caller, callee := b.functions[c.Caller], b.functions[c.Callee]
+	enter, leave := b.add(control, c.Pos), b.add(survivors, c.Pos)
+	b.markPorts(c.In, enter, argument, int32(len(b.calls)))
+	callee.callers = append(callee.callers, int32(len(b.calls)))
+	b.calls = append(b.calls, call{callee, append(c.Out[:len(c.Out):len(c.Out)], leave)})
+
+	before := b.controlAt(caller, caller.BlockAt(c.Pos), c.Pos)
+	b.link(enter, before)
+	if callee.fatal {
+		b.link(leave, before)
+		caller.fatalCalls = append(caller.fatalCalls, leave)
+	}
+}
+
+// linkSurvivors carries the loss of some invocations in a call to all that can
+// follow it, and to the function's callers. They never come back.
+func (b *builder) linkSurvivors(f *function) {
+	c := b.source.CFG(f.Function)
+	for i, block := range f.Blocks {
+		if endsInvocation(terminator(c, flow.Block(i)).Op()) {
+			end := b.add(survivors, block.Terminator)
+			b.link(end, f.control(flow.Block(i)))
+			b.link(f.survivors(), end)
+		}
+	}
+	if len(f.fatalCalls) == 0 {
+		return
+	}
+	after := node(len(b.points)) // and on, for the end of each block
+	for i, block := range f.Blocks {
+		end := b.add(control, block.Terminator)
+		for _, to := range c.Successors.Of(flow.Block(i)) {
+			b.link(f.control(to), end)
+			b.link(after+node(to), end)
+		}
+	}
+	for _, leave := range f.fatalCalls {
+		b.link(after+node(f.BlockAt(b.points[leave].pos)), leave)
+		b.link(f.survivors(), leave)
+	}
+}

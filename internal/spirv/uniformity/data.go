@@ -1,0 +1,265 @@
+package uniformity
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// site is where a node of the dataflow graph stands.
+type site struct {
+	function *function // or nil
+	block    flow.Block
+	// changesIn is the innermost loop whose iterations may give it different values.
+	changesIn *loop
+	known     bool // changesIn is
+}
+
+func (s *site) loop() *loop {
+	if s.function == nil || s.function.shape == nil || s.block == spirv.NoBlock {
+		return nil
+	}
+	return s.function.shape.loopOf[s.block]
+}
+
+// addData links the values and the states of variables.
+func (b *builder) addData() {
+	b.findSites()
+	for n, info := range b.data.Nodes {
+		if b.sites[n].function != nil || info.Kind == dataflow.Contents {
+			b.connect(node(n), part{node(n), whole})
+		}
+	}
+	for len(b.pending) > 0 {
+		p := b.pending[len(b.pending)-1]
+		b.pending = b.pending[:len(b.pending)-1]
+		b.connect(b.parts[p], p)
+	}
+	for _, f := range b.functions {
+		if f != nil {
+			b.linkConditions(f)
+		}
+	}
+	b.distrustParameters()
+	b.trustDecorations()
+}
+
+func (b *builder) findSites() {
+	b.sites = make([]site, len(b.data.Nodes))
+	var (
+		last site
+		span spirv.Span // of its block, which the next node mostly shares
+	)
+	for n, info := range b.data.Nodes {
+		if !span.Contains(info.Pos) {
+			last, span = site{block: spirv.NoBlock}, spirv.Span{}
+			if f := b.module.FunctionAt(info.Pos); b.Covers(f) {
+				last.function, last.block = b.functions[f.Index], f.BlockAt(info.Pos)
+				if last.block != spirv.NoBlock {
+					span = f.Blocks[last.block].Span
+				}
+			}
+		}
+		if info.Kind != dataflow.Contents {
+			b.sites[n] = last
+		}
+	}
+}
+
+// connect links the node n, which stands for p.
+func (b *builder) connect(n node, p part) {
+	at, info := &b.sites[p.of], b.data.Nodes[p.of]
+	in := b.module.At(info.Pos)
+	own := b.natureOf(info.Kind, in, p.index)
+	b.points[n].from, b.points[n].floor = own.from, own.floor
+	b.eachInput(p, in, func(input part) {
+		if !own.byAddress || b.data.Nodes[input.of].Kind == dataflow.Value {
+			b.use(n, at, input)
+		}
+	})
+	if info.Kind == dataflow.Value && PicksDescriptor(b.module, in) {
+		b.addDescriptor(at, in)
+	}
+	switch f := at.function; {
+	case f == nil:
+	case f.shape == nil:
+		if b.mayChange(p.of) {
+			b.points[n].floor = Quad
+			b.link(n, f.anyBranch())
+		}
+	case !b.chooses(p.of):
+	case at.block == spirv.NoBlock:
+		b.link(n, f.join(f.shape.returns))
+	default:
+		b.link(n, f.join(at.block))
+	}
+	// Without merges, a variable diverges if only some invocations write it.
+	if b.data.Coarse && at.function != nil && at.block != spirv.NoBlock &&
+		(info.Kind == dataflow.Store || info.Kind == dataflow.Effect) {
+		b.link(n, at.function.control(at.block))
+	}
+}
+
+// addDescriptor gives the first index a node, since the chain's own diverges with the later ones too.
+func (b *builder) addDescriptor(at *site, chain spirv.Instruction) {
+	if index := b.data.Node(chain.Indexes()[0]); index != graph.None {
+		b.descriptors[chain.Result()] = b.add(data, chain.Pos)
+		b.use(b.descriptors[chain.Result()], at, part{index, whole})
+	}
+}
+
+// chooses reports whether a node takes one of several values, by the way that led to it.
+func (b *builder) chooses(n node) bool {
+	info := b.data.Nodes[n]
+	isPhi := info.Kind == dataflow.Value && b.module.At(info.Pos).Op() == grammar.OpPhi
+	if !isPhi && info.Kind != dataflow.Merge && b.points[n].role != result {
+		return false
+	}
+	inputs := b.data.Inputs.Of(n)
+	return slices.ContainsFunc(inputs, func(input node) bool { return b.valueOf(input) != b.valueOf(inputs[0]) })
+}
+
+// valueOf sees through a store to a whole variable.
+func (b *builder) valueOf(n node) node {
+	info := b.data.Nodes[n]
+	if in := b.module.At(info.Pos); info.Kind == dataflow.Store && in.Op() == grammar.OpStore {
+		if in.Pointer() == info.Variable && b.module.Def(in.Object()).Op().IsConstant() {
+			return b.data.Node(in.Object())
+		}
+	}
+	return n
+}
+
+// use links an input, and the loops that lie around it but not around its user:
+// those who left one at different times hold the values of different iterations.
+func (b *builder) use(user node, at *site, input part) {
+	from := &b.sites[input.of]
+	if from.function == nil && b.data.Nodes[input.of].Kind != dataflow.Contents {
+		return
+	}
+	b.link(user, b.nodeOf(input))
+	f, inside := at.function, at.loop()
+	if from.function != f || from.loop() == nil || from.loop() == inside {
+		return
+	}
+	for l := b.changesIn(input.of, 0); l != nil && l != inside; {
+		if !b.budget.spend(1) {
+			b.linkAnyLoop(user, f)
+			return
+		}
+		if inside.level() > l.depth {
+			inside = inside.parent
+			continue
+		}
+		b.link(user, f.join(l.out))
+		l = l.parent
+	}
+}
+
+func (b *builder) linkAnyLoop(user node, f *function) {
+	if !f.loopsPooled {
+		f.loopsPooled = true
+		for _, l := range f.shape.loops {
+			b.link(f.anyBranch(), f.join(l.out))
+		}
+	}
+	b.link(user, f.anyBranch())
+}
+
+// changesIn returns the innermost loop around a node in which it is not invariant.
+// Optimizers reuse, after a loop, what it computed anew in each iteration.
+func (b *builder) changesIn(n node, depth int) *loop {
+	at := &b.sites[n]
+	around := at.loop()
+	if at.known || around == nil {
+		return at.changesIn
+	}
+	at.known, at.changesIn = true, around
+	if depth == maxInvariantDepth || b.mayChange(n) {
+		return around
+	}
+	var deepest *loop
+	for _, input := range b.data.Inputs.Of(n) {
+		if b.sites[input].function != at.function {
+			continue
+		}
+		if l := b.common(b.changesIn(input, depth+1), around); l.level() > deepest.level() {
+			deepest = l
+		}
+	}
+	at.changesIn = deepest
+	return deepest
+}
+
+// common returns the innermost loop that holds both, or the second if the budget runs out.
+func (b *builder) common(first, second *loop) *loop {
+	x, y := first, second
+	for x != y && x != nil {
+		if !b.budget.spend(1) {
+			return second
+		}
+		if x.depth >= y.level() {
+			x = x.parent
+		} else {
+			y = y.parent
+		}
+	}
+	return x
+}
+
+// mayChange reports whether a node can take a new value though its inputs keep theirs.
+func (b *builder) mayChange(n node) bool {
+	info := b.data.Nodes[n]
+	in := b.module.At(info.Pos)
+	isPooled := func(input node) bool { return b.data.Nodes[input].Kind == dataflow.Contents }
+	own := b.natureOf(info.Kind, in, whole)
+	return b.chooses(n) || in.Op() == grammar.OpFunctionCall || own.floor != Quad ||
+		slices.ContainsFunc(b.data.Inputs.Of(n), isPooled) || own.byAddress && b.sites[n].function.shape == nil
+}
+
+func (b *builder) linkConditions(f *function) {
+	c := b.source.CFG(f.Function)
+	for i := range flow.Block(c.Len()) {
+		end := terminator(c, i)
+		condition := b.data.Node(max(end.Condition(), end.Selector()))
+		if condition != graph.None && len(c.Successors.Of(i)) > 1 {
+			b.use(f.branch(i), &site{function: f, block: i}, part{condition, whole})
+		}
+	}
+}
+
+// distrustParameters marks those of the functions that run without a call that
+// we can see, such as the callbacks of cooperative matrices. A kernel's are uniform.
+func (b *builder) distrustParameters() {
+	isEntry := map[spirv.ID]bool{}
+	for _, entry := range b.module.EntryPoints {
+		isEntry[entry.Function] = true
+	}
+	for _, f := range b.functions {
+		if f != nil && len(f.callers) == 0 && !isEntry[f.ID] {
+			for _, n := range f.in {
+				b.points[n].from = Quad
+			}
+		}
+	}
+}
+
+// trustDecorations takes the module's word that a value is uniform.
+func (b *builder) trustDecorations() {
+	trust := func(id spirv.ID, floor Scope) {
+		if n := b.data.Node(id); n != graph.None {
+			p := &b.points[n]
+			p.from, p.floor = max(p.from, floor), max(p.floor, floor)
+		}
+	}
+	for id := range b.module.Decorated(grammar.DecorationUniform) {
+		trust(id, Workgroup)
+	}
+	for id, d := range b.module.Decorated(grammar.DecorationUniformId) {
+		trust(id, b.beyond(spirv.ID(d.Value())))
+	}
+}
