@@ -25,7 +25,7 @@ var stages = [][]string{
 	{"input", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/trait", "spirv/asm"},
 	{"pick"},
 	{"bef/tensorflow", "spirv/flow", "spirv/layout", "spirv/specialize"},
-	{"scan", "bef/readable", "spirv/stage", "spirv/dataflow"},
+	{"scan", "bef/readable", "spirv/stage", "spirv/dataflow", "spirv/liveness"},
 	{"spirv/uniformity"},
 	{"spirv/analysis"},
 	{"spirv/check/rule", "spirv/resource", "spirv/pseudo"},

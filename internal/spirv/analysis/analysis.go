@@ -13,6 +13,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/layout"
+	"github.com/binspect/binspect/internal/spirv/liveness"
 	"github.com/binspect/binspect/internal/spirv/specialize"
 	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
@@ -36,6 +37,7 @@ type Module struct {
 	uniformity           lazy.Value[*uniformity.Analysis]
 	survey               lazy.Value[*Survey]
 	contents             lazy.Value[[]Contents]
+	sizes                lazy.Value[*liveness.Sizes]
 	traits               lazy.Value[*trait.Table]
 	variables            lazy.Value[*Variables]
 	constants            lazy.Value[*specialize.Constants]
@@ -86,6 +88,13 @@ func (m *Module) Uniformity() *uniformity.Analysis {
 // constant at its default.
 func (m *Module) Constants() *specialize.Constants {
 	return m.constants.Get(func() *specialize.Constants { return specialize.Defaults(m.Module) })
+}
+
+// Liveness works out a function's live values, with each specialization constant
+// at its default. The result is not kept.
+func (m *Module) Liveness(f *spirv.Function) *liveness.Function {
+	sizes := m.sizes.Get(func() *liveness.Sizes { return liveness.NewSizes(m.Module, m.Constants()) })
+	return liveness.Of(m.CFG(f), sizes)
 }
 
 // Traits returns the summaries of the types.
