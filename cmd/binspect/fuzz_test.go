@@ -23,7 +23,7 @@ var (
 	viewsOfSPIRV = []string{
 		"check --target-env vulkan1.3", "spirv cfg", "spirv functions", "spirv dom", "spirv dom --post --structural",
 		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
-		"spirv block - 22", "diff -f * SAMPLE",
+		"spirv block - 22", "spirv code", "spirv code --ids --source", "diff -f * SAMPLE",
 		"spirv reflect", "spirv pipeline", "spirv pipeline --ignore stage-set SAMPLE",
 		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}

@@ -29,6 +29,7 @@ type global struct {
 	typeName string // of a type
 	sign     Sign   // of a type
 	declared bool   // it goes by a name, and so needs a declaration
+	volatile bool   // a variable that, or some member of which, may change at any time
 }
 
 // NewSpeller returns the Speller of a module. Making it takes one pass over
@@ -45,12 +46,31 @@ func NewSpeller(m *analysis.Module) *Speller {
 			}
 		}
 	}
+	s.findVolatile()
 	s.sketchers.New = func() any {
 		k := &sketcher{translator: translator{Speller: s}}
 		k.operand = k.expand
 		return k
 	}
 	return s
+}
+
+func (s *Speller) findVolatile() {
+	marked := map[spirv.ID]bool{}
+	for id := range s.m.Decorated(grammar.DecorationVolatile) {
+		marked[id] = true
+	}
+	for id, d := range s.m.Decorated(grammar.DecorationBuiltIn) {
+		marked[id] = marked[id] || grammar.BuiltIn(d.Value()) == grammar.BuiltInHelperInvocation
+	}
+	for span := range s.m.OutsideFunctions() {
+		for in := range s.m.Instructions(span) {
+			if g := s.globalOf(in.Result()); in.Op().IsVariable() && g != &noGlobal {
+				typ := s.m.Type(s.stored(in))
+				g.volatile = marked[in.Result()] || marked[typ.ID] || marked[typ.ElementType()]
+			}
+		}
+	}
 }
 
 var noGlobal global

@@ -1,0 +1,148 @@
+package report
+
+import (
+	"sync"
+
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
+	"github.com/binspect/binspect/internal/spirv/pseudo"
+)
+
+// CodeOptions says what pseudo-code is shown with.
+type CodeOptions struct {
+	Source, IDs bool
+	// Remarks, if set, is called once for each function, in any goroutine. What it
+	// returns gives the remark, or "", for the if, switch or loop of a header block.
+	Remarks func(f *spirv.Function) func(header spirv.ID) string
+}
+
+// Code is functions as pseudo-code.
+type Code struct {
+	Declarations doc.List[CodeLine]     `json:"declarations" doc:"The types, constants and variables that the functions use."`
+	Functions    doc.List[CodeFunction] `json:"functions"`
+
+	m         *analysis.Module
+	options   CodeOptions
+	functions []*spirv.Function
+	bodies    doc.List[body]
+	speller   *pseudo.Speller
+	builders  sync.Pool
+}
+
+// CodeFunction is one function's pseudo-code.
+type CodeFunction struct {
+	Identity
+	Lines []CodeLine `json:"lines"`
+}
+
+// CodeLine is one line of pseudo-code.
+type CodeLine struct {
+	Text    string                `json:"text" doc:"Without its indent and its comment."`
+	Depth   int                   `json:"depth" doc:"How many levels it is indented."`
+	Offsets []int                 `json:"offsets" doc:"The instructions that it stands for, folded ones included. One with an effect is in exactly one line."`
+	Block   doc.Maybe[spirv.ID]   `json:"block" doc:"The block that it comes from. For an if, a switch or a loop, that is the header."`
+	Comment doc.Maybe[string]     `json:"comment" doc:"What stands at its right: the construct, and any finding."`
+	Source  doc.Maybe[doc.Source] `json:"source"`
+}
+
+// NewCode returns the pseudo-code of some functions.
+func NewCode(m *analysis.Module, functions []*spirv.Function, options CodeOptions) *Code {
+	c := &Code{m: m, options: options, functions: functions, bodies: bodiesOf(m, functions)}
+	c.speller = pseudo.NewSpeller(m)
+	c.builders.New = func() any { return c.speller.NewBuilder() }
+	c.Declarations = doc.ListOf(c.rows(c.printDeclarations))
+	c.Functions = doc.List[CodeFunction]{Len: len(functions), Fill: func(row *CodeFunction, i int) {
+		row.Identity = identityOf(functions[i])
+		row.Lines = c.rows(func(styled bool, emit codeEmitter) { c.printFunction(i, styled, emit) })
+	}}
+	return c
+}
+
+// codeEmitter takes a line with its comment.
+type codeEmitter func(text, comment *doc.Text, line *pseudo.Line)
+
+func (c *Code) rows(write func(styled bool, emit codeEmitter)) (rows []CodeLine) {
+	write(false, func(text, comment *doc.Text, line *pseudo.Line) {
+		row := CodeLine{
+			Text: string(text.Buf), Depth: line.Depth, Offsets: make([]int, len(line.At)), Block: doc.NonZero(line.Block),
+			Comment: doc.NonZero(string(comment.Buf)), Source: sourceOf(c.sourceOf(line)),
+		}
+		for i, pos := range line.At {
+			row.Offsets[i] = pos.Offset()
+		}
+		rows = append(rows, row)
+	})
+	return rows
+}
+
+// sourceOf goes by the last instruction that has a line, since the others fold into it.
+func (c *Code) sourceOf(line *pseudo.Line) (source spirv.Source) {
+	for i := len(line.At) - 1; i >= 0 && !source.Known && c.m.HasLines(); i-- {
+		source = c.m.SourceAt(line.At[i])
+	}
+	return source
+}
+
+const (
+	codeIndent        = 2
+	codeCommentColumn = 57
+	codePartWords     = 4 << 10 // how much of the module one goroutine takes at a time
+)
+
+// View implements doc.Report.
+func (c *Code) View(p doc.Page) {
+	if len(c.functions) == 0 {
+		p.Line().Plain("no functions")
+		return
+	}
+	starts, size := []int{0, 0}, 0 // the first part is the declarations
+	for i, f := range c.functions {
+		if size += int(f.End - f.Start); size >= codePartWords || i == len(c.functions)-1 {
+			starts, size = append(starts, i+1), 0
+		}
+	}
+	p.Listing(doc.Listing{Parts: len(starts) - 1, Write: func(t *doc.Text, part int) {
+		if part == 0 {
+			c.printDeclarations(t.Styled, c.layOut(t))
+		}
+		for i := starts[part]; i < starts[part+1]; i++ {
+			if i > 0 || c.Declarations.Len > 0 {
+				t.End()
+			}
+			c.printFunction(i, t.Styled, c.layOut(t))
+		}
+	}})
+}
+
+// layOut returns an emitter that appends to a listing.
+func (c *Code) layOut(t *doc.Text) codeEmitter {
+	var shown spirv.Source
+	return func(text, comment *doc.Text, line *pseudo.Line) {
+		indent := codeIndent * line.Depth
+		if c.options.Source {
+			if source := c.sourceOf(line); source.Known && source != shown {
+				shown = source
+				t.Spaces(indent).Add(doc.Dim, "// "+commentText(source.File)).Ref(doc.Dim, ":", source.Line)
+				if code := commentText(c.m.SourceText(source)); code != "" {
+					t.Plain("  ").Add(doc.Accent, code)
+				}
+				t.End()
+			}
+		}
+		appendStyled(t.Spaces(indent), text)
+		if len(comment.Buf) > 0 {
+			appendStyled(t.Spaces(max(2, codeCommentColumn-indent-len(text.Buf))).Add(doc.Dim, "// "), comment)
+		}
+		t.End()
+	}
+}
+
+func appendStyled(t, text *doc.Text) {
+	done := 0
+	for _, run := range text.Runs {
+		t.Bytes(doc.Plain, text.Buf[done:run.From]).Bytes(run.Style, text.Buf[run.From:run.To])
+		done = run.To
+	}
+	t.Bytes(doc.Plain, text.Buf[done:])
+}
