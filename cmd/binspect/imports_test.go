@@ -24,7 +24,7 @@ var stages = [][]string{
 	{"finding", "diff", "bytemap", "bef", "spirv", "render/jsonl"},
 	{"input", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/trait", "spirv/asm"},
 	{"pick"},
-	{"bef/tensorflow", "spirv/flow", "spirv/layout", "spirv/specialize"},
+	{"bef/tensorflow", "spirv/flow", "spirv/layout", "spirv/specialize", "spirv/spirvtest"},
 	{"scan", "bef/readable", "spirv/stage", "spirv/dataflow", "spirv/liveness"},
 	{"spirv/uniformity"},
 	{"spirv/analysis"},

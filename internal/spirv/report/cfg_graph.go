@@ -108,12 +108,12 @@ func (g *flowGraph) node(n *doc.Node, i int) {
 		n.Style = doc.Error
 		g.writeID(&n.Label, g.Undefined[extra]).Plain(" undefined").End()
 	case extra == len(g.Undefined):
-		pseudo(n, "pseudo entry")
+		pseudoNode(n, "pseudo entry")
 		for _, to := range g.PseudoEntries() {
 			n.Edges = append(n.Edges, doc.Edge{To: int(to), Style: doc.Dim})
 		}
 	default:
-		pseudo(n, "pseudo exit")
+		pseudoNode(n, "pseudo exit")
 	}
 }
 
@@ -126,9 +126,9 @@ func optionalLine(t *doc.Text, write func()) {
 	}
 }
 
-func bodiless(n *doc.Node) { pseudo(n, "no blocks") }
+func bodiless(n *doc.Node) { pseudoNode(n, "no blocks") }
 
-func pseudo(n *doc.Node, label string) {
+func pseudoNode(n *doc.Node, label string) {
 	n.Round, n.Style = true, doc.Dim
 	n.Label.Plain(label).End()
 }

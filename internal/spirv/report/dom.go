@@ -188,9 +188,9 @@ func (r *Dom) Graphs() doc.List[doc.Graph] {
 			case node < f.Blocks.Len:
 				f.label(n, node, b, r.options)
 			case r.Post:
-				pseudo(n, "pseudo exit")
+				pseudoNode(n, "pseudo exit")
 			default:
-				pseudo(n, "pseudo entry")
+				pseudoNode(n, "pseudo entry")
 			}
 			for _, child := range children[node] {
 				n.Edges = append(n.Edges, doc.Edge{To: child})
