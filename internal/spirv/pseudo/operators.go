@@ -98,9 +98,11 @@ func (x *translator) operator(in spirv.Instruction, o operator) *Expr {
 // choice spells a selection of one of two values. Between bools it may be && or ||.
 func (x *translator) choice(condition, yes, no *Expr, typ spirv.ID) *Expr {
 	switch {
-	case no == falseExpr:
+	case condition.is(Unary, "!") && no.isLeaf() && condition.Args[0].equal(no):
+		return x.node(Binary, NoSign, "||", no, yes)
+	case no == falseExpr, no.isLeaf() && condition.equal(no):
 		return x.node(Binary, NoSign, "&&", condition, yes)
-	case yes == trueExpr:
+	case yes == trueExpr, yes.isLeaf() && condition.equal(yes):
 		return x.node(Binary, NoSign, "||", condition, no)
 	case no == trueExpr:
 		return x.node(Binary, NoSign, "||", x.not(condition), yes)

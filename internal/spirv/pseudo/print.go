@@ -71,7 +71,7 @@ func (p *Printer) Function(f Function) {
 	for i, id := range f.Parameters {
 		if i > 0 {
 			p.text.Plain(",")
-			if !p.wrap(undefExpr) {
+			if !p.wrap(&Expr{width: maxRepeated / 2}) {
 				p.text.Plain(" ")
 			}
 		}
@@ -117,6 +117,9 @@ func (p *Printer) list(list []*Stmt, depth int) {
 			p.loop(s, depth)
 		case DoWhile:
 			p.line.Header, p.line.Kind, p.line.Block = s.Block, s.Kind, s.Block
+			if s.wasSwitch {
+				p.line.Kind = Switch
+			}
 			p.text.Add(doc.Loop, "do")
 			p.body(s.Body, depth)
 			p.standFor(s)

@@ -286,6 +286,8 @@ func (s *Speller) storageWord(class grammar.StorageClass) string {
 		return "constant "
 	case class == grammar.StorageClassUniformConstant:
 		return "uniform "
+	case class == grammar.StorageClassPushConstant:
+		return "push_constant "
 	case class == grammar.StorageClassInput:
 		return "in "
 	case class == grammar.StorageClassOutput:

@@ -27,6 +27,7 @@ type Stmt struct {
 
 	folded    bool // it has become part of a later statement
 	continued bool // some Continue belongs to this Loop
+	wasSwitch bool // a DoWhile that runs once
 	parent    *Stmt
 	list      int32 // tells the lists of statements apart
 	depth     int32

@@ -222,7 +222,9 @@ func (b *Builder) leavesBy(label spirv.ID, x exits) int {
 		return 2
 	}
 	after := b.cfg.Successors.Of(to)
-	if !b.plan[to].loop && (len(after) == 0 || len(after) == 1 && after[0] != x.next && !b.plan[after[0]].inline) {
+	jumpsAway := b.terminator(to).Op() == grammar.OpBranch && len(after) == 1 && after[0] != x.next &&
+		!b.plan[after[0]].inline
+	if !b.plan[to].loop && (len(after) == 0 || jumpsAway) {
 		return 1
 	}
 	return 0

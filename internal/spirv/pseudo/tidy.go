@@ -13,6 +13,9 @@ func (b *Builder) tidy(list []*Stmt) []*Stmt {
 			s.Target = b.nameOf(b.valueOf(s.Label))
 		}
 		s.Body, s.Else = b.tidy(s.Body), b.tidy(s.Else)
+		if s.Kind == Switch {
+			shapeSwitch(s)
+		}
 		if s.Kind == Loop {
 			b.shapeLoop(s)
 			if n := len(kept); n > 0 && startsLoop(kept[n-1], s) {
@@ -22,6 +25,24 @@ func (b *Builder) tidy(list []*Stmt) []*Stmt {
 		kept = append(kept, s)
 	}
 	return kept
+}
+
+// shapeSwitch makes "do ... while (false)" of the switch in which optimizers wrap an inlined function.
+func shapeSwitch(s *Stmt) {
+	if len(s.Body) != 1 || !slices.Contains(s.Body[0].Labels, nil) || s.Value.Kind != Integer || continues(s.Body) {
+		return
+	}
+	s.Kind, s.Value, s.Body, s.wasSwitch = DoWhile, falseExpr, s.Body[0].Body, true
+	if n := len(s.Body); n > 0 && s.Body[n-1].Kind == Break {
+		s.Body = s.Body[:n-1]
+	}
+}
+
+// continues reports whether some statements continue a loop that is around them.
+func continues(list []*Stmt) bool {
+	return slices.ContainsFunc(list, func(s *Stmt) bool {
+		return s.Kind == Continue || s.Kind != Loop && s.Kind != DoWhile && (continues(s.Body) || continues(s.Else))
+	})
 }
 
 // isBreakIf reports whether a statement is "if (...) break;".
