@@ -63,7 +63,8 @@ spelled as in tf.Relu.`,
 	})
 	addFunctionFlag(cmd, &functions)
 	rows.add(cmd)
-	cmd.Flags().StringVar(&list, "provided", "", "name what is not in the file `LIST` of a runtime's kernels, and exit 1")
+	cmd.Flags().StringVar(&list, "provided", "",
+		"name what is not in the file `LIST` of a runtime's kernels, and exit 1")
 	return cmd
 }
 

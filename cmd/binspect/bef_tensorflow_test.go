@@ -79,7 +79,8 @@ func TestBEFTensorsAreThoseOfTheModels(t *testing.T) {
 			}
 			tensor.Name = a.Users[0].Node
 			if tensor.DType != "DT_STRING" && tensor.DType != "DT_VARIANT" {
-				tensor.SHA256 = fmt.Sprintf("%x", sha256.Sum256(storedData(testenv.Read(t, paths[a.Offset]), tensor.DType)))
+				data := storedData(testenv.Read(t, paths[a.Offset]), tensor.DType)
+				tensor.SHA256 = fmt.Sprintf("%x", sha256.Sum256(data))
 			}
 			got = append(got, tensor)
 		}
@@ -124,7 +125,8 @@ func TestBEFStrippedModelsListLikeTheirTwins(t *testing.T) {
 				t.Errorf("%s is listed with %s", path, madeUp)
 			}
 		}
-		if diff := cmp.Diff(string(mustRun(t, "bef", "nodes", twin)), string(mustRun(t, "bef", "nodes", path))); diff != "" {
+		want, got := mustRun(t, "bef", "nodes", twin), mustRun(t, "bef", "nodes", path)
+		if diff := cmp.Diff(string(want), string(got)); diff != "" {
 			t.Errorf("%s (-twin +stripped):\n%s", path, diff)
 		}
 	}

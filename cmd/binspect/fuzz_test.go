@@ -124,7 +124,9 @@ func FuzzSPIRVCommands(f *testing.F) {
 	fuzzCommands(f, spirvCommandLines(f), "spirv/*.spv", "quirks/*.spv", "reflect/[bils]*.spv")
 }
 
-func FuzzBEFCommands(f *testing.F) { fuzzCommands(f, befCommandLines(f), "bef/*.bef", "tensorflow/*.bef") }
+func FuzzBEFCommands(f *testing.F) {
+	fuzzCommands(f, befCommandLines(f), "bef/*.bef", "tensorflow/*.bef")
+}
 
 var damageCount = flag.Int("damage", 150, "how many damaged samples of each format every command is tried on")
 

@@ -61,7 +61,10 @@ func TestOnlyAKernelThatFitsWhollyIsKnown(t *testing.T) {
 		{"tfrt.constant.i1", []bef.Value{beftest.Scalar(bef.I8, 7)}, [][]int{{0}}, "[false]"},
 		{"other.constant.i32", []bef.Value{one}, [][]int{{0}}, "[false]"},
 		// Four zero bytes fit both an empty key and the number, but were written as one of them.
-		{"corert.op_attrs_set.i32", []bef.Value{beftest.String(""), key, one}, [][]int{{0, 2}, {1, 0}}, "[false false false]"},
+		{
+			"corert.op_attrs_set.i32", []bef.Value{beftest.String(""), key, one}, [][]int{{0, 2}, {1, 0}},
+			"[false false false]",
+		},
 	} {
 		main := beftest.Function{Name: "main"}
 		for _, use := range c.uses {

@@ -73,7 +73,8 @@ func (c *checker) checkOp(executor, creator tensorflow.Site, key int64, digests 
 		created, executed := m.Value(creator, part), m.Value(executor, part)
 		if created.Type != bef.TypeNone && executed.Type != bef.TypeNone && !digests.same(created, executed) {
 			noteCreator(c.onAttribute(executor, part, opMismatch, "differs from the createop of its op_key %d: %s %v",
-				key, part, difference{created, executed}).note("the op runs as it was created, which is left of the arrow"))
+				key, part, difference{created, executed}).
+				note("the createop's value comes first, and is the one that takes effect"))
 			return false
 		}
 	}

@@ -103,7 +103,8 @@ func TestOneByteOfAnAttribute(t *testing.T) {
 			a := &f.Attributes[random.IntN(len(f.Attributes))]
 			at := a.Span.Start + random.IntN(a.Span.Len())
 			found := slices.DeleteFunc(flip(f, at, false), func(c diff.Change) bool { return c.What != "attribute" })
-			if a.Uses > 0 && !isOpKey(f, a) && !unfitsAKeyedKernel(f, a, at) && (len(found) != 1 || found[0].Old.Value.Offset != a.Span.Start) {
+			named := a.Uses > 0 && !isOpKey(f, a) && !unfitsAKeyedKernel(f, a, at)
+			if named && (len(found) != 1 || found[0].Old.Value.Offset != a.Span.Start) {
 				t.Fatalf("%s: byte %#x of the attribute at %#x changed, but got %+v", path, at, a.Span.Start, found)
 			}
 		}

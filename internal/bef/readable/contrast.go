@@ -173,7 +173,8 @@ func ContrastTensors(older, newer *bef.Tensor) string {
 	if newer.Type == bef.String {
 		noun = "string"
 	}
-	r := newSpeller(fmt.Appendf(AppendTensorType(nil, newer), ": %d of %s", differing, prose.Count(newer.Len, noun)), false)
+	r := newSpeller(AppendTensorType(nil, newer), false)
+	r.buf = fmt.Appendf(r.buf, ": %d of %s", differing, prose.Count(newer.Len, noun))
 	if differing > 1 && largest > 0 {
 		r.buf = strconv.AppendFloat(append(r.buf, ", by up to "...), largest, 'g', 3, 64)
 	}

@@ -31,7 +31,10 @@ func TestContrast(t *testing.T) {
 			`a: 1 → absent; b: absent → "x"; c[1]: 2 → 3`,
 		},
 		{numbers(1, 2, 3, 4, 5, 6, 7), numbers(1, 2, 9, 3, 4, 5, 6, 7), "[2]: absent → 9"},
-		{numbers(1, 1, 1, 1, 1, 1), numbers(2, 2, 2, 2, 2, 2), "[0]: 1 → 2; [1]: 1 → 2; [2]: 1 → 2; [3]: 1 → 2; and 2 more"},
+		{
+			numbers(1, 1, 1, 1, 1, 1), numbers(2, 2, 2, 2, 2, 2),
+			"[0]: 1 → 2; [1]: 1 → 2; [2]: 1 → 2; [3]: 1 → 2; and 2 more",
+		},
 		{text(long + "b"), text(long + "c"), `from byte 84: "aaaaaaaaaaaaaaaab" → "aaaaaaaaaaaaaaaac"`},
 	} {
 		if got := Contrast(c.older, c.newer); got != c.want {
@@ -43,7 +46,8 @@ func TestContrast(t *testing.T) {
 func TestRepeatsAreCountedWithoutBeingExpanded(t *testing.T) {
 	tensor := func(data ...byte) *bef.Tensor {
 		dims := bef.Numbers{Type: bef.I64, Bytes: beftest.Scalar(bef.I64, 1e15).Bytes}
-		return &bef.Tensor{TypeName: "qint8", Type: bef.I8, Dims: dims, Len: 1e15, Data: bef.Numbers{Type: bef.I8, Bytes: data}}
+		held := bef.Numbers{Type: bef.I8, Bytes: data}
+		return &bef.Tensor{TypeName: "qint8", Type: bef.I8, Dims: dims, Len: 1e15, Data: held}
 	}
 	const kind = "tensor<1000000000000000xqint8>"
 	for got, want := range map[string]string{

@@ -7,6 +7,7 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
@@ -44,7 +45,8 @@ func (r *FlowFunction) graph(f *bef.File) doc.Graph {
 	}
 	places[len(fn.Kernels)] = len(drawn)
 	g := doc.Graph{Title: string(title.Buf), Nodes: len(drawn)}
-	if slices.ContainsFunc(fn.ResultRegisters, func(register bef.RegisterIndex) bool { return r.trace.HasRegister(fn, register) }) {
+	traced := func(register bef.RegisterIndex) bool { return r.trace.HasRegister(fn, register) }
+	if slices.ContainsFunc(fn.ResultRegisters, traced) {
 		g.Nodes++
 	}
 	for _, stream := range r.Streams {
@@ -61,6 +63,7 @@ func (r *FlowFunction) graph(f *bef.File) doc.Graph {
 		})
 		return i
 	}
+	nodes := r.model.Graph(fn)
 	g.Node = func(n *doc.Node, i int) {
 		if i == len(drawn) {
 			n.Round = true
@@ -68,7 +71,7 @@ func (r *FlowFunction) graph(f *bef.File) doc.Graph {
 			return
 		}
 		r.label(n, f, drawn[i])
-		r.edges(n, drawn[i], places)
+		r.edges(n, drawn[i], places, nodes)
 	}
 	return g
 }
@@ -101,8 +104,14 @@ func (r *FlowFunction) label(n *doc.Node, f *bef.File, index bef.KernelIndex) {
 }
 
 // edges are bold on the critical path, and otherwise dashed between streams.
-func (r *FlowFunction) edges(n *doc.Node, from bef.KernelIndex, places []int) {
-	name := func(register bef.RegisterIndex) string { return "r" + strconv.Itoa(int(register)) }
+func (r *FlowFunction) edges(n *doc.Node, from bef.KernelIndex, places []int, nodes *tensorflow.Graph) {
+	name := func(register bef.RegisterIndex) string {
+		text := "r" + strconv.Itoa(int(register))
+		if source := nodes.Source(register); source.Name != "" && source.Site.Function != r.fn {
+			text += " " + source.NameIn(r.fn) // a resource, whose node is drawn elsewhere
+		}
+		return text
+	}
 	s := r.schedule
 	for _, e := range r.uses.AppendEdges(nil, from) {
 		if !r.keeps(e) {

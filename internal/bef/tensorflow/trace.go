@@ -57,7 +57,8 @@ func (m *Model) Dataflow() (*Dataflow, error) {
 				d.linkCall(s, callee)
 			}
 			if len(d.links) > MaxLinksPerByte*len(f.Data) {
-				return nil, fmt.Errorf("its calls make over %d links for each byte, the limit for a trace", MaxLinksPerByte)
+				return nil, fmt.Errorf("its calls make over %d links for each byte, the limit for a trace",
+					MaxLinksPerByte)
 			}
 		}
 	}
