@@ -10,13 +10,12 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// Declarations prints the types, constants and variables that some functions
-// use, and that go by a name. They come in the module's order.
-func (p *Printer) Declarations(functions []*spirv.Function) {
+// Declarations prints what UsedBy found.
+func (p *Printer) Declarations(used []spirv.Instruction) {
 	p.start()
 	x := &translator{Speller: p.Speller}
 	x.operand = x.reference
-	for _, in := range p.usedBy(functions) {
+	for _, in := range used {
 		x.reset()
 		id := in.Result()
 		p.line.At = append(p.line.At, in.Pos)
@@ -42,14 +41,19 @@ func (p *Printer) Declarations(functions []*spirv.Function) {
 	}
 }
 
-func (s *Speller) usedBy(functions []*spirv.Function) []spirv.Instruction {
+// UsedBy returns the types, constants and variables that some functions use,
+// and that go by a name. They come in the module's order.
+func (s *Speller) UsedBy(functions []*spirv.Function) []spirv.Instruction {
 	m := s.m
-	seen := make([]bool, m.SlotCount())
+	wanted := make([]bool, m.SlotCount())
+	for slot, g := range s.globals {
+		wanted[slot] = g != nil
+	}
 	var found []spirv.Instruction
 	var uses []spirv.Use
 	unseen := func(word uint32) bool {
 		slot := m.Slot(spirv.ID(word))
-		return slot >= 0 && !seen[slot] && s.globals[slot] != nil
+		return slot >= 0 && wanted[slot]
 	}
 	visit := func(in spirv.Instruction) {
 		if !slices.ContainsFunc(in.From(1), unseen) || m.IsDebug(in) {
@@ -58,7 +62,7 @@ func (s *Speller) usedBy(functions []*spirv.Function) []spirv.Instruction {
 		uses, _ = m.AppendUses(uses[:0], in)
 		for _, use := range uses {
 			if unseen(uint32(use.ID)) {
-				seen[m.Slot(use.ID)], found = true, append(found, m.Def(use.ID))
+				wanted[m.Slot(use.ID)], found = false, append(found, m.Def(use.ID))
 			}
 		}
 	}

@@ -19,7 +19,7 @@ type placement struct {
 	loop    bool
 	joined  bool  // the run of code before it goes on
 	waiting int32 // predecessors whose jump is yet to come
-	ways    int32 // predecessors, less those of back edges
+	ways    int32 // predecessors, less dead ones and those of back edges
 
 	// Each of these is the first of a list: the blocks that go after this one's
 	// code, and those after its loop.
@@ -47,7 +47,7 @@ func (b *Builder) place() {
 		for _, from := range c.Predecessors.Of(block) {
 			if dom.Dominates(block, from) {
 				p.loop = true
-			} else {
+			} else if dom.Has(from) {
 				p.ways++
 			}
 		}

@@ -65,7 +65,7 @@ func (b *Builder) region(first flow.Block, outer exits) {
 func (b *Builder) enter(block flow.Block) {
 	p, label := &b.plan[block], b.cfg.Label(block)
 	b.block = block
-	if p.joined || p.inline && !p.loop {
+	if p.joined || p.inline && !p.loop && p.waiting == 0 {
 		return
 	}
 	b.newRun()

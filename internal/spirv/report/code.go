@@ -27,6 +27,7 @@ type Code struct {
 	functions []*spirv.Function
 	bodies    doc.List[body]
 	speller   *pseudo.Speller
+	used      []spirv.Instruction
 	builders  sync.Pool
 }
 
@@ -51,6 +52,7 @@ func NewCode(m *analysis.Module, functions []*spirv.Function, options CodeOption
 	c := &Code{m: m, options: options, functions: functions, bodies: bodiesOf(m, functions)}
 	c.speller = pseudo.NewSpeller(m)
 	c.builders.New = func() any { return c.speller.NewBuilder() }
+	c.used = c.speller.UsedBy(functions)
 	c.Declarations = doc.ListOf(c.rows(c.printDeclarations))
 	c.Functions = doc.List[CodeFunction]{Len: len(functions), Fill: func(row *CodeFunction, i int) {
 		row.Identity = identityOf(functions[i])

@@ -19,7 +19,7 @@ func (c *Code) printDeclarations(styled bool, emit codeEmitter) {
 		c.commentIDs(comment, line)
 		emit(text, comment, line)
 	}}
-	printer.Declarations(c.functions)
+	printer.Declarations(c.used)
 }
 
 func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
