@@ -23,7 +23,8 @@ var (
 	viewsOfSPIRV = []string{
 		"check --target-env vulkan1.3", "spirv cfg", "spirv functions", "spirv dom", "spirv dom --post --structural",
 		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
-		"spirv block - 22", "spirv code", "spirv code --ids --source", "diff -f * SAMPLE",
+		"spirv id - 4", "spirv id - 22", "spirv block - 22", "spirv code", "spirv code --ids --source",
+		"diff -f * SAMPLE",
 		"spirv reflect", "spirv pipeline", "spirv pipeline --ignore stage-set SAMPLE",
 		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}
@@ -32,8 +33,11 @@ var (
 		"bef nodes", "bef nodes --full --to Const", "bef flow -f 0 --from r0", "size --by op", "size --by scope",
 		"diff -f * SAMPLE",
 	}
-	drawingsOfSPIRV = []string{"spirv cfg --augmented --instructions", "spirv dom --augmented", "spirv calls"}
-	drawingsOfBEF   = []string{"bef flow", "bef flow -f 0 --to k1", "bef nodes"}
+	drawingsOfSPIRV = []string{
+		"spirv cfg --augmented --instructions", "spirv cfg --augmented --depth 0", "spirv cfg --block 22 --depth 1",
+		"spirv dom --augmented", "spirv calls",
+	}
+	drawingsOfBEF = []string{"bef flow", "bef flow -f 0 --to k1", "bef nodes"}
 )
 
 // commandLines spells out views in each of some formats.
@@ -59,7 +63,7 @@ func spirvCommandLines(t testing.TB) [][]string {
 	return slices.Concat(
 		commandLines(sample, slices.Concat(viewsOfEither, viewsOfSPIRV), "plain", "json"),
 		commandLines(sample, drawingsOfSPIRV, "dot", "mermaid"),
-		commandLines(sample, []string{"spirv cfg"}, "table"),
+		commandLines(sample, []string{"spirv cfg", "spirv cfg --depth 1"}, "table"),
 		commandLines(sample, []string{"check"}, "sarif"),
 	)
 }

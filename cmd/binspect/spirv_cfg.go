@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
@@ -18,40 +19,76 @@ func (a *app) spirvCFGCommand() *cobra.Command {
 	var (
 		functions run.Selection
 		env       target.Env
-		options   report.GraphOptions
+		options   report.CFGOptions
+		block     string
 	)
-	cmd := a.build(command{
+	var cmd *cobra.Command
+	cmd = a.build(command{
 		use:   "cfg FILE...",
 		short: "Show each function's blocks and edges inside their constructs",
 		long: `Show each function's control flow as a tree: under each header, the blocks of
 its if, switch or loop. A kernel has no constructs, so there the tree is that of
 its natural loops, and cycles with more than one way in are marked irreducible.
 
-"goes to" gives each edge, with its condition and its role: break, continue,
-back or fallthrough. "merge" is where a header's construct ends, and "idom" the
-immediate dominator. A block or edge that breaks a rule is marked ✗ in place.
+"condition" is what a branch or switch tests, as short pseudo-code. "goes to"
+gives each edge, with its role: break, continue, back or fallthrough. "merge" is
+where a header's construct ends, and "idom" the immediate dominator. A block or
+edge that breaks a rule is marked ✗ in place.
+
+For a large function, start with --depth 1, and open a construct with --block.
 
 In a drawing constructs are frames, the edge to a merge block is dashed, and the
 edge to a continue target is dotted.`,
 		example: `  binspect spirv cfg shader.spv
   binspect spirv cfg shader.spv -f main -o main.svg --instructions
+  binspect spirv cfg shader.spv --block %210 --depth 2 -o loop.svg
   binspect spirv cfg shader.spv --json | jq '.functions[].blocks[] | {id, idom}'`,
 		formats: graphFormats,
 		reports: []doc.Report{&report.CFG{}},
 		run: func(args []string) error {
-			if err := a.checkGraphFlags(options); err != nil {
+			options.Depth.Present = cmd.Flags().Changed("depth")
+			if err := a.checkGraphFlags(options.GraphOptions); err != nil {
 				return err
 			}
-			reporter := func(s *run.Subject) (doc.Report, error) {
-				return report.NewCFG(s.SPIRV, s.SPIRVFunctions(), env, options), nil
+			if err := a.checkExcerptFlags(block, options.Depth); err != nil {
+				return err
 			}
+			reporter := func(s *run.Subject) (doc.Report, error) { return newCFG(s, env, block, options) }
 			return a.inspect(args, run.Job{SPIRV: reporter, Functions: &functions})
 		},
 	})
 	addFunctionFlag(cmd, &functions)
-	addGraphFlags(cmd, &options)
+	cmd.Flags().StringVar(&block, "block", "", "show only the construct that the block of this `ID` starts or lies in")
+	cmd.MarkFlagsMutuallyExclusive("block", "function")
+	cmd.Flags().IntVar(&options.Depth.Value, "depth", 0, "fold each construct `N` levels down into one row or node")
+	addGraphFlags(cmd, &options.GraphOptions)
 	addTargetEnvFlag(cmd, &env)
 	return cmd
+}
+
+func newCFG(s *run.Subject, env target.Env, block string, options report.CFGOptions) (doc.Report, error) {
+	if block != "" {
+		id, err := pick.ID(s.SPIRV.Module, block)
+		if err != nil {
+			return nil, err
+		}
+		options.Block = doc.Some(id)
+	}
+	cfg, err := report.NewCFG(s.SPIRV, s.SPIRVFunctions(), env, options)
+	if err != nil {
+		return nil, err
+	}
+	return cfg, nil
+}
+
+func (a *app) checkExcerptFlags(block string, depth doc.Maybe[int]) error {
+	switch {
+	case depth.Value < 0:
+		return usageError{errors.New("--depth must be 0 or more")}
+	case a.format == run.JSON && (block != "" || depth.Present):
+		return usageError{errors.New("--block and --depth are for tables and drawings: JSON has every block")}
+	}
+	return nil
 }
 
 // checkGraphFlags refuses flags that the chosen format would silently ignore.

@@ -55,7 +55,7 @@ OpFunctionEnd`
 
 func TestViewsSpellIDsAsDisDoes(t *testing.T) {
 	path := assemble(t, namedModule)
-	shows(t, `^%entry if +true %if_then, false %if_end +%if_end`, "spirv", "cfg", path)
+	shows(t, `^%entry if +4 +true +true %if_then, false %if_end +%if_end`, "spirv", "cfg", path)
 	shows(t, `return %uint_2`, "spirv", "cfg", path)
 	shows(t, `(?s)"if %entry".*%x_0 = OpIAdd %uint %x %uint_2`, "spirv", "cfg", path, "--format=dot", "--instructions")
 	shows(t, `%if_then +%entry +%if_end`, "spirv", "dom", path)

@@ -17,16 +17,17 @@ const (
 // Demangle spells a C++ or Rust symbol as its source does, as in "cos(float)"
 // for "_Z3cosf". Any other name, and one past the limits, stays as it is.
 func Demangle(name string) string {
-	if len(name) <= maxPlain {
-		if text, ok := demanglePlain(name); ok {
-			return text
-		}
+	if _, text, ok := demanglePlain(name); ok {
+		return text
 	}
 	return demangled(name)
 }
 
 // DemangleBare is Demangle without the types of parameters and templates.
 func DemangleBare(name string) string {
+	if bare, _, ok := demanglePlain(name); ok {
+		return bare
+	}
 	return demangled(name, demangle.NoParams, demangle.NoTemplateParams)
 }
 

@@ -21,26 +21,27 @@ type plainSymbol struct {
 	refers bool   // there is such a type
 }
 
-// demanglePlain reports false for any other symbol.
-func demanglePlain(symbol string) (string, bool) {
+// demanglePlain returns the name alone, and with its parameters. It reports false for any other symbol.
+func demanglePlain(symbol string) (bare, text string, ok bool) {
 	var room [128]byte
 	rest, isCPP := strings.CutPrefix(symbol, "_Z")
-	if !isCPP {
-		return "", false
+	if !isCPP || len(symbol) > maxPlain {
+		return "", "", false
 	}
 	s := plainSymbol{rest: rest, text: room[:0]}
 	length, err := strconv.Atoi(s.digits())
 	if err != nil || length >= len(s.rest) || strings.HasPrefix(s.rest, "_GLOBAL_") {
-		return "", false
+		return "", "", false
 	}
-	s.text, s.rest = append(append(s.text, s.rest[:length]...), '('), s.rest[length:]
+	bare, s.rest = s.rest[:length], s.rest[length:]
+	s.text = append(append(s.text, bare...), '(')
 	for s.parameter() {
 		if s.rest == "" {
-			return string(append(s.text, ')')), true
+			return bare, string(append(s.text, ')')), true
 		}
 		s.text = append(s.text, ", "...)
 	}
-	return "", false
+	return "", "", false
 }
 
 func (s *plainSymbol) take(prefix string) bool {

@@ -43,9 +43,9 @@ func TestPlainSymbolsReadAsTheDemanglerReadsThem(t *testing.T) {
 		for range random.IntN(6) {
 			name += parts[random.IntN(len(parts))]
 		}
-		if got, ok := demanglePlain(name); ok {
+		if bare, got, ok := demanglePlain(name); ok {
 			plain++
-			if want := demangled(name); got != want {
+			if want := demangled(name); got != want || bare != "mix" {
 				t.Fatalf("%s is %q, want %q", name, got, want)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -89,6 +90,31 @@ func (m *Module) Decorated(kind grammar.Decoration) iter.Seq2[ID, Decoration] {
 			}
 			if !yield(a.target, m.decoration(stated, a.member, grouped)) {
 				return
+			}
+		}
+	}
+}
+
+// Decorations yields all the decorations of an id, and then those of its members.
+func (m *Module) Decorations(id ID) iter.Seq[Decoration] {
+	return func(yield func(Decoration) bool) {
+		all := m.decorations.Get(m.attach)
+		of := func(id ID) []attachment {
+			start := sort.Search(len(all), func(i int) bool { return all[i].target >= id })
+			return all[start:sort.Search(len(all), func(i int) bool { return all[i].target > id })]
+		}
+		for _, a := range of(id) {
+			stated, grouped := []attachment{a}, a.kind == viaGroup
+			if grouped {
+				stated = of(ID(a.source))
+			}
+			for _, s := range stated {
+				if s.kind == viaGroup { // groups do not nest, and they come last
+					break
+				}
+				if !yield(m.decoration(s, a.member, grouped)) {
+					return
+				}
 			}
 		}
 	}

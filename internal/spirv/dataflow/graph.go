@@ -92,6 +92,7 @@ type Graph struct {
 
 	regions   []region // by slot
 	variables []variable
+	limit     budget
 	links     lazy.Value[*links]
 }
 
@@ -119,13 +120,17 @@ type builder struct {
 
 // New builds the graph of a module. It takes each function's blocks from cfgOf.
 func New(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG) *Graph {
+	return build(calls, cfgOf, budgetFor(calls.Module))
+}
+
+func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit budget) *Graph {
 	m := calls.Module
 	g := &Graph{
 		Module: m, Nodes: make([]Info, m.SlotCount()), Functions: make([]Ports, len(m.Functions)),
-		regions: make([]region, m.SlotCount()),
+		regions: make([]region, m.SlotCount()), limit: limit,
 	}
 	b := &builder{
-		Graph: g, calls: calls, cfgOf: cfgOf, budget: budgetFor(m),
+		Graph: g, calls: calls, cfgOf: cfgOf, budget: limit,
 		sizes: make([]int64, m.SlotCount()), effects: make([]effects, len(m.Functions)),
 	}
 	all := make([]flow.Function, len(m.Functions))

@@ -51,7 +51,7 @@ type summarizer struct {
 func (g *Graph) summarize() ([]edge, bool) {
 	n := len(g.Nodes)
 	s := summarizer{
-		Graph: g, budget: 8 * budgetFor(g.Module), feeds: map[Node][]int32{},
+		Graph: g, budget: 8 * g.limit, feeds: map[Node][]int32{},
 		port: make([]int32, n), across: make([][]Node, n), seen: graph.NoNodes[Node](n),
 	}
 	called := make([]bool, len(g.Functions))

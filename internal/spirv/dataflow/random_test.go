@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -237,5 +238,30 @@ func TestSourcesEqualThoseOfRunningEachCall(t *testing.T) {
 	}
 	if compared < 1000 {
 		t.Errorf("only %d loads were compared", compared)
+	}
+}
+
+// Past its budget a graph may find too much, but it must lose nothing.
+func TestCoarseGraphsKeepEverySource(t *testing.T) {
+	coarse := 0
+	for seed := range uint64(200) {
+		module, _ := randomProgram(seed)
+		exact := graphFrom(t, module)
+		cfgOf := func(f *spirv.Function) *flow.CFG { return flow.NewCFG(exact.Module, f) }
+		g := build(flow.NewCallGraph(exact.Module, cfgOf), cfgOf, budget(seed%50))
+		if g.Coarse {
+			coarse++
+		}
+		for id := range spirv.ID(min(len(module)/16, 300)) {
+			found := endsOf(g.Sources(id))
+			for _, source := range endsOf(exact.Sources(id)) {
+				if !slices.Contains(found, source) {
+					t.Fatalf("seed %d: %v lost its source %v", seed, id, source)
+				}
+			}
+		}
+	}
+	if coarse < 100 {
+		t.Errorf("only %d graphs were coarse", coarse)
 	}
 }

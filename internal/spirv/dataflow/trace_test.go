@@ -1,6 +1,7 @@
 package dataflow
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -78,4 +79,25 @@ func TestEachSinkHasItsSource(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEveryIDOfABrokenModuleCanBeTraced(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, path := range testenv.Samples(t, "trace/*.spv") {
+		whole := testenv.Read(t, path)
+		for range 200 {
+			data := slices.Clone(whole)
+			for range 12 { // the low bytes of words are ids and opcodes
+				data[4*(spirv.HeaderWords+random.IntN(len(data)/4-spirv.HeaderWords))] = byte(random.IntN(100))
+			}
+			g := graphFrom(t, data)
+			for id := range spirv.ID(100) {
+				for _, trace := range []*Trace{g.Sources(id), g.Sinks(id)} {
+					if ends := endsOf(trace); len(slices.Compact(slices.Clone(ends))) != len(ends) {
+						t.Fatalf("%s, damaged: %v has the ends %v", path, id, ends)
+					}
+				}
+			}
+		}
+	}
 }

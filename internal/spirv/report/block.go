@@ -19,15 +19,16 @@ type Block struct {
 	Function     spirv.ID          `json:"function"`
 	FunctionName doc.Maybe[string] `json:"function_name"`
 	BlockRow
-	Roles        []string                   `json:"roles" doc:"Of entry, header, merge, continue, case, return and exit."`
-	MergeOf      []spirv.ID                 `json:"merge_of" doc:"The headers that name it as their merge block."`
-	ContinueOf   []spirv.ID                 `json:"continue_of" doc:"The loops that name it as their continue target."`
-	Constructs   []Enclosing                `json:"constructs" doc:"The headers around it, outermost first."`
-	Dominators   []spirv.ID                 `json:"dominators" doc:"Nearest first, without itself."`
-	Exits        []Exit                     `json:"exits" doc:"Where it may go when it leaves its innermost construct."`
-	Instructions doc.List[BlockInstruction] `json:"instructions"`
-	SourceText   []SourceLine               `json:"source_text" doc:"Its lines of the embedded source, in order of first use."`
-	Findings     []finding.Finding          `json:"findings" doc:"The errors that check finds in it."`
+	ConditionText doc.Maybe[string]          `json:"condition_text" doc:"The condition as short pseudo-code."`
+	Roles         []string                   `json:"roles" doc:"Of entry, header, merge, continue, case, return and exit."`
+	MergeOf       []spirv.ID                 `json:"merge_of" doc:"The headers that name it as their merge block."`
+	ContinueOf    []spirv.ID                 `json:"continue_of" doc:"The loops that name it as their continue target."`
+	Constructs    []Enclosing                `json:"constructs" doc:"The headers around it, outermost first."`
+	Dominators    []spirv.ID                 `json:"dominators" doc:"Nearest first, without itself."`
+	Exits         []Exit                     `json:"exits" doc:"Where it may go when it leaves its innermost construct."`
+	Instructions  doc.List[BlockInstruction] `json:"instructions"`
+	SourceText    []SourceLine               `json:"source_text" doc:"Its lines of the embedded source, in order of first use."`
+	Findings      []finding.Finding          `json:"findings" doc:"The errors that check finds in it."`
 
 	body *body
 }
@@ -66,18 +67,16 @@ type SourceLine struct {
 // NewBlock describes the block that has or defines an id. A function and its
 // parameters stand for its entry.
 func NewBlock(m *analysis.Module, id spirv.ID) (*Block, error) {
-	f, block := m.Owner(id)
-	switch {
-	case m.DefPos(id) == 0:
-		return nil, fmt.Errorf("%v is not defined", id)
-	case f == nil:
-		return nil, fmt.Errorf("%v is an %v outside any function", id, m.Def(id).Op())
-	case f.IsDeclaration():
-		return nil, fmt.Errorf("%v belongs to %s, which has no blocks", id, identityOf(f).Label())
+	f, block, err := blockOf(m.Module, id)
+	if err != nil {
+		return nil, err
 	}
 	r := &Block{Asked: id, Function: f.ID, FunctionName: identityOf(f).Name, body: new(body)}
 	bodiesOf(m, []*spirv.Function{f}).Fill(r.body, 0)
-	r.body.check(func() { r.fill(r.body, max(block, 0)) })
+	r.body.check(func() { r.fill(r.body, block) })
+	var condition doc.Text
+	r.body.writeCondition(&condition, &r.BlockFlow)
+	r.ConditionText = doc.NonZero(string(condition.Buf))
 	r.findRoles()
 	r.findSurroundings()
 	r.readCode()
@@ -85,6 +84,20 @@ func NewBlock(m *analysis.Module, id spirv.ID) (*Block, error) {
 		r.Findings = append(r.Findings, f.Common().Finding())
 	}
 	return r, nil
+}
+
+// blockOf returns the block for which an id stands.
+func blockOf(m *spirv.Module, id spirv.ID) (*spirv.Function, flow.Block, error) {
+	f, block := m.Owner(id)
+	switch {
+	case m.DefPos(id) == 0:
+		return nil, 0, fmt.Errorf("%v is not defined", id)
+	case f == nil:
+		return nil, 0, fmt.Errorf("%v is an %v outside any function", id, m.Def(id).Op())
+	case f.IsDeclaration():
+		return nil, 0, fmt.Errorf("%v belongs to %s, which has no blocks", id, identityOf(f).Label())
+	}
+	return f, max(block, 0), nil
 }
 
 func (r *Block) findRoles() {

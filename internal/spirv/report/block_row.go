@@ -49,6 +49,10 @@ type BlockFlow struct {
 	Edges       []Edge                `json:"edges" doc:"One for each successor."`
 	IDom        Ref                   `json:"idom" doc:"The immediate dominator."`
 
+	Condition        Ref `json:"condition" doc:"The value that its conditional branch or switch tests."`
+	InstructionCount int `json:"instruction_count" doc:"From its label to its terminator, without the debug instructions."`
+
+	fold   *fold
 	block  flow.Block
 	header BlockHeader
 	edges  []flow.Edge
@@ -79,6 +83,8 @@ func (r *BlockFlow) fill(b *body, block flow.Block) {
 	m, own := b.Module, &b.Function.Blocks[block]
 	r.ID, r.block, r.Header = own.Label, block, nil
 	r.Source, r.IDom = sourceOf(m.SourceIn(own.Span)), refTo(b.CFG, b.Dominators().Parent(block))
+	end := m.At(own.Terminator)
+	r.Condition, r.InstructionCount = doc.NonZero(max(end.Condition(), end.Selector())), b.instructionCount(block)
 	r.Irreducible = !b.Structured() && b.Cycles().Of(block).Irreducible
 	if own.Merge != 0 {
 		r.header = headerOf(b.CFG, block)

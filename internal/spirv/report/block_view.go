@@ -13,7 +13,7 @@ func (r *Block) View(p doc.Page) {
 	if b.names.Spell(r.ID) != r.ID.String() { // messages go by the number
 		t.Dot().Ref(doc.Plain, "id ", uint32(r.ID))
 	}
-	t.Dot().Plain("at ").Offset(r.Offset)
+	t.Dot().Count(r.InstructionCount, "instruction").Dot().Plain("at ").Offset(r.Offset)
 	if r.Source.Present {
 		t.Dot().Source(r.Source.Value)
 	}
@@ -58,6 +58,9 @@ func (r *Block) viewFacts(p doc.Page) {
 		r.writeRoles(p.Fact("roles"))
 	}
 	ids("predecessors", r.Predecessors)
+	if r.Condition.Present {
+		r.body.writeCondition(p.Fact("condition"), &r.BlockFlow)
+	}
 	r.body.writeEdges(p.Fact("goes to"), &r.BlockFlow)
 	if len(r.Exits) > 0 {
 		t := p.Fact("may leave to")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/parallel"
@@ -13,12 +14,14 @@ import (
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/pseudo"
 )
 
 // body is a function with the analyses that the views of its blocks share.
 type body struct {
 	*flow.CFG
 	*speller
+	code    func() *pseudo.Speller // made only if a condition is shown
 	calls   *flow.CallGraph
 	checker *check.ControlFlow
 	traits  Traits
@@ -35,9 +38,12 @@ type fault struct {
 func bodiesOf(m *analysis.Module, functions []*spirv.Function) doc.List[body] {
 	entries, calls := entryModelsOf(m.Module), m.Calls()
 	checker, speller := check.NewControlFlow(m), spellerOf(m.Module)
+	code := sync.OnceValue(func() *pseudo.Speller { return pseudo.NewSpeller(m) })
 	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
 		f := functions[i]
-		*b = body{CFG: m.CFG(f), speller: speller, calls: calls, checker: checker, traits: entries.traitsOf(f)}
+		*b = body{
+			CFG: m.CFG(f), speller: speller, code: code, calls: calls, checker: checker, traits: entries.traitsOf(f),
+		}
 	}}
 }
 
@@ -77,6 +83,24 @@ func (b *body) callsOf(block flow.Block) []flow.Call {
 	span := b.Function.Blocks[block].Span
 	return stretch(b.calls.Calls(b.Function.Index),
 		func(c *flow.Call) bool { return c.Pos >= span.Start }, func(c *flow.Call) bool { return c.Pos >= span.End })
+}
+
+// instructionCount counts a block's instructions as a function's are counted.
+func (b *body) instructionCount(block flow.Block) int {
+	count := 0
+	for in := range b.Module.Instructions(b.Function.Blocks[block].Span) {
+		if !b.Module.IsDebug(in) {
+			count++
+		}
+	}
+	return count
+}
+
+// writeCondition appends what a block's branch or switch tests, if anything.
+func (b *body) writeCondition(t *doc.Text, r *BlockFlow) {
+	if r.Condition.Present {
+		b.code().Value(t, r.Condition.Value)
+	}
 }
 
 // stretch returns the items of a sorted list from the first that has started

@@ -20,7 +20,13 @@ type CFG struct {
 	// The table and the graphs show fewer keys than JSON has, so they start
 	// from the analysis and pay only for what they show.
 	bodies  doc.List[body]
-	options GraphOptions
+	options CFGOptions
+}
+
+// CFGOptions shapes the table and the drawings.
+type CFGOptions struct {
+	GraphOptions
+	Excerpt
 }
 
 // GraphOptions says what a drawing of blocks has besides them.
@@ -61,14 +67,21 @@ type Construct struct {
 }
 
 // NewCFG describes the control flow of some of a module's functions.
-func NewCFG(m *analysis.Module, functions []*spirv.Function, env target.Env, options GraphOptions) *CFG {
+func NewCFG(m *analysis.Module, functions []*spirv.Function, env target.Env, options CFGOptions) (*CFG, error) {
+	if options.Block.Present {
+		f, _, err := blockOf(m.Module, options.Block.Value)
+		if err != nil {
+			return nil, err
+		}
+		functions = []*spirv.Function{f}
+	}
 	r := &CFG{bodies: bodiesOf(m, functions), options: options}
 	r.Functions = doc.List[CFGFunction]{Len: len(functions), Fill: func(row *CFGFunction, i int) {
 		b := new(body)
 		r.bodies.Fill(b, i)
 		row.fill(b, m.Stages(env))
 	}}
-	return r
+	return r, nil
 }
 
 func (r *CFGFunction) fill(b *body, stages *stage.Stages) {

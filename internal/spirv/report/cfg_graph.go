@@ -27,29 +27,89 @@ func graphsOf[T any](rows doc.List[T], draw func(row *T) doc.Graph) doc.List[doc
 	}}
 }
 
-// flowGraph draws a function. Its nodes are the blocks, then the undefined
-// labels, then the pseudo entry and exit.
+// flowGraph draws a function. Its nodes are the blocks that are shown, then the
+// other labels that those name, then the pseudo entry and exit.
 type flowGraph struct {
 	*body
 	GraphOptions
+	shown     *excerpt
+	blocks    []flow.Block // ascending
+	others    []spirv.ID   // ascending: undefined, or outside the excerpt
 	clusters  []doc.Cluster
-	clusterOf []int32
+	clusterOf []int32      // by block
 	exits     []flow.Block // of the pseudo exit, ascending
 }
 
-func newFlowGraph(b *body, options GraphOptions) *flowGraph {
-	g := &flowGraph{body: b, GraphOptions: options, clusterOf: make([]int32, b.Len())}
+func newFlowGraph(b *body, options CFGOptions) *flowGraph {
+	g := &flowGraph{body: b, GraphOptions: options.GraphOptions, shown: b.excerpt(options.Excerpt)}
+	g.findNodes()
 	g.Augmented = g.Augmented && b.Len() > 0
 	if g.Augmented {
-		g.exits = slices.Sorted(slices.Values(b.PseudoExits()))
+		g.exits = g.shownOf(b.PseudoExits())
+		slices.Sort(g.exits)
 	}
+	g.findClusters()
+	return g
+}
+
+func (g *flowGraph) findNodes() {
+	g.blocks = make([]flow.Block, 0, len(g.shown.rows))
+	for block, as := range g.shown.shownAs {
+		if as == flow.Block(block) {
+			g.blocks = append(g.blocks, as)
+		}
+	}
+	if len(g.blocks) == g.Len() {
+		g.others = g.Undefined
+		return
+	}
+	var row BlockFlow
+	for _, block := range g.blocks {
+		g.shown.fill(&row, g.body, block)
+		for _, e := range row.Edges {
+			g.others = append(g.others, e.To)
+		}
+		if h := row.Header; h != nil && row.fold == nil {
+			g.others = append(g.others, h.Merge)
+			if h.Continue.Present {
+				g.others = append(g.others, h.Continue.Value)
+			}
+		}
+	}
+	g.others = slices.DeleteFunc(g.others, func(label spirv.ID) bool { return g.shownFor(label) != spirv.NoBlock })
+	slices.Sort(g.others)
+	g.others = slices.Compact(g.others)
+}
+
+// shownFor returns the block whose node stands for a label, or spirv.NoBlock.
+func (g *flowGraph) shownFor(label spirv.ID) flow.Block {
+	if block := g.Module.Block(g.Function, label); block != spirv.NoBlock {
+		return g.shown.shownAs[block]
+	}
+	return spirv.NoBlock
+}
+
+// shownOf returns the blocks whose nodes stand for some others.
+func (g *flowGraph) shownOf(blocks []flow.Block) []flow.Block {
+	var shown []flow.Block
+	for _, block := range blocks {
+		if as := g.shown.shownAs[block]; as != spirv.NoBlock {
+			shown = append(shown, as)
+		}
+	}
+	return shown
+}
+
+func (g *flowGraph) findClusters() {
+	b := g.body
+	g.clusterOf = make([]int32, b.Len())
 	continues := map[flow.Block]int32{} // by loop header
-	for _, p := range b.outline() {
+	for _, p := range g.shown.rows {
 		cluster, header := int32(doc.NoCluster), b.Around(p.block)
-		if header != spirv.NoBlock {
+		if p.depth > 0 {
 			cluster = g.clusterOf[header]
 		}
-		if b.Structured() && header == b.Nesting(p.block).Loop && b.inContinue(p.block) {
+		if p.depth > 0 && b.Structured() && header == b.Nesting(p.block).Loop && b.inContinue(p.block) {
 			if _, decided := continues[header]; !decided {
 				continues[header] = g.continueFrame(header)
 			}
@@ -57,6 +117,7 @@ func newFlowGraph(b *body, options GraphOptions) *flowGraph {
 		}
 		switch kind := b.Opens(p.block); {
 		case kind == flow.NotHeader, b.Dead(p.block), !b.Structured() && b.Cycles().Of(p.block).Irreducible:
+		case g.shown.folds[p.block] != nil:
 		case kind == flow.Loop:
 			cluster = g.frame(cluster, "loop", p.block, doc.Loop)
 		default:
@@ -64,7 +125,6 @@ func newFlowGraph(b *body, options GraphOptions) *flowGraph {
 		}
 		g.clusterOf[p.block] = cluster
 	}
-	return g
 }
 
 // continueFrame returns the cluster for a loop's continue construct. One of a
@@ -84,7 +144,7 @@ func (g *flowGraph) frame(parent int32, kind string, first flow.Block, style doc
 }
 
 func (g *flowGraph) graph() doc.Graph {
-	nodes := g.Len() + len(g.Undefined)
+	nodes := len(g.blocks) + len(g.others)
 	if g.Augmented {
 		nodes += 2
 	}
@@ -92,25 +152,27 @@ func (g *flowGraph) graph() doc.Graph {
 }
 
 func (g *flowGraph) cluster(node int) int {
-	if node >= g.Len() {
+	if node >= len(g.blocks) {
 		return doc.NoCluster
 	}
-	return int(g.clusterOf[node])
+	return int(g.clusterOf[g.blocks[node]])
 }
 
 func (g *flowGraph) node(n *doc.Node, i int) {
-	switch extra := i - g.Len(); {
+	switch extra := i - len(g.blocks); {
 	case g.Len() == 0:
 		bodiless(n)
 	case extra < 0:
-		g.block(n, flow.Block(i))
-	case extra < len(g.Undefined):
+		g.block(n, g.blocks[i])
+	case extra < len(g.others) && g.Module.Block(g.Function, g.others[extra]) != spirv.NoBlock:
+		pseudoNode(n, g.names.Spell(g.others[extra]))
+	case extra < len(g.others):
 		n.Style = doc.Error
-		g.writeID(&n.Label, g.Undefined[extra]).Plain(" undefined").End()
-	case extra == len(g.Undefined):
+		g.writeID(&n.Label, g.others[extra]).Plain(" undefined").End()
+	case extra == len(g.others):
 		pseudoNode(n, "pseudo entry")
-		for _, to := range g.PseudoEntries() {
-			n.Edges = append(n.Edges, doc.Edge{To: int(to), Style: doc.Dim})
+		for _, to := range g.shownOf(g.PseudoEntries()) {
+			n.Edges = append(n.Edges, doc.Edge{To: g.nodeOfBlock(to), Style: doc.Dim})
 		}
 	default:
 		pseudoNode(n, "pseudo exit")
@@ -138,12 +200,12 @@ var blockFlows = sync.Pool{New: func() any { return new(BlockFlow) }}
 func (g *flowGraph) block(n *doc.Node, block flow.Block) {
 	r := blockFlows.Get().(*BlockFlow)
 	defer blockFlows.Put(r)
-	r.fill(g.body, block)
+	g.shown.fill(r, g.body, block)
 	g.labelBlock(n, r, g.Instructions)
 
 	for i, e := range r.edges {
 		edge := doc.Edge{To: g.nodeOf(e.Label), Label: r.Edges[i].condition()}
-		if rule := g.ruleBrokenBy(block, e.To); rule != "" && e.To != spirv.NoBlock {
+		if rule := g.ruleBrokenBy(r.from(i), e.To); rule != "" && e.To != spirv.NoBlock {
 			edge.Label, edge.Style, edge.Stroke = strings.TrimSpace(edge.Label+" ✗ "+rule), doc.Error, doc.Bold
 		} else if e.Role != flow.NoRole {
 			edge.Label, edge.Style = strings.TrimPrefix(edge.Label+": "+e.Role.String(), ": "), doc.Loop
@@ -151,11 +213,11 @@ func (g *flowGraph) block(n *doc.Node, block flow.Block) {
 		n.Edges = append(n.Edges, edge)
 		// What comes after a loop belongs below it, and not beside its header.
 		onlyBack := e.Role == flow.Back && len(r.edges) == 1
-		if loop := g.Header(e.To); onlyBack && loop.Kind == flow.Loop && loop.Merge != spirv.NoBlock {
-			n.Edges = append(n.Edges, doc.Edge{To: int(loop.Merge), Stroke: doc.Hidden})
+		if loop := g.Header(e.To); onlyBack && loop.Kind == flow.Loop && loop.Merge != spirv.NoBlock && g.isOpen(e.To) {
+			n.Edges = append(n.Edges, doc.Edge{To: g.nodeOf(g.Label(loop.Merge)), Stroke: doc.Hidden})
 		}
 	}
-	if h := r.Header; h != nil {
+	if h := r.Header; h != nil && r.fold == nil {
 		n.Edges = append(n.Edges, doc.Edge{To: g.nodeOf(h.Merge), Label: "merge", Style: doc.Dim, Stroke: doc.Dashed})
 		if h.Continue.Present {
 			to := g.nodeOf(h.Continue.Value)
@@ -163,79 +225,27 @@ func (g *flowGraph) block(n *doc.Node, block flow.Block) {
 		}
 	}
 	if _, exits := slices.BinarySearch(g.exits, block); exits {
-		n.Edges = append(n.Edges, doc.Edge{To: g.Len() + len(g.Undefined) + 1, Style: doc.Dim})
+		n.Edges = append(n.Edges, doc.Edge{To: len(g.blocks) + len(g.others) + 1, Style: doc.Dim})
 	}
+}
+
+// isOpen reports whether a block is shown, and not as a fold.
+func (g *flowGraph) isOpen(block flow.Block) bool {
+	return g.shown.shownAs[block] == block && g.shown.folds[block] == nil
 }
 
 func (g *flowGraph) nodeOf(label spirv.ID) int {
-	if b := g.Module.Block(g.Function, label); b != spirv.NoBlock {
-		return int(b)
+	if block := g.shownFor(label); block != spirv.NoBlock {
+		return g.nodeOfBlock(block)
 	}
-	i, _ := slices.BinarySearch(g.Undefined, label)
-	return g.Len() + i
+	i, _ := slices.BinarySearch(g.others, label)
+	return len(g.blocks) + i
 }
 
-// maxDrawn is the most instructions in a node. Graphviz fails on far taller ones.
-const maxDrawn = 200
-
-// labelBlock says in a node what matters of a block besides its edges.
-func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
-	t := &n.Label
-	b.writeID(t, r.ID)
-	switch {
-	case b.Dead(r.block):
-		n.Style = doc.Dim
-		t.Plain(" (dead)")
-	case !b.Dominators().Has(r.block):
-		n.Style = doc.Dim
-		t.Plain(" (unreachable)")
-	case r.Irreducible:
-		n.Style = doc.Warning
-		t.Plain(" (irreducible cycle)")
-	case len(r.Edges) == 0:
-		n.Style = doc.Good
+func (g *flowGraph) nodeOfBlock(block flow.Block) int {
+	if len(g.blocks) == g.Len() {
+		return int(block)
 	}
-	t.End()
-	if r.Source.Present {
-		writeSource(t, r.Source)
-		optionalLine(t.End(), func() { writeCode(t, b.Module, r.Source) })
-	}
-	n.Code = instructions
-	if instructions {
-		b.writeInstructions(t, r.block)
-	} else {
-		if calls := b.callsOf(r.block); len(calls) > 0 {
-			writeSome(t.Plain("calls "), calls, 2, ", ", func(call *flow.Call) { b.mention(t, call.Callee) })
-			t.End()
-		}
-		if len(r.Edges) == 0 {
-			b.writeEnd(t, r.block)
-			t.End()
-		}
-	}
-	own := stretch(b.faultsOf(r.block),
-		func(*fault) bool { return true }, func(f *fault) bool { return f.Target != spirv.NoBlock })
-	for _, f := range own[:min(len(own), maxFaults)] {
-		n.Style = doc.Error
-		t.Plain("✗ ").Plain(f.Rule.Name).End()
-	}
-}
-
-// writeInstructions leaves out the label and the debug instructions.
-func (b *body) writeInstructions(t *doc.Text, block flow.Block) {
-	m, span, count := b.Module, b.Function.Blocks[block].Span, 0
-	printer := b.names.Printer()
-	for in := range m.Instructions(span) {
-		if in.Pos == span.Start || m.IsDebug(in) {
-			continue
-		}
-		count++
-		if count <= maxDrawn {
-			printer.Instruction(t, in)
-			t.End()
-		}
-	}
-	if count > maxDrawn {
-		t.Plain("… and ").Int(doc.Plain, count-maxDrawn).Plain(" more").End()
-	}
+	i, _ := slices.BinarySearch(g.blocks, block)
+	return i
 }

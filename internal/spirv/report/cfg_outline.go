@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -43,7 +45,7 @@ func (b *body) outline() []placed {
 func (b *body) inReadingOrder(visit func(flow.Block)) {
 	if b.Structured() {
 		var late []flow.Block
-		for _, block := range b.StructuralDominators().Preorder {
+		for _, block := range b.thenBeforeElse() {
 			if b.inContinue(block) {
 				late = append(late, block)
 			} else {
@@ -59,6 +61,30 @@ func (b *body) inReadingOrder(visit func(flow.Block)) {
 			visit(block)
 		}
 	}
+}
+
+// thenBeforeElse returns a preorder of the structural dominator tree in which the
+// true side of each branch comes before its false side.
+func (b *body) thenBeforeElse() []flow.Block {
+	dom := b.StructuralDominators()
+	order := make([]flow.Block, 0, len(dom.Preorder))
+	for stack := slices.Clone(dom.Preorder[:min(len(dom.Preorder), 1)]); len(stack) > 0; {
+		last := len(stack) - 1
+		block := stack[last]
+		order, stack = append(order, block), stack[:last]
+		for rest := dom.Under(block)[1:]; len(rest) > 0; rest = rest[len(dom.Under(rest[0])):] {
+			stack = append(stack, rest[0])
+		}
+		children := stack[last:]
+		if sides := b.Successors.Of(block); len(sides) == 2 && b.Header(block).Kind == flow.If {
+			yes, no := slices.Index(children, sides[0]), slices.Index(children, sides[1])
+			if no >= 0 && yes > no {
+				children[yes], children[no] = children[no], children[yes]
+			}
+		}
+		slices.Reverse(children)
+	}
+	return order
 }
 
 // inContinue reports whether a block is in the continue construct of the loop

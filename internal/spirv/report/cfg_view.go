@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -16,18 +17,22 @@ const (
 )
 
 // View implements doc.Report.
-func (r *CFG) View(p doc.Page) { eachFunction(p, r.bodies, viewBody) }
+func (r *CFG) View(p doc.Page) { eachFunction(p, r.bodies, r.viewBody) }
 
-func viewBody(p doc.Page, b *body) {
+func (r *CFG) viewBody(p doc.Page, b *body) {
 	var (
-		outline []placed
-		cases   map[flow.Block]string
+		shown *excerpt
+		cases map[flow.Block]string
 	)
-	b.check(func() { outline, cases = b.outline(), b.caseNames() })
+	b.check(func() { shown, cases = b.excerpt(r.options.Excerpt), b.caseNames() })
 	b.heading(p.Heading())
-	rows := doc.List[BlockFlow]{Len: len(outline), Fill: func(row *BlockFlow, i int) { row.fill(b, outline[i].block) }}
+	rows := doc.List[BlockFlow]{Len: len(shown.rows), Fill: func(row *BlockFlow, i int) {
+		shown.fill(row, b, shown.rows[i].block)
+	}}
 	p.Table(doc.Columns[BlockFlow]{
 		doc.Cell("block", func(t *doc.Text, r *BlockFlow) { b.writeBlock(t, r, cases) }),
+		doc.Int("instrs", func(r *BlockFlow) int { return r.InstructionCount }),
+		doc.Cell("condition", b.writeCondition),
 		doc.Cell("goes to", b.writeEdges),
 		doc.Cell("merge", func(t *doc.Text, r *BlockFlow) {
 			if r.Header != nil {
@@ -36,12 +41,11 @@ func viewBody(p doc.Page, b *body) {
 		}),
 		doc.Cell("idom", func(t *doc.Text, r *BlockFlow) { b.writeRef(t, r.IDom) }),
 		doc.Cell("calls", func(t *doc.Text, r *BlockFlow) {
-			calls := b.callsOf(r.block)
-			writeSome(t, calls, maxCalls, ", ", func(call *flow.Call) { b.mention(t, call.Callee) })
+			writeSome(t, r.calls(b), maxCalls, ", ", func(call *flow.Call) { b.mention(t, call.Callee) })
 		}),
 		doc.Place("source", func(t *doc.Text, r *BlockFlow) { writeSource(t, r.Source) }),
 		doc.Aside("code", func(t *doc.Text, r *BlockFlow) { writeCode(t, b.Module, r.Source) }),
-	}.Tree(rows, func(i int) int { return int(outline[i].depth) }))
+	}.Tree(rows, func(i int) int { return int(shown.rows[i].depth) }))
 	viewFaults(p, b, b.faults)
 }
 
@@ -98,7 +102,7 @@ func (e *Edge) condition() string {
 
 // writeBlock appends a block's id, how it is entered, and what it starts.
 func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string) {
-	faulty := false
+	faulty := r.hidesFault(b)
 	for _, f := range b.faultsOf(r.block) {
 		faulty = faulty || f.Target == spirv.NoBlock
 	}
@@ -132,6 +136,9 @@ func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string
 	case !b.Dominators().Has(r.block):
 		word(doc.Dim, "(unreachable)")
 	}
+	if r.fold != nil {
+		word(doc.Dim, "("+prose.Count(len(r.fold.blocks), "block")+")")
+	}
 }
 
 // armOf returns "then" or "else" for a label that only one side of a header's
@@ -148,12 +155,12 @@ func (b *body) armOf(header flow.Block, label spirv.ID) string {
 }
 
 func (b *body) writeEdges(t *doc.Text, r *BlockFlow) {
-	if len(r.Edges) == 0 {
+	if len(r.Edges) == 0 && r.fold == nil {
 		b.writeEnd(t, r.block)
 	}
 	i := 0
 	writeSome(t, r.Edges, maxListed, ", ", func(e *Edge) {
-		to := r.edges[i].To
+		from, to := r.from(i), r.edges[i].To
 		i++
 		if len(e.Values) > 0 || e.Kind == flow.Default.String() {
 			t.Add(doc.Branch, e.condition()).Plain(": ")
@@ -162,7 +169,7 @@ func (b *body) writeEdges(t *doc.Text, r *BlockFlow) {
 		}
 		if to == spirv.NoBlock {
 			b.names.Write(t.Add(doc.Error, "✗ "), doc.Error, e.To).Add(doc.Error, " undefined")
-		} else if rule := b.ruleBrokenBy(r.block, to); rule != "" {
+		} else if rule := b.ruleBrokenBy(from, to); rule != "" {
 			b.names.Write(t.Add(doc.Error, "✗ "), doc.Error, e.To).Add(doc.Error, " ").Add(doc.Error, rule)
 		} else if e.Role.Present {
 			b.writeID(t.Add(doc.Loop, e.Role.Value).Plain(" "), e.To)

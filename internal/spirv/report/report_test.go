@@ -101,13 +101,35 @@ func TestOnlyAContinueConstructOfSeveralBlocksIsFramed(t *testing.T) {
 			g      doc.Graph
 			frames []string
 		)
-		NewCFG(analysis.Of(m), functions, 0, GraphOptions{}).Graphs().Fill(&g, 0)
+		cfg, err := NewCFG(analysis.Of(m), functions, 0, CFGOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		cfg.Graphs().Fill(&g, 0)
 		for _, cluster := range g.Clusters {
 			frames = append(frames, cluster.Label)
 		}
 		if last := g.ClusterOf(1 + int(length)); !slices.Equal(frames, want) || last != len(want)-1 {
 			t.Errorf("%d blocks: got the frames %q, with the back edge in number %d; want %q",
 				length, frames, last, want)
+		}
+	}
+}
+
+func TestThenComesBeforeElse(t *testing.T) {
+	for _, sides := range [][2]uint32{{12, 13}, {13, 12}} {
+		p := newProgram(grammar.CapabilityShader).function(10)
+		p.block(11, grammar.OpSelectionMerge, 14, 0).add(grammar.OpBranchConditional, condition, sides[0], sides[1])
+		p.block(12, grammar.OpBranch, 14).block(13, grammar.OpBranch, 14)
+		m, functions := p.block(14, grammar.OpReturn).add(grammar.OpFunctionEnd).decode(t)
+		var b body
+		bodiesOf(analysis.Of(m), functions).Fill(&b, 0)
+		var got []uint32
+		for _, row := range b.outline() {
+			got = append(got, uint32(b.Label(row.block)))
+		}
+		if want := []uint32{11, sides[0], sides[1], 14}; !slices.Equal(got, want) {
+			t.Errorf("the order is %v, want %v", got, want)
 		}
 	}
 }
