@@ -9,30 +9,31 @@ import (
 // Models is a set of execution models.
 type Models uint32
 
+// The sets of one model, and some of several.
 const (
-	vertex Models = 1 << iota
-	tessellationControl
-	tessellationEvaluation
-	geometry
-	fragment
-	glCompute
-	kernel
-	taskNV
-	meshNV
-	rayGeneration
-	intersection
-	anyHit
-	closestHit
-	miss
-	callable
-	taskEXT
-	meshEXT
+	Vertex Models = 1 << iota
+	TessellationControl
+	TessellationEvaluation
+	Geometry
+	Fragment
+	GLCompute
+	Kernel
+	TaskNV
+	MeshNV
+	RayGeneration
+	Intersection
+	AnyHit
+	ClosestHit
+	Miss
+	Callable
+	TaskEXT
+	MeshEXT
 
 	// AnyModel is what is allowed when nothing restricts a function.
-	AnyModel = meshEXT<<1 - 1
+	AnyModel = MeshEXT<<1 - 1
 
-	rayTracing = rayGeneration | intersection | anyHit | closestHit | miss | callable
-	workgroups = glCompute | taskNV | meshNV | taskEXT | meshEXT
+	rayTracing = RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable
+	workgroups = GLCompute | TaskNV | MeshNV | TaskEXT | MeshEXT
 )
 
 // executionModels names the bits of Models, in order.

@@ -44,7 +44,7 @@ func (n Need) Modes() []grammar.ExecutionMode { return needModes[n.Kind] }
 // In returns the models in which the need arises.
 func (n Need) In() Models {
 	if n.Kind == NeedDerivativeGroup {
-		return glCompute | taskEXT | meshEXT
+		return GLCompute | TaskEXT | MeshEXT
 	}
 	return AnyModel
 }

@@ -124,30 +124,30 @@ func (r *reader) opcode(d *demands, in spirv.Instruction) {
 	switch op := in.Op(); op {
 	case grammar.OpLoad:
 		if r.mesh && m.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassOutput) {
-			d.restrict(in, AnyModel&^meshEXT, " from Output storage")
+			d.restrict(in, AnyModel&^MeshEXT, " from Output storage")
 		}
 	case grammar.OpStore:
 		if r.storage != nil && m.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassHitAttributeKHR) {
-			d.restrict(in, AnyModel&^(anyHit|closestHit), " to HitAttributeKHR storage")
+			d.restrict(in, AnyModel&^(AnyHit|ClosestHit), " to HitAttributeKHR storage")
 		}
 	case grammar.OpExtInst:
 		set, n, _ := m.ExtInst(in)
 		if set == grammar.ExtGLSL && n >= grammar.GLSLInterpolateAtCentroid && n <= grammar.GLSLInterpolateAtOffset {
-			d.restrict(in, fragment, " ", set.Instruction(n).Name)
+			d.restrict(in, Fragment, " ", set.Instruction(n).Name)
 		}
 	case grammar.OpImageRead:
 		if m.TypeOf(in.Image()).Dim() == grammar.DimSubpassData {
-			d.restrict(in, fragment, " of a SubpassData image")
+			d.restrict(in, Fragment, " of a SubpassData image")
 		}
 	case grammar.OpControlBarrier:
 		if m.Version < grammar.MakeVersion(1, 3) {
-			d.restrict(in, tessellationControl|glCompute|kernel|taskNV|meshNV, " before SPIR-V 1.3")
+			d.restrict(in, TessellationControl|GLCompute|Kernel|TaskNV|MeshNV, " before SPIR-V 1.3")
 		}
 	case grammar.OpBeginInvocationInterlockEXT, grammar.OpEndInvocationInterlockEXT:
-		d.restrict(in, fragment)
+		d.restrict(in, Fragment)
 		d.need(Need{in.Pos, NeedInterlock, 0})
 	case grammar.OpSetMeshOutputsEXT:
-		d.restrict(in, meshEXT)
+		d.restrict(in, MeshEXT)
 		if count, constant := m.IntConstant(in.VertexCount()); constant {
 			d.need(Need{in.Pos, NeedVertices, count})
 		}
@@ -156,7 +156,7 @@ func (r *reader) opcode(d *demands, in spirv.Instruction) {
 		}
 	default:
 		if IsDerivative(op) {
-			d.restrict(in, fragment|glCompute|taskEXT|meshEXT)
+			d.restrict(in, Fragment|GLCompute|TaskEXT|MeshEXT)
 			d.need(Need{in.Pos, NeedDerivativeGroup, 0})
 		} else {
 			d.restrict(in, opcodeModels(op))
@@ -193,11 +193,11 @@ func (r *reader) scope(d *demands, in spirv.Instruction, operand string, scope g
 	memory := operand == "Memory" || operand == ""
 	switch {
 	case scope == grammar.ScopeWorkgroup && operand == "Execution" && in.Op() == grammar.OpControlBarrier:
-		d.restrict(in, workgroups|tessellationControl, " with the execution scope Workgroup")
+		d.restrict(in, workgroups|TessellationControl, " with the execution scope Workgroup")
 	case scope == grammar.ScopeWorkgroup && memory && r.m.Memory == grammar.MemoryModelGLSL450:
 		d.restrict(in, workgroups, " with the memory scope Workgroup")
 	case scope == grammar.ScopeWorkgroup && memory:
-		d.restrict(in, workgroups|tessellationControl, " with the memory scope Workgroup")
+		d.restrict(in, workgroups|TessellationControl, " with the memory scope Workgroup")
 	case scope == grammar.ScopeShaderCallKHR && memory:
 		d.restrict(in, rayTracing, " with the memory scope ShaderCallKHR")
 	}

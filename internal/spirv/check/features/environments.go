@@ -102,6 +102,7 @@ var openCLImages = capabilities{
 func offered(c *rule.Context, in spirv.Instruction) {
 	var offers []offer
 	switch {
+	case c.Env.String() == "vulkan1.1spv1.4": // spirv-val has no list for this one, and takes any capability
 	case c.Env.IsVulkan():
 		offers = vulkanOffers
 	case c.Env.IsOpenCL():

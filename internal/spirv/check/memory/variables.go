@@ -4,7 +4,6 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
-	"github.com/binspect/binspect/internal/spirv/check/shape"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/trait"
 )
@@ -100,7 +99,7 @@ func (v *variable) checkInitializer() {
 	id := v.in.Initializer()
 	def := v.Def(id)
 	global := def.Op().IsVariable() && def.StorageClass() != grammar.StorageClassFunction
-	if !global && !shape.IsConstant(def.Op()) {
+	if !global && !def.Op().IsConstant() {
 		v.report(variableInitializer, "is initialized with %v", rule.Mention(def)).About(id).
 			Note("use a constant or a global variable, or store the value with OpStore")
 		return

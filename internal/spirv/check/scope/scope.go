@@ -6,7 +6,6 @@ import (
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
-	"github.com/binspect/binspect/internal/spirv/check/shape"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -44,7 +43,7 @@ func Constant(c *rule.Context, in spirv.Instruction, id spirv.ID, r *finding.Rul
 		return uint32(value), true
 	}
 	op := c.Def(id).Op()
-	specializable := shape.IsConstant(op) && c.Has(grammar.CapabilityCooperativeMatrixNV)
+	specializable := op.IsConstant() && c.Has(grammar.CapabilityCooperativeMatrixNV)
 	if c.IsShader() && !specializable {
 		c.Report(r, in.Pos, id).Say("the %s %v of %v is an %v", noun, id, rule.Mention(in), op).
 			Note("in a shader it must be an OpConstant")

@@ -175,7 +175,7 @@ func (s *subject) judge(need *Need, b breach) bool {
 		return s.outside(need, b, t)
 	case len(need.classes) > 0 && !slices.Contains(need.classes, t.Class()):
 		return s.wrongClass(need, b, t)
-	case need.constant && !IsConstant(s.c.Def(b.id).Op()):
+	case need.constant && !s.c.Def(b.id).Op().IsConstant():
 		return s.wrongOrigin(need, b, "a constant")
 	case need.variable && s.c.Def(b.id).Op() != grammar.OpVariable:
 		return s.wrongOrigin(need, b, "a variable")
@@ -213,7 +213,3 @@ func (s *subject) agree(t, other *trait.Type, l link) bool {
 }
 
 // IsConstant reports whether an instruction makes a constant, be it one for
-// specialization.
-func IsConstant(op grammar.Op) bool {
-	return op.Class() == grammar.ClassConstantCreation && op.HasResult() || op == grammar.OpConstantFunctionPointerINTEL
-}

@@ -1,8 +1,6 @@
 package values
 
 import (
-	"slices"
-
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
@@ -132,7 +130,7 @@ func addressBits(c *rule.Context, in spirv.Instruction, t *trait.Type) {
 	case !t.Is(trait.Int | trait.Vector | trait.Bits32):
 		reportConversion(c, pointerConversion, in).
 			Note("a pointer casts to or from a pointer, an integer, or a vector of 32-bit integers")
-	case c.Version < grammar.MakeVersion(1, 5) && !slices.Contains(c.Extensions, "SPV_KHR_physical_storage_buffer"):
+	case c.Version < grammar.MakeVersion(1, 5) && !c.HasExtension("SPV_KHR_physical_storage_buffer"):
 		reportConversion(c, operandCapability, in).Note("that needs SPIR-V 1.5 or SPV_KHR_physical_storage_buffer")
 	}
 }

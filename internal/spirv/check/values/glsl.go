@@ -1,8 +1,6 @@
 package values
 
 import (
-	"slices"
-
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/check/shape"
@@ -80,7 +78,7 @@ func withdrawn(c *rule.Context, in spirv.Instruction) {
 const exponentNote = "the exponent must have 32 bits, or 16 with SPV_AMD_gpu_shader_int16"
 
 func holdsExponent(c *rule.Context, t *trait.Type) bool {
-	return t.Width() == 32 || t.Width() == 16 && slices.Contains(c.Extensions, "SPV_AMD_gpu_shader_int16")
+	return t.Width() == 32 || t.Width() == 16 && c.HasExtension("SPV_AMD_gpu_shader_int16")
 }
 
 func frexp(c *rule.Context, in spirv.Instruction) {

@@ -121,7 +121,7 @@ func clusters(c *rule.Context, in spirv.Instruction) {
 
 func broadcast(c *rule.Context, in spirv.Instruction) {
 	id := max(in.InvocationId(), in.Index())
-	if c.Version < grammar.MakeVersion(1, 5) && !shape.IsConstant(c.Def(id).Op()) {
+	if c.Version < grammar.MakeVersion(1, 5) && !c.Def(id).Op().IsConstant() {
 		c.Report(groupOperation, in.Pos, in.Result(), id).
 			Say("%v broadcasts from the invocation %v, which is not a constant", rule.Mention(in), c.ValueName(id)).
 			Note("that needs SPIR-V 1.5")

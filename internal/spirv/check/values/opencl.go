@@ -1,8 +1,6 @@
 package values
 
 import (
-	"slices"
-
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
@@ -157,7 +155,7 @@ var (
 
 func printf(c *rule.Context, in spirv.Instruction) {
 	need := &constantFormat
-	if slices.Contains(c.Extensions, "SPV_EXT_relaxed_printf_string_address_space") {
+	if c.HasExtension("SPV_EXT_relaxed_printf_string_address_space") {
 		need = &relaxedFormat
 	}
 	if !shape.Operand(c, in, operandType, "the format", c.ExtOperand(in, "format"), need) {
