@@ -75,9 +75,10 @@ func (b *Builder) root(block flow.Block) {
 		b.emit(Stmt{Kind: Comment, Text: "unreachable"})
 	}
 	b.deferred = append(b.deferred[:0], block)
-	for i := 0; i < len(b.deferred); i++ {
-		b.plan[b.deferred[i]].inline = false
-		b.region(b.deferred[i], exits{next: none, breakTo: none, continueTo: none})
+	for len(b.deferred) > 0 {
+		block, b.deferred = b.deferred[0], b.deferred[1:]
+		b.plan[block].inline = false
+		b.region(block, exits{next: none, breakTo: none, continueTo: none})
 	}
 }
 

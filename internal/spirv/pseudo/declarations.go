@@ -71,8 +71,9 @@ func (s *Speller) UsedBy(functions []*spirv.Function) []spirv.Instruction {
 			visit(in)
 		}
 	}
-	for i := 0; i < len(found); i++ {
-		visit(found[i])
+	for visited := 0; visited < len(found); {
+		visit(found[visited]) // which may find more
+		visited++
 	}
 	found = slices.DeleteFunc(found, func(in spirv.Instruction) bool { return !s.globalOf(in.Result()).declared })
 	slices.SortFunc(found, func(a, b spirv.Instruction) int { return a.Offset() - b.Offset() })

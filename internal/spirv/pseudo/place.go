@@ -81,7 +81,7 @@ func (b *Builder) placeBlock(block, dominator flow.Block) {
 		}
 		return
 	default:
-		loop := flow.Block(none)
+		loop := none
 		if !structured {
 			loop = b.loopLeft(dominator, block)
 		}
@@ -102,7 +102,7 @@ func (b *Builder) placeBlock(block, dominator flow.Block) {
 // loopLeft returns the outermost natural loop that holds one block but not another.
 func (b *Builder) loopLeft(from, to flow.Block) flow.Block {
 	cycles := b.cfg.Cycles()
-	loop, left := from, flow.Block(none)
+	loop, left := from, none
 	if !b.plan[from].loop {
 		loop = cycles.Of(from).Loop
 	}

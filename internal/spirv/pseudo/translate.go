@@ -23,7 +23,7 @@ type translator struct {
 func (x *translator) translate(in spirv.Instruction) *Expr {
 	if in.Op() == grammar.OpSpecConstantOp && len(in.OpcodeParameters()) > 0 {
 		head := []uint32{in.Opcode(), uint32(in.Type()), uint32(in.Result())}
-		in.Words = append(head, in.OpcodeParameters()...)
+		in.Words = slices.Concat(head, in.OpcodeParameters())
 	}
 	if x.fits(in) {
 		if e := x.special(in); e != nil {
