@@ -166,8 +166,9 @@ func (r *reader) write(node Node, to region, replacing bool) {
 	if v.global && r.pooled {
 		return
 	}
+	mayBeArray := v.parameter && v.shared // as a kernel's buffers are, whatever their type says
 	r.eachCell(to, func(c cell, covered bool) {
-		if replacing && covered && !(v.parameter && v.shared) {
+		if replacing && covered && !mayBeArray {
 			r.record(event{replace, c, node})
 		} else {
 			r.record(event{update, c, node})
