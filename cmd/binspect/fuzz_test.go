@@ -19,8 +19,10 @@ import (
 var (
 	viewsOfEither = []string{
 		"info", "check", "size", "size --by opcode", "hex", "hex --at 40", "scan", "diff --debug SAMPLE",
+		"diff --summary --max-growth size=5% SAMPLE", "find --name *",
 	}
 	viewsOfSPIRV = []string{
+		"find --opcode * --capability *", "find --extension SPV_*",
 		"check --target-env vulkan1.3", "spirv cfg", "spirv functions", "spirv dom", "spirv dom --post --structural",
 		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
 		"spirv id - 4", "spirv id - 22", "spirv block - 22", "spirv code", "spirv code --ids --source",
@@ -29,6 +31,7 @@ var (
 		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}
 	viewsOfBEF = []string{
+		"find --kernel *", "find --op *",
 		"bef dump", "bef dump --full", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis",
 		"bef nodes", "bef nodes --full --to Const", "bef flow -f 0 --from r0", "size --by op", "size --by scope",
 		"diff -f * SAMPLE",

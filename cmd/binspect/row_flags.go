@@ -77,6 +77,15 @@ func (f *rowFlags[T]) parse(cmd *cobra.Command, keys []pick.Key[T]) (*run.Rows[T
 
 // inspect is app.inspect with the flags applied to the rows of each report.
 func (f *rowFlags[T]) inspect(a *app, inputs []string, j run.Job) error {
+	rows, err := f.rows(a)
+	if err != nil {
+		return err
+	}
+	return a.finish(rows.Inspect(a.runner(), inputs, j))
+}
+
+// rows returns what the flags ask for.
+func (f *rowFlags[T]) rows(a *app) (*run.Rows[T], error) {
 	keys := pick.Keys[T]()
 	for _, report := range a.reports[a.command] {
 		if table, ok := report.(doc.Ranked[T]); ok {
@@ -85,7 +94,7 @@ func (f *rowFlags[T]) inspect(a *app, inputs []string, j run.Job) error {
 	}
 	rows, err := f.parse(a.command, keys)
 	if err != nil {
-		return usageError{err}
+		return nil, usageError{err}
 	}
-	return a.finish(rows.Inspect(a.runner(), inputs, j))
+	return rows, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	befoutline "github.com/binspect/binspect/internal/bef/outline"
 	"github.com/binspect/binspect/internal/diff"
+	"github.com/binspect/binspect/internal/growth"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/pick"
@@ -21,6 +22,7 @@ import (
 type Diff struct {
 	Debug     bool // debug information counts too
 	Functions run.Selection
+	Summary   *growth.Options // nil lists the changes
 }
 
 // Uncompared is the report of a pair that could not be compared.
@@ -41,6 +43,12 @@ func (d *Diff) Run(r *run.Runner, older, newer string) (run.Status, error) {
 	}
 	return r.Print([]string{older, newer}, func(s *run.Stream) {
 		s.Untitled = true
+		if d.Summary != nil {
+			summary := &growthSummary{options: d.Summary, forPeople: c.forPeople}
+			run.EachPair(s, older, newer, summary, c.compareFiles)
+			summary.Finish(s)
+			return
+		}
 		run.EachPair(s, older, newer, nil, c.compareFiles)
 		if !c.directories {
 			return
@@ -76,8 +84,7 @@ func (c *comparer) compareFiles(files run.FilePair) []*run.Result {
 	}
 	var results []*run.Result
 	for _, pair := range run.PairModules(modules[run.Old], modules[run.New]) {
-		r, report := c.compareModules(files, pair)
-		results = append(results, c.attach(r, report, files))
+		results = append(results, c.compareModules(files, pair))
 	}
 	if len(results) > 0 {
 		c.compared.Add(1)
@@ -123,12 +130,12 @@ func inOldFile(older *run.Result) error {
 	return err
 }
 
-func (c *comparer) compareModules(files run.FilePair, modules [2]*input.Module) (*run.Result, *diff.Report) {
+func (c *comparer) compareModules(files run.FilePair, modules [2]*input.Module) *run.Result {
 	switch {
 	case modules[run.New] == nil:
-		return wholeFile(diff.Removed, files, modules[run.Old])
+		return c.wholeFile(diff.Removed, files, modules[run.Old])
 	case modules[run.Old] == nil:
-		return wholeFile(diff.Added, files, modules[run.New])
+		return c.wholeFile(diff.Added, files, modules[run.New])
 	}
 	var sides [2]*run.Subject
 	parallel.For(2, func(side int) { sides[side] = run.Decode(files.Paths[side], *modules[side]) })
@@ -136,20 +143,29 @@ func (c *comparer) compareModules(files run.FilePair, modules [2]*input.Module) 
 	if older.Format != newer.Format {
 		newer.Err = fmt.Errorf("this file is %s and %s is %s; only files of one format can be compared",
 			newer.Format.Name(), older.Origin(), older.Format.Name())
-		return newer.Result, nil
+		return c.attach(newer.Result, nil, files)
 	}
 	if err := c.focus(older, newer); err != nil {
 		newer.Err = err
-		return newer.Result, nil
+		return c.attach(newer.Result, nil, files)
 	}
 	older.Err = older.Damage
 	newer.Err = errors.Join(newer.Damage, inOldFile(older.Result))
-	return newer.Result, diff.Compare(c.outlines(older, newer))
+	report := diff.Compare(c.outlines(older, newer))
+	r := c.attach(newer.Result, report, files)
+	if c.Summary != nil && r.Err == nil { // the figures of half a file would only mislead
+		c.summarize(r, report, files, measurePair(older, newer, report))
+	}
+	return r
 }
 
-func wholeFile(kind diff.Kind, files run.FilePair, only *input.Module) (*run.Result, *diff.Report) {
-	r := &run.Result{File: files.Paths[run.New].Name, Module: only.Name, Format: only.Format}
-	return r, diff.WholeFile(kind, files.Name, len(only.Data))
+func (c *comparer) wholeFile(kind diff.Kind, files run.FilePair, only *input.Module) *run.Result {
+	report := diff.WholeFile(kind, files.Name, len(only.Data))
+	r := c.attach(&run.Result{File: files.Paths[run.New].Name, Module: only.Name, Format: only.Format}, report, files)
+	if c.Summary != nil {
+		c.summarize(r, report, files, growth.WholeFile(kind, len(only.Data)))
+	}
+	return r
 }
 
 // focus picks the functions, whose patterns have to match in one of the files.

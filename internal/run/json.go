@@ -24,7 +24,7 @@ type opening struct {
 
 // closing is the keys that come after a report's own.
 type closing struct {
-	Over  []overrun `json:"over_limit,omitzero" doc:"The rows that are over a limit of --max."`
+	Over  []overrun `json:"over_limit,omitzero" doc:"The rows that are over a limit of --max or --max-growth."`
 	Notes []string  `json:"notes,omitzero" doc:"Oddities of the input that did not stop the job."`
 	Error failure   `json:"error,omitzero" doc:"Why the job was not finished. The other keys hold what was decoded."`
 }

@@ -31,10 +31,15 @@ type overrun struct {
 	Key       string `json:"key"`
 	Value     int64  `json:"value"`
 	Threshold int64  `json:"limit"`
+
+	words string
 }
 
-func (o overrun) describe() string {
-	return fmt.Sprintf("%s has %s %d; the limit is %d", o.Name, o.Key, o.Value, o.Threshold)
+// OverLimit makes the answer no, because the figure under a key is over its limit.
+// The words say so to people.
+func (r *Result) OverLimit(name, key string, value, limit int64, words string) {
+	r.No = true
+	r.overruns = append(r.overruns, overrun{name, key, value, limit, words})
 }
 
 // Inspect is [Runner.Inspect] with the rows of each report ordered, cut and
@@ -42,9 +47,15 @@ func (o overrun) describe() string {
 func (o *Rows[T]) Inspect(r *Runner, inputs []string, job Job) (Status, error) {
 	job.SPIRV, job.BEF = o.after(job.SPIRV), o.after(job.BEF)
 	if o.ranked() && Several(inputs) {
-		job.Summary = &ranking[T]{options: o, oneTable: r.Format.ForPeople()}
+		job.Summary = o.Ranking(r.Format)
 	}
 	return r.Inspect(inputs, job)
+}
+
+// Ranking returns the summary that ranks the rows of all inputs together. For
+// people it is one table, with a column for the file.
+func (o *Rows[T]) Ranking(format Format) Summary {
+	return &ranking[T]{options: o, oneTable: format.ForPeople()}
 }
 
 func (o *Rows[T]) ranked() bool { return o.Sort != nil || o.Top > 0 }
@@ -71,8 +82,9 @@ func (o *Rows[T]) judge(r *Result, rows []T) {
 	for i := range rows {
 		for _, t := range o.Thresholds {
 			if n := t.Key.Number(&rows[i]); n > t.Most {
-				r.No = true
-				r.overruns = append(r.overruns, overrun{o.Label(&rows[i]), t.Key.Name, n, t.Most})
+				name := o.Label(&rows[i])
+				words := fmt.Sprintf("%s has %s %d; the limit is %d", name, t.Key.Name, n, t.Most)
+				r.OverLimit(name, t.Key.Name, n, t.Most, words)
 			}
 		}
 	}

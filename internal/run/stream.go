@@ -166,7 +166,7 @@ func (s *Stream) conclude(r waiting) {
 		s.message(doc.Dim, "note", r.Origin()+": "+note)
 	}
 	for _, o := range r.overruns {
-		s.message(doc.Error, "over limit", r.Origin()+": "+o.describe())
+		s.message(doc.Error, "over limit", r.Origin()+": "+o.words)
 	}
 	for _, message := range r.Failures() {
 		s.message(doc.Error, "error", message)
