@@ -6,6 +6,7 @@ import (
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
+	"github.com/binspect/binspect/internal/spirv/pseudo"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
@@ -25,7 +26,8 @@ always overwritten does not count, and each call is traced on its own. An index
 counts as data, but the condition of a branch does not. For a variable the trace
 is of what it holds, and for a function of what it returns.
 
-ID is a number, a name as "spirv dis" spells it, or an OpName, with or without %.`,
+ID is a number, a name as "spirv dis" spells it, or an OpName, with or without %.
+It may also be a name from "spirv code", such as _42 or set0_binding1.`,
 		example: `  binspect spirv id shader.spv %412
   binspect spirv id shader.spv color --json | jq .sources`,
 		reports: []doc.Report{&report.ID{}},
@@ -33,7 +35,9 @@ ID is a number, a name as "spirv dis" spells it, or an OpName, with or without %
 			return a.inspect(args[:1], run.Job{SPIRV: func(s *run.Subject) (doc.Report, error) {
 				id, err := pick.ID(s.SPIRV.Module, args[1])
 				if err != nil {
-					return nil, err
+					if id = pseudo.NewSpeller(s.SPIRV).Find(args[1]); id == 0 {
+						return nil, err
+					}
 				}
 				found, err := report.NewID(s.SPIRV, id)
 				if err != nil {

@@ -61,7 +61,7 @@ func TestViewsSpellIDsAsDisDoes(t *testing.T) {
 	shows(t, `%if_then +%entry +%if_end`, "spirv", "dom", path)
 	shows(t, `frontier %if_end`, "spirv", "dom", path, "--format=dot")
 	shows(t, `(?s)^block %if_then in main %1 · id 11.*OpIAdd %uint %x %uint_2`, "spirv", "block", path, "11")
-	shows(t, `%main +LocalSizeId %uint_2`, "info", path)
+	shows(t, `%main +2 × 2 × 2`, "info", path)
 	shows(t, `> block %if_then`, "hex", path)
 
 	shows(t, `"%14 = OpIAdd %6 %13 %7"`, "spirv", "block", path, "11", "--json")
@@ -82,6 +82,12 @@ func TestArgumentsTakeTheNamesOfDis(t *testing.T) {
 	}
 	shows(t, `between %10 and %12`, "spirv", "rewrite", path, "--split-edge", "%entry:%if_end", "-o", out)
 	shows(t, `^cutout\(f1; %14`, "spirv", "cfg", testenv.Sample(t, "spirv/glow.spv"), "-f", "%cutout_f1_")
+}
+
+func TestIDTakesTheNamesOfCode(t *testing.T) {
+	path := assemble(t, namedModule)
+	shows(t, `"id":14,`, "spirv", "id", path, "x_14", "--json")
+	shows(t, `"id":2,`, "spirv", "id", path, "blas__fill", "--json")
 }
 
 func TestTablesDemangle(t *testing.T) {

@@ -26,15 +26,17 @@ var functionNames = map[grammar.Op]string{
 
 // call spells any instruction as a call, with all of its operands.
 func (x *translator) call(in spirv.Instruction) *Expr {
-	name := functionNames[in.Op()]
-	if name == "" {
-		name = strings.Replace(strings.TrimPrefix(in.Op().String(), "Op"), "GroupNonUniform", "Subgroup", 1)
-		name = lowerFirst(name)
+	return x.node(Call, x.signOf(in.Type()), callName(in.Op()), x.arguments(in, 0, NoSign)...)
+}
+
+func callName(op grammar.Op) string {
+	if !op.Known() {
+		return op.String()
 	}
-	if !in.Op().Known() {
-		name = in.Op().String()
+	if name := functionNames[op]; name != "" {
+		return name
 	}
-	return x.node(Call, x.signOf(in.Type()), name, x.arguments(in, 0, NoSign)...)
+	return lowerFirst(strings.Replace(strings.TrimPrefix(op.String(), "Op"), "GroupNonUniform", "Subgroup", 1))
 }
 
 // arguments spells the operands from some word on, less the result and its type.

@@ -13,8 +13,7 @@ import (
 // Declarations prints what UsedBy found.
 func (p *Printer) Declarations(used []spirv.Instruction) {
 	p.start()
-	x := &translator{Speller: p.Speller}
-	x.operand = x.reference
+	x := p.newTranslator()
 	for _, in := range used {
 		x.reset()
 		id := in.Result()
@@ -75,7 +74,7 @@ func (s *Speller) UsedBy(functions []*spirv.Function) []spirv.Instruction {
 		visit(found[visited]) // which may find more
 		visited++
 	}
-	found = slices.DeleteFunc(found, func(in spirv.Instruction) bool { return !s.globalOf(in.Result()).declared })
+	found = slices.DeleteFunc(found, func(in spirv.Instruction) bool { return !s.needsDeclaration(in) })
 	slices.SortFunc(found, func(a, b spirv.Instruction) int { return a.Offset() - b.Offset() })
 	return found
 }

@@ -21,7 +21,7 @@ func (b *Builder) spell(id spirv.ID) *Expr {
 		}
 		return v.definition.Value
 	}
-	v.pinned = true // in invalid code the definition may be yet to come
+	v.pinned = v.pinned || v.definition == nil // in invalid code the definition may be yet to come
 	return b.nameOf(v)
 }
 

@@ -3,13 +3,9 @@ package pseudo
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
-	"unicode"
 
-	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -18,11 +14,6 @@ import (
 type scopedName struct {
 	function *spirv.Function
 	name     string
-}
-
-type memberKey struct {
-	structure spirv.ID
-	index     uint32
 }
 
 // offer is a name that an id would like to have.
@@ -34,7 +25,7 @@ type offer struct {
 // findNames gives each id the first name that is offered for it. No two ids that
 // one function can see get the same: the later has its id added.
 func (s *Speller) findNames() {
-	s.names, s.taken, s.members = map[spirv.ID]string{}, map[scopedName]bool{}, map[memberKey]string{}
+	s.names, s.taken, s.debugNames = map[spirv.ID]string{}, map[scopedName]bool{}, map[spirv.ID]string{}
 	offers := s.offers()
 	var clashes []offer
 	for _, local := range []bool{false, true} {
@@ -56,11 +47,15 @@ func (s *Speller) findNames() {
 		}
 	}
 	for _, o := range clashes {
-		s.names[o.id] = s.unused(s.scopeOf(o.id), o.name+"_"+strconv.FormatUint(uint64(o.id), 10))
+		s.names[o.id] = s.unused(s.scopeOf(o.id), numbered(o.name, o.id))
 	}
 	for _, o := range clashes {
 		s.taken[scopedName{s.scopeOf(o.id), s.names[o.id]}] = true
 	}
+}
+
+func numbered(name string, id spirv.ID) string {
+	return name + "_" + strconv.FormatUint(uint64(id), 10)
 }
 
 func (s *Speller) scopeOf(id spirv.ID) *spirv.Function {
@@ -77,32 +72,23 @@ func (s *Speller) unused(scope *spirv.Function, name string) string {
 	return name
 }
 
-// offers lists names from the best source to the worst.
+// offers lists names from the best source to the worst. Functions are left for later.
 func (s *Speller) offers() []offer {
 	var offers, fallbacks []offer
 	m := s.m
 	for id, d := range m.Decorated(grammar.DecorationBuiltIn) {
 		if d.Member == spirv.Whole {
 			offers = append(offers, offer{id, s.builtInName(d)})
-		} else {
-			s.members[memberKey{id, uint32(d.Member)}] = s.builtInName(d)
 		}
 	}
-	for i := range m.Functions {
-		name, _, _ := strings.Cut(m.Functions[i].ShortName(), "(") // glslang adds the parameters' types
-		offers = append(offers, offer{m.Functions[i].ID, prose.DemangleBare(name)})
-	}
-	memberTaken := map[offer]bool{}
 	var structures []offer // last, so that a block without a name can have that of its type
 	for span := range m.OutsideFunctions() {
 		for in := range m.Instructions(span) {
 			switch op := in.Op(); {
 			case op == grammar.OpName && m.Def(in.Target()).Op() == grammar.OpTypeStruct:
 				structures = append(structures, offer{in.Target(), in.Name()})
-			case op == grammar.OpName:
+			case op == grammar.OpName && m.Def(in.Target()).Op() != grammar.OpFunction:
 				offers = append(offers, offer{in.Target(), in.Name()})
-			case op == grammar.OpMemberName:
-				s.nameMember(memberKey{in.ID(1), in.Member()}, identifier(in.Name()), memberTaken)
 			case op.IsVariable():
 				fallbacks = append(fallbacks, offer{in.Result(), s.describeVariable(in)})
 			}
@@ -114,21 +100,39 @@ func (s *Speller) offers() []offer {
 	return append(append(s.appendDebugNames(offers), fallbacks...), structures...)
 }
 
-func (s *Speller) nameMember(key memberKey, name string, taken map[offer]bool) {
-	if name == "" || s.members[key] != "" {
-		return
+// nameMembers gives no two members of a structure the same name.
+func (s *Speller) nameMembers(t spirv.Type) []string {
+	names, taken := make([]string, len(t.MemberTypes())), map[string]bool{}
+	for i := range names {
+		names[i] = identifier(s.m.MemberName(t.ID, spirv.Member(i)))
+		if d, ok := s.m.MemberDecoration(t.ID, spirv.Member(i), grammar.DecorationBuiltIn); ok {
+			names[i] = s.builtInName(d)
+		}
+		if names[i] == "" {
+			taken[unnamedMember(uint32(i))] = true
+		}
 	}
-	for taken[offer{key.structure, name}] {
-		name += fmt.Sprint("_", key.index)
+	for i := range names {
+		for taken[names[i]] {
+			names[i] += "_" + strconv.Itoa(i)
+		}
+		taken[names[i]] = names[i] != ""
 	}
-	s.members[key], taken[offer{key.structure, name}] = name, true
+	return names
+}
+
+func unnamedMember(index uint32) string { return "m" + strconv.FormatUint(uint64(index), 10) }
+
+// givenMemberName returns "" for a member that has no name.
+func (s *Speller) givenMemberName(structure spirv.ID, index uint32) string {
+	if names := s.globalOf(structure).members; uint64(index) < uint64(len(names)) {
+		return names[index]
+	}
+	return ""
 }
 
 func (s *Speller) memberName(structure spirv.ID, index uint32) string {
-	if name := s.members[memberKey{structure, index}]; name != "" {
-		return name
-	}
-	return "m" + strconv.FormatUint(uint64(index), 10)
+	return cmp.Or(s.givenMemberName(structure, index), unnamedMember(index))
 }
 
 // describeVariable names a module's variable by how the pipeline knows it.
@@ -171,8 +175,12 @@ func (s *Speller) appendDebugNames(offers []offer) []offer {
 	}
 	add := func(id spirv.ID, description spirv.Instruction) {
 		words := m.Def(m.ExtOperand(description, "Name")).ContentsWords()
-		if m.Def(id).Type() != 0 {
-			offers = append(offers, offer{id, string(spirv.AppendText(nil, words[:min(len(words), maxName)]))})
+		name := string(spirv.AppendText(nil, words[:min(len(words), maxName)]))
+		switch def := m.Def(id); {
+		case def.Op() == grammar.OpFunction:
+			s.debugNames[id] = cmp.Or(s.debugNames[id], name)
+		case def.Type() != 0:
+			offers = append(offers, offer{id, name})
 		}
 	}
 	for in := range m.Instructions(m.All()) {
@@ -207,69 +215,8 @@ func (s *Speller) loadedName(load spirv.Instruction) string {
 	}
 	if indexes := pointer.Indexes(); pointer.Op() == grammar.OpAccessChain && len(indexes) == 1 {
 		if index, ok := s.m.IntConstant(indexes[0]); ok {
-			return s.members[memberKey{s.m.TypeOf(pointer.Base()).Pointee(), uint32(index)}]
+			return s.givenMemberName(s.m.TypeOf(pointer.Base()).Pointee(), uint32(index))
 		}
 	}
 	return ""
-}
-
-// identifier keeps a name from reading as an operator or a number.
-func identifier(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return '_'
-	}, prose.Prefix(name, maxName))
-	if name != "" && name[0] <= '9' {
-		return "_" + name
-	}
-	return name
-}
-
-var reserved = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(_\d*|if|else|for|while|do|switch|case|default|break|continue|continuing|goto|` +
-		`return|discard|true|false|null|undef|with|void|bool|u?int|float|double)$`)
-})
-
-// isReserved reports whether a name would read as a keyword or as another id.
-func isReserved(name string) bool { return reserved().MatchString(name) }
-
-func lowerFirst(name string) string {
-	if name == "" {
-		return ""
-	}
-	return strings.ToLower(name[:1]) + name[1:]
-}
-
-var glslBuiltIns = map[string]string{
-	"NumWorkgroups": "NumWorkGroups", "WorkgroupSize": "WorkGroupSize", "WorkgroupId": "WorkGroupID",
-	"SubgroupLocalInvocationId": "SubgroupInvocationID", "PatchVertices": "PatchVerticesIn", "DrawIndex": "DrawID",
-	"LaunchIdKHR": "LaunchIDEXT", "RayGeometryIndexKHR": "GeometryIndexEXT",
-}
-
-var openCLBuiltIns = map[string]string{
-	"GlobalInvocationId": "global_id", "LocalInvocationId": "local_id", "WorkgroupId": "group_id",
-	"NumWorkgroups": "num_groups", "WorkgroupSize": "local_size", "GlobalSize": "global_size",
-	"GlobalOffset": "global_offset", "EnqueuedWorkgroupSize": "enqueued_local_size", "WorkDim": "work_dim",
-	"GlobalLinearId": "global_linear_id", "LocalInvocationIndex": "local_linear_id",
-	"SubgroupSize": "sub_group_size", "SubgroupMaxSize": "max_sub_group_size", "SubgroupId": "sub_group_id",
-	"NumSubgroups": "num_sub_groups", "NumEnqueuedSubgroups": "enqueued_num_sub_groups",
-	"SubgroupLocalInvocationId": "sub_group_local_id",
-}
-
-func (s *Speller) builtInName(d spirv.Decoration) string {
-	name := grammar.KindBuiltIn.Format(d.Value())
-	if own := openCLBuiltIns[name]; own != "" && !s.m.IsShader() {
-		return "get_" + own
-	}
-	if own := glslBuiltIns[name]; own != "" {
-		return "gl_" + own
-	}
-	if stem, ok := strings.CutSuffix(name, "Id"); ok {
-		name = stem + "ID"
-	} else if stem, ok := strings.CutSuffix(name, "KHR"); ok {
-		name = stem + "EXT"
-	}
-	return "gl_" + name
 }

@@ -89,7 +89,8 @@ func (b *Builder) movesOn(from, to flow.Block) []move {
 				continue
 			}
 			e := t.known
-			if v := b.valueOf(t.value); e == nil && b.movable(v) && !v.effect {
+			v := b.valueOf(t.value)
+			if e == nil && b.movable(v) && (!v.effect || len(transfers) == 1 && b.isLatest(v.definition)) {
 				b.fold(v)
 			}
 			if e == nil {

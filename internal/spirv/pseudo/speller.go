@@ -1,10 +1,11 @@
 package pseudo
 
 import (
+	"cmp"
 	"strconv"
-	"strings"
 	"sync"
 
+	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -17,69 +18,28 @@ type Speller struct {
 	m       *analysis.Module
 	names   map[spirv.ID]string // of the ids that are called more than their number
 	taken   map[scopedName]bool
-	members map[memberKey]string
 	globals []*global // by slot
 
-	sketchers sync.Pool
-}
-
-// global is how a type, a constant or a variable outside the functions is spelled.
-type global struct {
-	use      *Expr  // what stands for a constant or a variable
-	typeName string // of a type
-	sign     Sign   // of a type
-	declared bool   // it goes by a name, and so needs a declaration
-	volatile bool   // a variable that, or some member of which, may change at any time
+	debugNames    map[spirv.ID]string // of functions
+	functionNames lazy.Value[map[spirv.ID]string]
+	sketchers     sync.Pool
+	keepers       sync.Pool // of translators that are never reset
 }
 
 // NewSpeller returns the Speller of a module. Making it takes one pass over
 // what lies outside the functions.
 func NewSpeller(m *analysis.Module) *Speller {
 	s := &Speller{m: m, globals: make([]*global, m.SlotCount())}
-	s.findNames()
-	x := &translator{Speller: s}
-	x.operand = x.reference
-	for span := range m.OutsideFunctions() {
-		for in := range m.Instructions(span) {
-			if m.DefPos(in.Result()) == in.Pos && !m.IsDebug(in) {
-				s.globals[m.Slot(in.Result())] = x.global(in)
-			}
-		}
-	}
-	s.findVolatile()
 	s.sketchers.New = func() any {
 		k := &sketcher{translator: translator{Speller: s}}
 		k.operand = k.expand
 		return k
 	}
+	s.keepers.New = func() any { return s.newTranslator() }
+	s.findNames()
+	s.findGlobals()
+	s.findVolatile()
 	return s
-}
-
-func (s *Speller) findVolatile() {
-	marked := map[spirv.ID]bool{}
-	for id := range s.m.Decorated(grammar.DecorationVolatile) {
-		marked[id] = true
-	}
-	for id, d := range s.m.Decorated(grammar.DecorationBuiltIn) {
-		marked[id] = marked[id] || grammar.BuiltIn(d.Value()) == grammar.BuiltInHelperInvocation
-	}
-	for span := range s.m.OutsideFunctions() {
-		for in := range s.m.Instructions(span) {
-			if g := s.globalOf(in.Result()); in.Op().IsVariable() && g != &noGlobal {
-				typ := s.m.Type(s.stored(in))
-				g.volatile = marked[in.Result()] || marked[typ.ID] || marked[typ.ElementType()]
-			}
-		}
-	}
-}
-
-var noGlobal global
-
-func (s *Speller) globalOf(id spirv.ID) *global {
-	if slot := s.m.Slot(id); slot >= 0 && s.globals[slot] != nil {
-		return s.globals[slot]
-	}
-	return &noGlobal
 }
 
 // Name returns what pseudo-code calls any id, as in "color", "vec3", "set0_binding1" or "_42".
@@ -95,7 +55,7 @@ func (s *Speller) Name(id spirv.ID) string {
 	case grammar.OpLabel:
 		prefix = "L"
 	case grammar.OpFunction:
-		prefix = "function_"
+		return cmp.Or(s.functionNames.Get(s.nameFunctions)[id], numbered("function", id))
 	case grammar.OpTypeStruct:
 		prefix = "struct_"
 	case grammar.OpLoad:
@@ -106,6 +66,19 @@ func (s *Speller) Name(id spirv.ID) string {
 		return s.unused(s.scopeOf(id), name)
 	}
 	return name
+}
+
+// Find returns the id that has a name, or 0 if none or several do.
+func (s *Speller) Find(name string) (found spirv.ID) {
+	for in := range s.m.Instructions(s.m.All()) {
+		if id := in.Result(); id != 0 && id != found && s.Name(id) == name {
+			if found != 0 {
+				return 0
+			}
+			found = id
+		}
+	}
+	return found
 }
 
 // Value appends a short expression for a value, as in "x < push.width". It says
@@ -160,7 +133,7 @@ func (s *Speller) sketch(t *doc.Text, spell func(k *sketcher) *Expr) {
 func (k *sketcher) expand(id spirv.ID) *Expr {
 	def := k.m.Def(id)
 	op := def.Op()
-	hasExpression := def.Type() != 0 && k.globalOf(id).use == nil && op != grammar.OpPhi &&
+	hasExpression := def.Type() != 0 && !k.globalOf(id).isValue && op != grammar.OpPhi &&
 		op != grammar.OpFunction && op != grammar.OpFunctionParameter && !op.IsVariable()
 	// A load and its access chain read as one name, so they do not count as depth.
 	step := 1
@@ -179,9 +152,13 @@ func (k *sketcher) expand(id spirv.ID) *Expr {
 
 // reference returns what stands for an id where its definition is not spelled out.
 func (x *translator) reference(id spirv.ID) *Expr {
-	if use := x.globalOf(id).use; use != nil {
-		return use
+	if x.globalOf(id).isValue {
+		return x.useOf(id)
 	}
+	return x.byName(id)
+}
+
+func (x *translator) byName(id spirv.ID) *Expr {
 	def := x.m.Def(id)
 	switch {
 	case def.Op() == grammar.OpString:
@@ -200,100 +177,3 @@ func (s *Speller) stored(variable spirv.Instruction) spirv.ID {
 }
 
 func (s *Speller) signOf(typ spirv.ID) Sign { return s.globalOf(typ).sign }
-
-func (x *translator) global(in spirv.Instruction) *global {
-	if in.Type() == 0 {
-		return x.globalType(x.m.Type(in.Result()))
-	}
-	_, named := x.names[in.Result()]
-	isScalar := in.Op() == grammar.OpConstant || in.Op() == grammar.OpUndef || in.Op() == grammar.OpConstantNull ||
-		in.Op() == grammar.OpConstantTrue || in.Op() == grammar.OpConstantFalse
-	isComposite := in.Op() == grammar.OpConstantComposite || in.Op() == grammar.OpConstantCompositeReplicateEXT
-	if isScalar || isComposite && !named {
-		if e := x.translate(in); e.width <= maxRepeated {
-			return &global{use: e}
-		}
-	}
-	return &global{use: x.reference(in.Result()), declared: true}
-}
-
-func (s *Speller) globalType(t spirv.Type) *global {
-	if !strings.HasPrefix(t.Op().String(), "OpType") {
-		return nil
-	}
-	g := &global{typeName: s.spellType(t), sign: s.signOf(t.ComponentType())}
-	if t.IsInt() {
-		g.sign = Unsigned
-		if t.IsSigned() {
-			g.sign = Signed
-		}
-	}
-	if t.Op() == grammar.OpTypeStruct || len(g.typeName) > maxRepeated {
-		g.typeName, g.declared = s.Name(t.ID), true
-	}
-	return g
-}
-
-var addressSpaces = map[grammar.StorageClass]string{
-	grammar.StorageClassFunction: "", grammar.StorageClassCrossWorkgroup: "global ",
-	grammar.StorageClassPhysicalStorageBuffer: "", grammar.StorageClassGeneric: "generic ",
-}
-
-// spellType differs from spirv.Type.String in being C: it has pointers, and our names.
-func (s *Speller) spellType(t spirv.Type) string {
-	switch t.Op() {
-	case grammar.OpTypePointer:
-		return s.storageWord(t.StorageClass()) + s.Name(t.Pointee()) + "*"
-	case grammar.OpTypeUntypedPointerKHR:
-		return s.storageWord(t.StorageClass()) + "void*"
-	case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
-		element, length := s.Name(t.ElementType()), "["+s.count(t.Length())+"]"
-		if i := strings.IndexByte(element, '['); i >= 0 && strings.HasSuffix(element, "]") {
-			return element[:i] + length + element[i:] // the outermost length comes first
-		}
-		return element + length
-	case grammar.OpTypeCooperativeMatrixKHR:
-		parts := []string{s.Name(t.ComponentType()), s.count(t.Rows()), s.count(t.Columns()), s.count(t.Use())}
-		if use, ok := s.m.IntConstant(t.Use()); ok && use <= 2 {
-			parts[3] = [...]string{"A", "B", "Accumulator"}[use]
-		}
-		return "coopmat<" + strings.Join(parts, ", ") + ">"
-	}
-	return t.String()
-}
-
-func (s *Speller) count(id spirv.ID) string {
-	if use := s.globalOf(id).use; use != nil {
-		return use.String()
-	}
-	if id == 0 {
-		return ""
-	}
-	return s.Name(id)
-}
-
-// storageWord returns the qualifier of a storage class, with a space after it if there is one.
-func (s *Speller) storageWord(class grammar.StorageClass) string {
-	if word, ok := addressSpaces[class]; ok {
-		return word
-	}
-	switch shader := s.m.IsShader(); {
-	case class == grammar.StorageClassWorkgroup && shader:
-		return "shared "
-	case class == grammar.StorageClassWorkgroup:
-		return "local "
-	case class == grammar.StorageClassUniformConstant && !shader:
-		return "constant "
-	case class == grammar.StorageClassUniformConstant:
-		return "uniform "
-	case class == grammar.StorageClassPushConstant:
-		return "push_constant "
-	case class == grammar.StorageClassInput:
-		return "in "
-	case class == grammar.StorageClassOutput:
-		return "out "
-	case class == grammar.StorageClassStorageBuffer:
-		return "buffer "
-	}
-	return lowerFirst(class.String()) + " "
-}

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
+	"github.com/binspect/binspect/internal/spirv/pseudo"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -36,7 +39,6 @@ OpName %p "p"
 
 // The property test runs the tree, and so sees no brackets, floats or vectors.
 func TestSpelling(t *testing.T) {
-	as := testenv.Peer(t, "spirv-as")
 	for want, code := range map[string]string{
 		"return a - b - a;":           "%t = OpISub %uint %a %b; %r = OpISub %uint %t %a",
 		"return a - (b - a);":         "%t = OpISub %uint %b %a; %r = OpISub %uint %a %t",
@@ -52,19 +54,82 @@ func TestSpelling(t *testing.T) {
 		"return !(x >= x);":           "%r = OpFUnordLessThan %bool %x %x",
 		"return !(x < x);":            "%t = OpFOrdLessThan %bool %x %x; %r = OpLogicalNot %bool %t",
 		"return (v + v).wzyx;":        "%t = OpFAdd %vec4 %v %v; %r = OpVectorShuffle %vec4 %t %t 3 2 5 0",
-		"return with(v, .y = x);":     "%r = OpCompositeInsert %vec4 %x %v 1",
-		"= *p;\n  barrier();":         "%r = OpLoad %uint %p; OpControlBarrier %two %two %order",
-		"= *p;\n  return a < b ? _":   "%t = OpLoad %uint %p; %c = OpULessThan %bool %a %b; %r = OpSelect %uint %c %t %a",
+		"return v.zy__;":              "%u = OpUndef %vec4; %r = OpVectorShuffle %vec4 %v %u 2 1 4294967295 4294967295",
+		"return &p[-1];":              "%r = OpPtrAccessChain %pointer %p %ones",
+		"  p[a * b] += 2;": "%i = OpIMul %uint %a %b; %q = OpPtrAccessChain %pointer %p %i; %t = OpLoad %uint %q;" +
+			"%s = OpIAdd %uint %t %two; OpStore %q %s; %r = OpCopyObject %uint %a",
+		"return a < b && atomicLoad(p, Workgroup, Acquire) == 2;": "%c = OpULessThan %bool %a %b;" +
+			"OpSelectionMerge %end None; OpBranchConditional %c %then %end; %then = OpLabel;" +
+			"%t = OpAtomicLoad %uint %p %two %two; %d = OpIEqual %bool %t %two; OpBranch %end;" +
+			"%end = OpLabel; %r = OpPhi %bool %c %entry %d %then",
+		"return with(v, .y = x);":   "%r = OpCompositeInsert %vec4 %x %v 1",
+		"= *p;\n  barrier();":       "%r = OpLoad %uint %p; OpControlBarrier %two %two %order",
+		"= *p;\n  return a < b ? _": "%t = OpLoad %uint %p; %c = OpULessThan %bool %a %b; %r = OpSelect %uint %c %t %a",
 	} {
-		cmd := exec.Command(as, "-", "-o", "-")
-		body := strings.ReplaceAll(code, ";", "\n")
-		cmd.Stdin = strings.NewReader(spellingHead + body + "\nOpReturnValue %r\nOpFunctionEnd")
-		data, err := cmd.Output()
-		if err != nil {
-			t.Fatalf("spirv-as: %s: %v", code, err)
-		}
-		if got := listing(t, decode(t, data)); !strings.Contains(got, want) {
+		m := assemble(t, spellingHead+strings.ReplaceAll(code, ";", "\n")+"\nOpReturnValue %r\nOpFunctionEnd")
+		if got := listing(t, m); !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)
 		}
+	}
+}
+
+func assemble(t *testing.T, text string) *analysis.Module {
+	t.Helper()
+	cmd := exec.Command(testenv.Peer(t, "spirv-as"), "--preserve-numeric-ids", "-", "-o", "-")
+	cmd.Stdin = strings.NewReader(text)
+	data, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("spirv-as: %s: %v", text, err)
+	}
+	return decode(t, data)
+}
+
+func TestNoNameHasTwoMeanings(t *testing.T) {
+	m := assemble(t, `OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpName %10 "max(i1;"
+OpName %20 "L11"
+OpName %30 "tmax"
+OpName %40 "shade_1"
+OpName %5 "tmax"
+OpName %6 "s"
+OpMemberName %3 0 "m1"
+OpDecorate %5 BuiltIn RayTmaxKHR
+OpName %7 "tmax"
+%1 = OpTypeFloat 32
+%2 = OpTypeFunction %1
+%3 = OpTypeStruct %1 %1
+%4 = OpTypePointer Input %1
+%8 = OpTypePointer Private %3
+%5 = OpVariable %4 Input
+%7 = OpVariable %4 Input
+%6 = OpVariable %8 Private
+%9 = OpConstantComposite %3 %9 %9
+%10 = OpFunction %1 None %2
+%11 = OpLabel
+%12 = OpLoad %1 %5
+%13 = OpFunctionCall %1 %20
+%14 = OpLoad %3 %6
+%15 = OpCompositeExtract %1 %14 0
+%16 = OpFAdd %1 %12 %15
+OpReturnValue %16
+OpFunctionEnd
+%20 = OpFunction %1 None %2
+OpFunctionEnd
+%30 = OpFunction %1 None %2
+OpFunctionEnd
+%40 = OpFunction %1 None %2
+OpFunctionEnd`)
+	speller := pseudo.NewSpeller(m)
+	for id, want := range map[spirv.ID]string{
+		10: "max_10", 11: "L11", 20: "L11_20", 7: "tmax", 30: "tmax_30", 40: "shade_1", 16: "_16",
+	} {
+		if found := speller.Find(want); speller.Name(id) != want || found != id {
+			t.Errorf("%v is %q, and %q is %v", id, speller.Name(id), want, found)
+		}
+	}
+	// The call may report a hit, so the load of the built-in stays before it.
+	if got, want := listing(t, m), "L11_20();\n  return gl_RayTmaxEXT_12 + s.m1_0;"; !strings.Contains(got, want) {
+		t.Errorf("want %q in\n%s", want, got)
 	}
 }
