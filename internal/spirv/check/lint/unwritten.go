@@ -86,10 +86,16 @@ func precedes(c *flow.CFG, first, second spirv.Pos) bool {
 }
 
 // usedValues leaves out the uses that only hand a value on to be filled in.
-// Compilers write v.xy = … as a load, a shuffle and a store, and copy an
-// argument in and out whether or not the callee reads it.
+// Compilers write v.xy = … as a load, a shuffle and a store, copy an argument
+// in and out whether or not the callee reads it, and fill a cooperative matrix
+// by an instruction that takes the old one.
 func (l *linter) usedValues(f *spirv.Function) map[spirv.ID]bool {
-	used := map[spirv.ID]bool{}
+	used, isArgument := map[spirv.ID]bool{}, map[spirv.ID]bool{}
+	for _, call := range l.CallSites(f) {
+		for _, id := range l.At(call).Arguments() {
+			isArgument[id] = true
+		}
+	}
 	var uses []spirv.Use
 	for in := range l.Instructions(f.Span) {
 		var handedOn spirv.ID
@@ -99,7 +105,11 @@ func (l *linter) usedValues(f *spirv.Function) map[spirv.ID]bool {
 		case grammar.OpCompositeInsert:
 			handedOn = in.Composite()
 		case grammar.OpStore:
-			handedOn = only(l.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassFunction), in.Object())
+			handedOn = only(isArgument[in.Pointer()], in.Object())
+		case grammar.OpCooperativeMatrixLoadTensorNV:
+			handedOn = in.Object()
+		case grammar.OpCooperativeMatrixPerElementOpNV:
+			handedOn = in.Matrix()
 		}
 		uses, _ = l.AppendUses(uses[:0], in)
 		for _, use := range uses {
