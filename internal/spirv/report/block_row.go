@@ -18,12 +18,13 @@ type BlockRow struct {
 	Successors   []spirv.ID        `json:"successors" doc:"In order of first mention."`
 	Predecessors []spirv.ID        `json:"predecessors" doc:"Ascending, unreachable ones too."`
 
-	Reachable             bool `json:"reachable"`
-	StructurallyReachable bool `json:"structurally_reachable" doc:"Reachable when headers lead to their merge blocks and continue targets too."`
-	IPDom                 Ref  `json:"ipdom" doc:"The immediate post-dominator."`
-	StructuralIDom        Ref  `json:"structural_idom"`
-	StructuralIPDom       Ref  `json:"structural_ipdom"`
-	Depth                 int  `json:"depth" doc:"As the validator counts for its limit on nesting."`
+	Reachable             bool              `json:"reachable"`
+	StructurallyReachable bool              `json:"structurally_reachable" doc:"Reachable when headers lead to their merge blocks and continue targets too."`
+	IPDom                 Ref               `json:"ipdom" doc:"The immediate post-dominator."`
+	StructuralIDom        Ref               `json:"structural_idom"`
+	StructuralIPDom       Ref               `json:"structural_ipdom"`
+	Divergence            doc.Maybe[string] `json:"divergence" doc:"The narrowest scope in which its branch, or the loop that it starts, diverges: quad, subgroup, workgroup or null."`
+	Depth                 int               `json:"depth" doc:"As the validator counts for its limit on nesting."`
 
 	Construct           Ref   `json:"construct" doc:"The innermost header around it; a header is outside its own construct."`
 	MergeBlock          Ref   `json:"merge_block" doc:"That header's merge block."`
@@ -122,6 +123,7 @@ func (r *BlockRow) fill(b *body, block flow.Block) {
 	c, own, n := b.CFG, &b.Function.Blocks[block], b.Nesting(block)
 	r.BlockFlow.fill(b, block)
 	r.Offset, r.Depth = own.Start.Offset(), c.Depth(block)
+	r.Divergence = scopeName(b.divergence(block))
 	r.Terminator = doc.Maybe[string]{Value: b.Module.At(own.Terminator).Op().String(), Present: own.Terminator != 0}
 	r.Successors, r.Predecessors = r.Successors[:0], sortedLabels(r.Predecessors, c, c.Predecessors.Of(block))
 	for _, e := range r.Edges {

@@ -21,11 +21,12 @@ import (
 type body struct {
 	*flow.CFG
 	*speller
-	code    func() *pseudo.Speller // made only if a condition is shown
-	calls   *flow.CallGraph
-	checker *check.ControlFlow
-	traits  Traits
-	faults  []fault // the errors, by block and then by target, once check has run
+	code     func() *pseudo.Speller // made only if a condition is shown
+	analyses *analysis.Module
+	calls    *flow.CallGraph
+	checker  *check.ControlFlow
+	traits   Traits
+	faults   []fault // the errors, by block and then by target, once check has run
 }
 
 // fault is an error, with the block in which it lies.
@@ -42,7 +43,7 @@ func bodiesOf(m *analysis.Module, functions []*spirv.Function) doc.List[body] {
 	return doc.List[body]{Len: len(functions), Fill: func(b *body, i int) {
 		f := functions[i]
 		*b = body{
-			CFG: m.CFG(f), speller: speller, code: code, calls: calls, checker: checker, traits: entries.traitsOf(f),
+			CFG: m.CFG(f), analyses: m, speller: speller, code: code, calls: calls, checker: checker, traits: entries.traitsOf(f),
 		}
 	}}
 }

@@ -33,7 +33,9 @@ func (b *body) labelBlock(n *doc.Node, r *BlockFlow, instructions bool) {
 	if r.fold != nil {
 		t.Dot().Count(len(r.fold.blocks), "block")
 	}
-	t.Dot().Count(r.InstructionCount, "instr").End()
+	t.Dot().Count(r.InstructionCount, "instr")
+	b.writeDivergence(t, r.block)
+	t.End()
 	if r.Source.Present {
 		writeSource(t, r.Source)
 		optionalLine(t.End(), func() { writeCode(t, b.Module, r.Source) })

@@ -136,6 +136,7 @@ func (b *body) writeBlock(t *doc.Text, r *BlockFlow, cases map[flow.Block]string
 	case !b.Dominators().Has(r.block):
 		word(doc.Dim, "(unreachable)")
 	}
+	b.writeDivergence(t, r.block)
 	if r.fold != nil {
 		word(doc.Dim, "("+prose.Count(len(r.fold.blocks), "block")+")")
 	}

@@ -46,7 +46,9 @@ func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
 				if words := remark(line.Header); words != "" {
 					comment.Dot().Add(doc.Warning, words)
 				}
+				b.writeDivergence(comment, c.m.Block(b.Function, line.Header))
 			}
+			b.writeHazard(comment, line.At)
 			c.commentIDs(comment, line)
 		}
 		if here := faults[number]; here != nil {

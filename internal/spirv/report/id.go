@@ -31,6 +31,7 @@ type ID struct {
 	Sinks        []spirv.ID            `json:"sinks" doc:"The module-level variables that its data reaches, ascending."`
 	SourceChains []Chain               `json:"source_chains" doc:"One for each source, and for each parameter of a kernel or other uncalled function that is one."`
 	SinkChains   []Chain               `json:"sink_chains" doc:"Likewise for the sinks."`
+	Divergence   *Divergence           `json:"divergence" doc:"For a value or a block in a function that an entry point reaches."`
 	Coarse       bool                  `json:"coarse" doc:"Recursion or a limit was met, so there may be sources and sinks too many."`
 
 	*speller
@@ -101,6 +102,7 @@ func NewID(m *analysis.Module, id spirv.ID) (*ID, error) {
 	r.code.Definition(&expression, id)
 	r.Text, r.Expression, r.Decorations = text.Buf, expression.Buf, decorationsOf(m.Module, id)
 	r.Users = doc.List[IDUser]{Len: len(users), Fill: func(row *IDUser, i int) { *row = r.userAt(users[i]) }}
+	r.Divergence = divergenceOf(m, id)
 	if def.Type() != 0 {
 		r.trace(m.Dataflow())
 	}

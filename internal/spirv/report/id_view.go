@@ -89,6 +89,7 @@ func (r *ID) viewFacts(p doc.Page) {
 	if line := r.m.SourceText(r.m.SourceAt(def.Pos)); line != "" {
 		writeCode(p.Fact("code"), r.m, r.Source)
 	}
+	r.Divergence.view(p)
 	if len(r.Decorations) > 0 {
 		t := p.Fact("decorations")
 		writeSome(t, r.Decorations, maxListed, ", ", func(d *IDDecoration) {

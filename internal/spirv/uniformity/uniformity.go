@@ -44,7 +44,8 @@ type Source interface {
 // other function nothing diverges. Goroutines may share it.
 type Analysis struct {
 	module          *spirv.Module
-	data            *dataflow.Graph // nil if there is no entry point
+	data            *dataflow.Graph // nil if nothing can diverge
+	reached         []bool          // by function
 	functions       []*function     // nil for those that are left out
 	points          []point         // by node; those of data come first
 	users           graph.Graph[node]
@@ -83,8 +84,16 @@ const (
 
 // New analyzes a module. Each scope is solved when it is first asked about.
 func New(m *spirv.Module, source Source) *Analysis {
-	a := &Analysis{module: m, functions: make([]*function, len(m.Functions)), descriptors: map[spirv.ID]node{}}
-	if len(m.EntryPoints) > 0 {
+	a := &Analysis{
+		module: m, reached: make([]bool, len(m.Functions)), functions: make([]*function, len(m.Functions)),
+		descriptors: map[spirv.ID]node{},
+	}
+	for _, entry := range m.EntryPoints {
+		if f := m.Function(entry.Function); f != nil {
+			source.Calls().Edges.Mark(a.reached, f.Index)
+		}
+	}
+	if a.mayDiverge() {
 		a.data = source.Dataflow()
 		build(a, source)
 	}
@@ -113,12 +122,16 @@ func (f Fact) Narrowest() Scope {
 }
 
 // Covers reports whether a function was analyzed: it has a body, and an entry point reaches it.
-func (a *Analysis) Covers(f *spirv.Function) bool { return f != nil && a.functions[f.Index] != nil }
+func (a *Analysis) Covers(f *spirv.Function) bool {
+	return f != nil && a.reached[f.Index] && !f.IsDeclaration()
+}
+
+func (a *Analysis) hasNodes(f *spirv.Function) bool { return f != nil && a.functions[f.Index] != nil }
 
 // Value diverges if invocations that compute an id together may get different
 // values. For a pointer that is the address, and not what lies there.
 func (a *Analysis) Value(id spirv.ID) Fact {
-	if f, _ := a.module.Owner(id); !a.Covers(f) {
+	if f, _ := a.module.Owner(id); !a.hasNodes(f) {
 		return Fact{}
 	}
 	return Fact{a, a.data.Node(id)}
@@ -159,7 +172,7 @@ func isChain(op grammar.Op) bool {
 
 // Branch diverges if invocations that end a block together may go different ways.
 func (a *Analysis) Branch(f *spirv.Function, b flow.Block) Fact {
-	if !a.Covers(f) {
+	if !a.hasNodes(f) {
 		return Fact{}
 	}
 	return Fact{a, a.functions[f.Index].branch(b)}
@@ -168,7 +181,7 @@ func (a *Analysis) Branch(f *spirv.Function, b flow.Block) Fact {
 // Loop diverges if invocations that enter the loop with this header together may
 // leave it at different times.
 func (a *Analysis) Loop(f *spirv.Function, header flow.Block) Fact {
-	if !a.Covers(f) {
+	if !a.hasNodes(f) {
 		return Fact{}
 	}
 	fn := a.functions[f.Index]
@@ -183,7 +196,7 @@ func (a *Analysis) Loop(f *spirv.Function, header flow.Block) Fact {
 
 // Block diverges if some invocations of a scope may start a block without the others.
 func (a *Analysis) Block(f *spirv.Function, b flow.Block) Fact {
-	if !a.Covers(f) {
+	if !a.hasNodes(f) {
 		return Fact{}
 	}
 	return Fact{a, a.functions[f.Index].control(b)}
@@ -192,7 +205,7 @@ func (a *Analysis) Block(f *spirv.Function, b flow.Block) Fact {
 // Control is Block for one instruction: a call before it may have ended some invocations.
 func (a *Analysis) Control(at spirv.Pos) Fact {
 	f := a.module.FunctionAt(at)
-	if !a.Covers(f) || f.BlockAt(at) == spirv.NoBlock {
+	if !a.hasNodes(f) || f.BlockAt(at) == spirv.NoBlock {
 		return Fact{}
 	}
 	return Fact{a, a.controlAt(a.functions[f.Index], f.BlockAt(at), at)}

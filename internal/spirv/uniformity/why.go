@@ -26,7 +26,8 @@ const (
 	Ended                    // an OpKill or the like ends some invocations
 	Called                   // only some invocations make a call; the callee
 	Passed                   // the value goes into a call; the callee
-	Returned                 // it, or the loss of invocations, comes out of a call; the callee
+	Returned                 // it comes out of a call; the callee
+	Survived                 // only some invocations come back from a call; the callee
 	Stored                   // it is kept in a variable; the variable
 	Omitted                  // the chain is too long to give whole
 	From                     // the source, which ends every chain; the input variable, or else the value
@@ -101,6 +102,8 @@ func (a *Analysis) stepAt(n node, effect role, cause node) (Step, bool) {
 		return Step{Called, p.pos, in.Callee()}, true
 	case p.role == argument && effect == parameter:
 		return Step{Passed, p.pos, in.Callee()}, true
+	case isCall && p.role == survivors:
+		return Step{Survived, p.pos, in.Callee()}, true
 	case isCall && p.role != argument && a.points[cause].port != 0:
 		return Step{Returned, p.pos, in.Callee()}, true
 	case p.role == survivors && endsInvocation(in.Op()):

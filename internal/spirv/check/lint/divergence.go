@@ -5,8 +5,10 @@ import (
 
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/uniformity"
 )
 
@@ -38,25 +40,42 @@ func (l *linter) why(fact uniformity.Fact, scope uniformity.Scope, in spirv.Inst
 	return func() string { return l.words.At(in.Pos) + ", " + l.words.Why(fact, scope, in.Pos) }
 }
 
-func (l *linter) checkBarrier(in spirv.Instruction) {
-	value, _ := l.Constants().Uint(in.ExecutionScope())
-	scope := uniformity.Workgroup
-	switch named := grammar.Scope(value); {
-	case named == grammar.ScopeSubgroup && !l.IsShader():
-		scope = uniformity.Subgroup
-	case named != grammar.ScopeWorkgroup: // in a shader, that of a subgroup waits only for the active invocations
-		return
+// demandOf returns the scope whose invocations must all reach an instruction
+// together, and the rule that says so; or nil.
+func demandOf(m *analysis.Module, in spirv.Instruction) (uniformity.Scope, *finding.Rule) {
+	if stage.IsDerivative(in.Op()) {
+		return uniformity.Quad, divergentDerivative
 	}
-	if fact := l.Uniformity().Control(in.Pos); fact.Diverges(scope) {
-		l.Report(divergentBarrier, in.Pos).Say("barrier() %v", l.why(fact, scope, in)).
-			Note("every invocation of the %v must reach it, or the GPU may hang", scope)
+	if in.Op() == grammar.OpControlBarrier {
+		switch scope, _ := m.Constants().Uint(in.ExecutionScope()); {
+		case grammar.Scope(scope) == grammar.ScopeWorkgroup:
+			return uniformity.Workgroup, divergentBarrier
+		case grammar.Scope(scope) == grammar.ScopeSubgroup && !m.IsShader(): // a shader's waits only for the active
+			return uniformity.Subgroup, divergentBarrier
+		}
 	}
+	return uniformity.Nowhere, nil
 }
 
-func (l *linter) checkDerivative(in spirv.Instruction) {
-	if fact := l.Uniformity().Control(in.Pos); fact.Diverges(uniformity.Quad) {
-		l.Report(divergentDerivative, in.Pos, in.Result()).
-			Say("%v %v", rule.Mention(in), l.why(fact, uniformity.Quad, in)).
+// Hazard returns the rule that an instruction breaks because only some
+// invocations may reach it, or nil.
+func Hazard(m *analysis.Module, in spirv.Instruction) *finding.Rule {
+	if scope, broken := demandOf(m, in); broken != nil && m.Uniformity().Control(in.Pos).Diverges(scope) {
+		return broken
+	}
+	return nil
+}
+
+func (l *linter) checkConvergence(in spirv.Instruction) {
+	if Hazard(l.Module, in) == nil {
+		return
+	}
+	scope, broken := demandOf(l.Module, in)
+	fault, why := l.Report(broken, in.Pos, in.Result()), l.why(l.Uniformity().Control(in.Pos), scope, in)
+	if broken == divergentBarrier {
+		fault.Say("barrier() %v", why).Note("every invocation of the %v must reach it, or the GPU may hang", scope)
+	} else {
+		fault.Say("%v %v", rule.Mention(in), why).
 			Note("all four invocations of the quad must reach it, or its result is undefined")
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
-	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/uniformity/explain"
 )
 
@@ -37,15 +36,13 @@ func lint(c *rule.Context) {
 }
 
 func (l *linter) instruction(in spirv.Instruction) {
-	switch op := in.Op(); {
-	case op == grammar.OpControlBarrier:
-		l.checkBarrier(in)
-	case op == grammar.OpAccessChain, op == grammar.OpInBoundsAccessChain:
+	switch in.Op() {
+	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain:
 		l.checkChainBounds(in)
 		l.checkDescriptor(in)
-	case op == grammar.OpVectorExtractDynamic, op == grammar.OpVectorInsertDynamic:
+	case grammar.OpVectorExtractDynamic, grammar.OpVectorInsertDynamic:
 		l.checkIndex(in, in.Vector(), l.TypeOf(in.Vector()), in.Index())
-	case stage.IsDerivative(op):
-		l.checkDerivative(in)
+	default:
+		l.checkConvergence(in)
 	}
 }

@@ -99,7 +99,7 @@ var shaders = map[string]string{
 		clip(float(push.n));
 		color += texture(images[3], uv);
 		clip(color.a);
-		color += texture(images[4], uv); // after OpKill at
+		color += texture(images[4], uv); // after clip() at
 	}`,
 	"descriptors.frag": `void main() {
 		color = texture(images[push.n], uv) + buffers[push.n].data[material];

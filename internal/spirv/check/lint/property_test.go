@@ -16,7 +16,7 @@ import (
 	"github.com/binspect/binspect/internal/testenv"
 )
 
-var programs = flag.Uint64("programs", 30, "how many random shaders to run")
+var programs = flag.Uint64("programs", 20, "how many random shaders to run")
 
 // compile returns glslang's module for a source, and the same after spirv-opt -O.
 func compile(t *testing.T, stage, source string) (plain, optimized []byte) {

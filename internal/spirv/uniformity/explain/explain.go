@@ -36,7 +36,9 @@ const firstSteps, lastSteps = 4, 3
 // Why words the chain from a fact at some place back to its cause, as in "under
 // if at 29, on x < 32, from gl_LocalInvocationID".
 func (e *Explainer) Why(fact uniformity.Fact, scope uniformity.Scope, place spirv.Pos) string {
-	steps := fact.Why(scope)
+	steps := slices.DeleteFunc(fact.Why(scope), func(s uniformity.Step) bool {
+		return s.Kind == uniformity.Stored && e.m.Name(s.ID) == "param" // glslang's copy of an argument
+	})
 	if len(steps) > firstSteps+lastSteps+1 {
 		steps = slices.Replace(steps, firstSteps, len(steps)-lastSteps, uniformity.Step{Kind: uniformity.Omitted})
 	}
@@ -70,6 +72,8 @@ func (e *Explainer) step(s uniformity.Step, effect spirv.Pos) string {
 		return "passed to " + e.Name(s.ID) + "() " + e.At(s.Pos)
 	case uniformity.Returned:
 		return "through " + e.Name(s.ID) + "() " + e.At(s.Pos)
+	case uniformity.Survived:
+		return "after " + e.Name(s.ID) + "() " + e.At(s.Pos) + " has ended some invocations"
 	case uniformity.Stored:
 		return "through " + e.Name(s.ID) + " set " + e.At(s.Pos)
 	case uniformity.From:
@@ -109,7 +113,8 @@ func (e *Explainer) liesOutside(place, branch spirv.Pos) bool {
 	if at == spirv.NoBlock || !c.Structured() || header.Kind != flow.If && header.Kind != flow.Switch {
 		return false
 	}
-	return at == b || !c.Contains(flow.Construct{Kind: flow.SelectionConstruct, Header: b, Entry: b, Exit: header.Merge}, at)
+	construct := flow.Construct{Kind: flow.SelectionConstruct, Header: b, Entry: b, Exit: header.Merge}
+	return at == b || !c.Contains(construct, at)
 }
 
 func (e *Explainer) blockAt(p spirv.Pos) (*flow.CFG, flow.Block) {
