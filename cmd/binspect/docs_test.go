@@ -34,7 +34,7 @@ func TestManualExamples(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			for _, samples := range []string{"spirv", "bef", "tensorflow", "reflect", "pipeline"} {
+			for _, samples := range []string{"spirv", "bef", "tensorflow", "lint", "reflect", "pipeline"} {
 				if err := os.CopyFS(dir, os.DirFS(testenv.Sample(t, samples))); err != nil {
 					t.Fatal(err)
 				}
