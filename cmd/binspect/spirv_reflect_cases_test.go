@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -140,12 +141,13 @@ OpReturn
 OpFunctionEnd`
 }
 
-// nested returns 1,000 types that each wrap the last, inside %T.
-func nested(format string) string {
+// nested returns 1,000 types that each wrap the last, inside %T. In the
+// declaration, $ stands for the last.
+func nested(declaration string) string {
 	var text strings.Builder
 	text.WriteString("%t0 = OpTypeInt 32 1\n")
 	for i := range 1000 {
-		fmt.Fprintf(&text, "%%t%d = "+format+"\n", i+1, fmt.Sprint("%t", i))
+		fmt.Fprintf(&text, "%%t%d = %s\n", i+1, strings.ReplaceAll(declaration, "$", "%t"+strconv.Itoa(i)))
 	}
 	return text.String() + "%T = OpTypeStruct %t1000"
 }
@@ -157,8 +159,8 @@ func TestReflectionOfBrokenTypes(t *testing.T) {
 		pipeline                  exitCode
 		verdict                   string
 	}{
-		"doubling structs": {"", nested("OpTypeStruct %[2]s %[2]s"), "members not shown", exitFailed, "nests too deep"},
-		"deep arrays":      {"", nested("OpTypeArray %s %%c2"), `(\[2\]){16}\[\?\]`, exitDone, "stages fit"},
+		"doubling structs": {"", nested("OpTypeStruct $ $"), "members not shown", exitFailed, "nests too deep"},
+		"deep arrays":      {"", nested("OpTypeArray $ %c2"), `(\[2\]){16}\[\?\]`, exitDone, "stages fit"},
 		"cycle":            {offsets, "%T = OpTypeStruct %uint %T", "#1 unknown 4", exitDone, "stages fit"},
 		"unknown type":     {"", "!0x0002fff0 %T", "0 unknown", exitDone, "stages fit"},
 		"overlap": {
@@ -185,4 +187,9 @@ func TestReflectionRefusesWhatSharingInflates(t *testing.T) {
 	text := stagesSharing(entries.String(), "%T = OpTypeStruct"+strings.Repeat(" %uint", 2000))
 	assemblyShows(t, text, "spirv reflect", exitFailed, "^e0 ", "the limit for a module of this size")
 	assemblyShows(t, text, "spirv reflect --entry-point e199", exitDone, "^e199 ")
+}
+
+func TestReflectionSaysThatCodeIsLost(t *testing.T) {
+	text := strings.TrimSuffix(stagesSharing("", "%T = OpTypeStruct %uint"), "OpReturn\nOpFunctionEnd")
+	assemblyShows(t, text, "spirv reflect", exitDone, "cut short, so it may need and touch more than is shown")
 }

@@ -19,6 +19,7 @@ func (c *Constants) fold(in spirv.Instruction) Value {
 		for _, index := range inner.IndexesLiterals() {
 			v = c.Part(v, index)
 		}
+		v.IsParameter = false // it has the part's value, but no SpecId of its own
 		return v
 	case grammar.OpCompositeInsert:
 		return c.insert(c.Value(inner.Composite()), inner.IndexesLiterals(), c.Value(inner.Object()))

@@ -86,6 +86,9 @@ func TestFolding(t *testing.T) {
 		if v := constants.Value(spirv.ID(first + i)); v.String() != c.want || !slices.Equal(v.SpecIDs, c.specIDs) {
 			t.Errorf("%s is %v from %v, want %s from %v", c.operation, v, v.SpecIDs, c.want, c.specIDs)
 		}
+		if constants.Value(spirv.ID(first + i)).IsParameter {
+			t.Errorf("%s has a SpecId of its own", c.operation)
+		}
 	}
 }
 

@@ -81,6 +81,9 @@ func (p *Pipeline) checkLayout() {
 // clash reports that two uses disagree, and marks what they share.
 func (p *Pipeline) clash(rule *finding.Rule, s *Shared, earlier, later *use, place, text string, notes ...string) {
 	other := fmt.Sprintf("here it is %s; in %s it is %s", clip(later.Label()), earlier.stage.File, clip(earlier.Label()))
+	if later.Label() == earlier.Label() {
+		other = fmt.Sprintf("it is %s both here and in %s", clip(later.Label()), earlier.stage.File)
+	}
 	if p.report(rule, later.stage, later.Variable, place+": "+text, append([]string{other}, notes...)...) {
 		s.Marks = append(s.Marks, Mark{rule, text})
 	}

@@ -47,7 +47,8 @@ func viewBlock(p doc.Page, heading *doc.Text, b *resource.Block) {
 
 // viewPointees shows the blocks behind pointers, of whose use nothing is known.
 func viewPointees(p doc.Page, blocks []resource.Block) {
-	columns := slices.DeleteFunc(slices.Clone(memberColumns), func(c doc.Column[memberRow]) bool { return c.Title == "code" })
+	isCode := func(c doc.Column[memberRow]) bool { return c.Title == "code" }
+	columns := slices.DeleteFunc(slices.Clone(memberColumns), isCode)
 	for i := range blocks {
 		b := &blocks[i]
 		viewMembers(p, blockHeading(p, "behind a pointer", cmp.Or(b.Name.Value, resource.TypeStruct), b), b, columns)

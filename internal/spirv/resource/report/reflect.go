@@ -19,14 +19,17 @@ type Reflection struct {
 	Extensions   []string                      `json:"extensions"`
 	EntryPoints  doc.List[resource.EntryPoint] `json:"entry_points"`
 
-	entries []resource.EntryPoint
+	entries  []resource.EntryPoint
+	cutShort bool
 }
 
 // NewReflection says what some entry points need. With an error, it holds those
 // that came before it.
 func NewReflection(m *analysis.Module, c *specialize.Constants, entries []spirv.EntryPoint) (*Reflection, error) {
 	reflected, err := resource.Reflect(m, c, entries)
-	r := &Reflection{Extensions: m.Extensions, EntryPoints: doc.ListOf(reflected), entries: reflected}
+	r := &Reflection{
+		Extensions: m.Extensions, EntryPoints: doc.ListOf(reflected), entries: reflected, cutShort: m.CutShort(),
+	}
 	for _, capability := range m.Capabilities {
 		r.Capabilities = append(r.Capabilities, capability.String())
 	}
@@ -41,6 +44,9 @@ func (r *Reflection) View(p doc.Page) {
 	if len(r.Extensions) > 0 {
 		p.Fact("extensions").Plain(strings.Join(r.Extensions, ", "))
 	}
+	if r.cutShort {
+		p.Line().Add(doc.Warning, "! the module is cut short, so it may need and touch more than is shown")
+	}
 	if len(r.entries) == 0 {
 		p.Line().Plain("no entry points")
 		return
@@ -51,7 +57,8 @@ func (r *Reflection) View(p doc.Page) {
 }
 
 func viewEntryPoint(p doc.Page, e *resource.EntryPoint) {
-	t := p.Heading().Add(doc.Name, prose.Demangle(e.Name)).Plain(" ").Ref(doc.ID, "%", uint32(e.Function)).Dot().Add(doc.Good, e.Model)
+	t := p.Heading().Add(doc.Name, prose.Demangle(e.Name)).Plain(" ").Ref(doc.ID, "%", uint32(e.Function))
+	t.Dot().Add(doc.Good, e.Model)
 	if size := e.SpellSize(); size != "" {
 		t.Dot().Plain("workgroup " + size)
 	}
