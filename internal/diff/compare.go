@@ -20,9 +20,9 @@ type Input struct {
 	OldFocus, NewFocus []int
 	// Contrast may say how two values differ, where their lines would not show it.
 	Contrast func(t *doc.Text, older, newer int)
-	// EditName may name the place where one value took that of another. The pair is
+	// EditPlace may name the place where one value took that of another. The pair is
 	// then a change, even if both files have both values.
-	EditName func(older, newer int) string
+	EditPlace func(older, newer int) string
 }
 
 // comparison is two outlines whose items are paired.
@@ -103,7 +103,7 @@ func (c *comparison) changes() []Change {
 
 	for _, p := range c.editedValues(slices.Concat(values...)) {
 		change, _ := c.change(p)
-		change.Name = cmp.Or(c.editName(p), change.Name)
+		change.Place = cmp.Or(c.editPlace(p), change.Place)
 		changes = append(changes, change)
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int {
@@ -179,11 +179,11 @@ func (c *comparison) change(p pair) (Change, []pair) {
 	return change, values
 }
 
-func (c *comparison) editName(p pair) string {
-	if c.EditName == nil {
+func (c *comparison) editPlace(p pair) string {
+	if c.EditPlace == nil {
 		return ""
 	}
-	return c.EditName(p.older, p.newer)
+	return c.EditPlace(p.older, p.newer)
 }
 
 // editedValues returns the values that gave way to new ones, as when a constant
@@ -197,7 +197,7 @@ func (c *comparison) editedValues(replaced []pair) []pair {
 		older, newer := &c.older.items[p.older], &c.newer.items[p.newer]
 		was, is := c.older.color[p.older], c.newer.color[p.newer]
 		valuesOfOneKind := older.Value && newer.Value && older.What == newer.What
-		if valuesOfOneKind && older.shape != newer.shape && !named[p] && c.editName(p) != "" {
+		if valuesOfOneKind && older.shape != newer.shape && !named[p] && c.editPlace(p) != "" {
 			named[p], oldMet[p.older], newMet[p.newer] = true, true, true
 			edited = append(edited, p)
 		}

@@ -24,7 +24,7 @@ const lookalikeNote = "  ; reads alike, but something that it uses has changed"
 func (c *Change) describe(b body) doc.Maybe[Side] {
 	side := b.Source.Describe(b.item)
 	c.What, c.tier, c.Name = b.items[b.item].What, b.items[b.item].Tier, side.Name
-	c.Role = cmp.Or(c.Role, side.Role)
+	c.Role, c.Place = cmp.Or(c.Role, side.Role), cmp.Or(c.Place, side.Place)
 	return doc.Some(side)
 }
 

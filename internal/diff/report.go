@@ -33,6 +33,7 @@ type Change struct {
 	What    string          `json:"what" doc:"The kind of thing, as in function, entry point, capability, variable or attribute."`
 	Name    string          `json:"name"`
 	Role    string          `json:"role,omitzero" doc:"That of old, or else of new."`
+	Place   string          `json:"place,omitzero" doc:"Where a BEF attribute changed, as in op_attrs of dense/BiasAdd (tf.BiasAdd)."`
 	Old     doc.Maybe[Side] `json:"old"`
 	New     doc.Maybe[Side] `json:"new"`
 	Removed int             `json:"removed_line_count" doc:"How many instructions or kernels, or their decorations, only the old one has."`
@@ -54,6 +55,8 @@ type Side struct {
 
 	// Borrowed says that the role is that of another item, whose change it is if it changes.
 	Borrowed bool `json:"-"`
+	// Place is the Place of its change, unless Input.EditPlace knows a better one.
+	Place string `json:"-"`
 }
 
 // Figures measures a file or a function. Each format has some of them.

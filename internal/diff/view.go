@@ -144,6 +144,8 @@ func functionColumns() doc.Columns[Change] {
 // label names an item, with its role. A role takes the place of a mere id.
 func (c *Change) label() string {
 	switch {
+	case c.Place != "":
+		return c.Place
 	case c.Role == "":
 		return prose.Demangle(c.Name)
 	case strings.HasPrefix(c.Name, "%"):

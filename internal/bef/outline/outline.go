@@ -27,8 +27,8 @@ func Pair(older, newer *bef.File, debug bool) diff.Input {
 	edits := sync.OnceValue(func() map[[2]int]string { return nodeEdits(sources[0], sources[1]) })
 	return diff.Input{
 		Old: outlines[0], New: outlines[1],
-		Contrast: func(t *doc.Text, i, j int) { contrast(t, sources[0].attribute(i), sources[1].attribute(j)) },
-		EditName: func(i, j int) string { return edits()[[2]int{i, j}] },
+		Contrast:  func(t *doc.Text, i, j int) { contrast(t, sources[0].attribute(i), sources[1].attribute(j)) },
+		EditPlace: func(i, j int) string { return edits()[[2]int{i, j}] },
 	}
 }
 

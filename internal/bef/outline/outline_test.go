@@ -148,9 +148,13 @@ func TestAWeightIsPlaced(t *testing.T) {
 	found := flip(f, largest.Span.End-1, false)
 	const want = "value of dense_1/kernel (tf.Const): " +
 		"tensor<784x16xf32>: 1 of 12544 numbers, first at [783, 15]: -0.0029105782 → -0.00072764454"
-	if len(found) != 2 || found[1].Name+": "+found[1].Detail != want {
+	if len(found) != 2 || found[1].Place+": "+found[1].Detail != want {
 		last := found[len(found)-1]
-		t.Errorf("got %d changes, the last of them %s: %s", len(found), last.Name, last.Detail)
+		t.Fatalf("got %d changes, the last of them %s: %s", len(found), last.Place, last.Detail)
+	}
+	const name = "attribute 0 of corert.const_dense_tensor in classify"
+	if got := found[1]; got.Name != name || got.Old.Value.Name != name || got.New.Value.Name != name {
+		t.Errorf("the names are not those that the file stores: %+v", got)
 	}
 }
 

@@ -90,8 +90,9 @@ func (s *source) Describe(item int) diff.Side {
 		}
 	case item < s.firstKernelItem():
 		span := s.attribute(item).Span
+		name, place := s.attributeNames(item)
 		return diff.Side{
-			Name: s.attributeName(item), Offset: span.Start, Figures: diff.Figures{Size: doc.Some(span.Len())},
+			Name: name, Place: place, Offset: span.Start, Figures: diff.Figures{Size: doc.Some(span.Len())},
 		}
 	case item < s.versionItem():
 		name := s.f.KernelNames[item-s.firstKernelItem()]
@@ -118,19 +119,26 @@ func (s *source) functionName(fn *bef.Function) string {
 	return fmt.Sprintf("region #%d of %s", fn.Index, diff.Shorten(outer.Name.Text, longestName))
 }
 
-// attributeName names an attribute after the first kernel that has it.
-func (s *source) attributeName(item int) string {
+// attributeNames names an attribute after the first kernel that has it. The name
+// holds only what the file stores, since scripts rely on it. The place also draws
+// on known kernels and TensorFlow's nodes.
+func (s *source) attributeNames(item int) (name, place string) {
 	u := s.firstUses()[item-len(s.f.Functions)]
 	site := tensorflow.Site{Function: u.fn, Index: u.kernel}
-	name, ok := s.f.AttributeName(u.fn, site.Kernel(), u.position)
-	if !ok {
-		name = fmt.Sprintf("attribute %d", u.position)
+	stored, isStored := s.f.StoredAttributeName(u.fn, site.Kernel(), u.position)
+	if !isStored {
+		stored = fmt.Sprintf("attribute %d", u.position)
 	}
+	known, isKnown := s.f.AttributeName(u.fn, site.Kernel(), u.position)
+	if !isKnown {
+		known = stored
+	}
+	kernel := s.model.KernelName(site) + " in " + diff.Shorten(s.functionName(u.fn), longestName)
+	owner := kernel
 	if label := s.model.Label(site); label.Name != "" {
-		return name + " of " + nodeName(label)
+		owner = nodeName(label)
 	}
-	function := diff.Shorten(s.functionName(u.fn), longestName)
-	return fmt.Sprintf("%s of %s in %s", name, s.model.KernelName(site), function)
+	return stored + " of " + kernel, known + " of " + owner
 }
 
 // Tree returns nothing: a function's kernels do not nest, and its regions are
