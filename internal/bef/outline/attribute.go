@@ -88,7 +88,8 @@ func contrast(t *doc.Text, older, newer attribute) {
 	case meaning == tensorflow.TensorProto:
 		t.Buf = append(readable.AppendAttribute(t.Buf, older.model, older.Attribute, false), " → "...)
 		t.Buf = readable.AppendAttribute(t.Buf, newer.model, newer.Attribute, false)
-	case older.Type != newer.Type && meaning == tensorflow.Plain, older.Type == bef.TypeNone, older.Type == bef.TypeUnit:
+	case older.Type != newer.Type && meaning == tensorflow.Plain, older.Type == bef.TypeUnit:
+	case older.value().Type == bef.TypeNone || newer.value().Type == bef.TypeNone: // unreadable, which is not absent
 	case alike || long || meaning == tensorflow.OpAttrs:
 		if !older.Certain() || !newer.Certain() {
 			t.Plain("guess: ")

@@ -14,7 +14,7 @@ import (
 func (s *source) opKey(site tensorflow.Site) (position int, key tensorflow.Entry, local bool) {
 	m := s.model
 	role := m.Role(site)
-	if role != tensorflow.Executes && role != tensorflow.Creates {
+	if s.exactKeys || role != tensorflow.Executes && role != tensorflow.Creates {
 		return 0, key, false
 	}
 	key, ok := m.Entry(site)
@@ -25,6 +25,16 @@ func (s *source) opKey(site tensorflow.Site) (position int, key tensorflow.Entry
 		position++
 	}
 	return position, key, true
+}
+
+// misfitOps counts the kernels that create or execute an op, but fit no known form.
+func (s *source) misfitOps() (n int) {
+	for site := range s.model.Playing(tensorflow.Executes, tensorflow.Creates) {
+		if s.model.Form(site) == nil {
+			n++
+		}
+	}
+	return n
 }
 
 // addOpKey stands in for the number of a key with what it leads to, as far as

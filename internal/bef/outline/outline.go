@@ -22,6 +22,9 @@ func Pair(older, newer *bef.File, debug bool) diff.Input {
 	sources := [2]*source{newSource(older, debug), newSource(newer, debug)}
 	oneDevice := sync.OnceValue(func() bool { return haveOneDevice(sources[:]...) })
 	sources[0].oneDevice, sources[1].oneDevice = oneDevice, oneDevice
+	// A key that only one file can tell from other attributes would keep its two kernels from pairing.
+	exactKeys := sources[0].misfitOps() != sources[1].misfitOps()
+	sources[0].exactKeys, sources[1].exactKeys = exactKeys, exactKeys
 	var outlines [2]*diff.Outline
 	parallel.For(2, func(i int) { outlines[i] = build(sources[i], typed) })
 	edits := sync.OnceValue(func() map[[2]int]string { return nodeEdits(sources[0], sources[1]) })

@@ -142,6 +142,16 @@ func TestRunningAnotherKeyIsAChange(t *testing.T) {
 	}
 }
 
+func TestDamagedOpAttributesAreAChange(t *testing.T) {
+	f := load(t, testenv.Sample(t, "tensorflow/mlp.stripped.bef"))
+	fn := &f.Functions[2]
+	found := flip(f, f.AttributeNamed(fn, &fn.Kernels[1], "op_attrs").Span.Start+1, false)
+	i := slices.IndexFunc(found, func(c diff.Change) bool { return c.What == "attribute" })
+	if i < 0 || !strings.HasSuffix(found[i].Detail, "unreadable bytes") {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestAWeightIsPlaced(t *testing.T) {
 	f := load(t, testenv.Sample(t, "bef/model_mlp.stripped.bef"))
 	largest := slices.MaxFunc(f.Attributes, func(a, b bef.Attribute) int { return a.Span.Len() - b.Span.Len() })

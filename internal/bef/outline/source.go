@@ -17,6 +17,8 @@ type source struct {
 	f     *bef.File
 	model *tensorflow.Model
 	debug bool
+	// exactKeys says that each op_key is compared by its number.
+	exactKeys bool
 
 	oneDevice func() bool // in both files
 	owners    func() flow.Owners
