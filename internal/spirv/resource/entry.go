@@ -85,7 +85,7 @@ func (r *reflector) entryPoint(entry spirv.EntryPoint, unused []spirv.ID) EntryP
 			}
 		}
 	}
-	slices.SortStableFunc(e.Descriptors, func(a, b Descriptor) int { return a.Slot.Compare(b.Slot) })
+	slices.SortStableFunc(e.Descriptors, func(a, b Descriptor) int { return a.Compare(b.Slot) })
 	slices.SortStableFunc(e.Inputs, compareInterfaces)
 	slices.SortStableFunc(e.Outputs, compareInterfaces)
 	e.WorkgroupMemory = r.workgroupMemory(entry, shared)
