@@ -3,6 +3,7 @@ package growth
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -53,12 +54,7 @@ func (t *Total) View(p doc.Page, rows []Row) {
 		rows = append(rows, t.sum)
 	}
 	p.Table(columns().Table(doc.ListOf(rows)))
-	p.Gap()
-	for _, r := range rows {
-		if r.InterfaceChanged.Value {
-			writeInterface(p.Line().Plain("interface of ").Add(doc.Name, r.Name).Plain(": "), r.InterfaceChanges)
-		}
-	}
+	viewInterfaces(p, rows)
 	line := p.Heading().Int(doc.Plain, t.differing).Plain(" of ").Count(t.inBoth, "file").Plain(" changed")
 	for _, part := range []struct {
 		n    int
@@ -70,6 +66,19 @@ func (t *Total) View(p doc.Page, rows []Row) {
 		if part.n > 0 {
 			line.Dot().Int(doc.Plain, part.n).Plain(" " + part.what)
 		}
+	}
+}
+
+// viewInterfaces is kept short, so that the table stays in sight when every file has changed.
+func viewInterfaces(p doc.Page, rows []Row) {
+	const most = 10
+	changed := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return !r.InterfaceChanged.Value })
+	p.Gap()
+	for _, r := range changed[:min(len(changed), most)] {
+		writeInterface(p.Line().Plain("interface of ").Add(doc.Name, r.Name).Plain(": "), r.InterfaceChanges)
+	}
+	if len(changed) > most {
+		p.Line().Plain("and ").Count(len(changed)-most, "more interface").Add(doc.Dim, " (--json has all)")
 	}
 }
 
