@@ -43,31 +43,31 @@ func TestRules(t *testing.T) {
 			Body:    "%x = OpAtomicLoad %uint %v %two %zero",
 		}),
 	}, {
-		Name: "load that releases", Env: "spv1.3", Rules: "memory-order", Says: "cannot release",
+		Name: "load that releases", Env: "spv1.3", Rules: "semantics-invalid", Says: "cannot release",
 		Text: text(shader{Body: "%x = OpAtomicLoad %uint %counter %two %release"}),
 	}, {
-		Name: "failure that is stronger", Env: "spv1.3", Rules: "memory-order", Says: "stronger",
+		Name: "failure that is stronger", Env: "spv1.3", Rules: "semantics-invalid", Says: "stronger",
 		Text: text(shader{Body: "%x = OpAtomicCompareExchange %uint %counter %two %zero %acquire %one %zero"}),
 	}, {
 		Name: "order of no storage", Env: "spv1.3",
 		Text: text(shader{Body: "OpMemoryBarrier %two %two"}),
 	}, {
-		Name: "order of no storage in Vulkan", Env: "vulkan1.1", Rules: "memory-order", Says: "10870",
+		Name: "order of no storage in Vulkan", Env: "vulkan1.1", Rules: "semantics-invalid", Says: "10870",
 		Text: text(shader{Body: "OpMemoryBarrier %two %two"}),
 	}, {
-		Name: "float semantics", Env: "spv1.3", Rules: "semantics-operand", Says: "32-bit integer",
+		Name: "float semantics", Env: "spv1.3", Rules: "semantics-invalid", Says: "32-bit integer",
 		Text: text(shader{Body: "OpMemoryBarrier %two %half"}),
 	}, {
-		Name: "scope and semantics swapped", Env: "spv1.3", Rules: "scope-operand", Says: "258",
+		Name: "scope and semantics swapped", Env: "spv1.3", Rules: "scope-invalid", Says: "258",
 		Text: text(shader{Body: "OpMemoryBarrier %acquire %two"}),
 	}, {
-		Name: "device-wide barrier", Env: "vulkan1.1", Rules: "execution-scope", Says: "04636",
+		Name: "device-wide barrier", Env: "vulkan1.1", Rules: "scope-invalid", Says: "04636",
 		Text: text(shader{Body: "OpControlBarrier %one %two %zero"}),
 	}, {
-		Name: "memory across devices", Env: "vulkan1.1", Rules: "memory-scope", Says: "04638",
+		Name: "memory across devices", Env: "vulkan1.1", Rules: "scope-invalid", Says: "04638",
 		Text: text(shader{Body: "OpMemoryBarrier %zero %acquire"}),
 	}, {
-		Name: "named barrier that is a number", Env: "spv1.3", Rules: "named-barrier", Says: "uint",
+		Name: "named barrier that is a number", Env: "spv1.3", Rules: "operand-type", Says: "uint",
 		Text: text(shader{
 			Head: "OpCapability NamedBarrier",
 			Body: "OpMemoryNamedBarrier %zero %two %zero",

@@ -3,7 +3,6 @@ package atomics
 import (
 	"cmp"
 
-	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/check/scope"
@@ -23,13 +22,6 @@ func init() {
 	Family.On(checkUniformity, grammar.OpDecorateId)
 }
 
-var namedBarrier = rule.Declare(rule.Synchronization, finding.Rule{
-	Name: "named-barrier", Severity: finding.Error,
-	Summary: "A named barrier is made or used with the wrong types.",
-	Explanation: `OpNamedBarrierInitialize makes an OpTypeNamedBarrier from a 32-bit count of subgroups, and
-OpMemoryNamedBarrier waits at one.`,
-})
-
 var subgroupCount = shape.Is(trait.Int | trait.Scalar | trait.Bits32)
 
 func checkExecution(c *rule.Context, in spirv.Instruction) {
@@ -46,8 +38,12 @@ func checkUniformity(c *rule.Context, in spirv.Instruction) {
 
 func checkNamedBarrier(c *rule.Context, in spirv.Instruction) {
 	if typ := c.Type(cmp.Or(in.Type(), c.Def(in.NamedBarrier()).Type())); typ.Op() != grammar.OpTypeNamedBarrier {
-		c.Report(namedBarrier, in.Pos, in.Result(), in.NamedBarrier()).
-			Say("the barrier of %v has type %v, which is no OpTypeNamedBarrier", rule.Mention(in), c.TypeName(typ.ID))
+		broken := rule.OperandType
+		if in.Op() == grammar.OpNamedBarrierInitialize {
+			broken = rule.ResultType
+		}
+		c.Report(broken, in.Pos, in.Result(), in.NamedBarrier()).
+			Say("the barrier of %v has type %v, not an OpTypeNamedBarrier", rule.Mention(in), c.TypeName(typ.ID))
 	}
-	shape.Operand(c, in, namedBarrier, "the subgroup count", in.SubgroupCount(), &subgroupCount)
+	shape.Operand(c, in, rule.OperandType, "the subgroup count", in.SubgroupCount(), &subgroupCount)
 }

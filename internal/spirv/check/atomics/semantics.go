@@ -11,22 +11,14 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-var (
-	semanticsOperand = rule.Declare(rule.Synchronization, finding.Rule{
-		Name: "semantics-operand", Severity: finding.Error,
-		Summary: "Memory semantics are not a 32-bit integer constant, or have a bit that needs a capability.",
-		Explanation: `Memory semantics are given as the id of an integer, which in a shader is an OpConstant.
-UniformMemory needs the capability Shader. OutputMemory, MakeAvailable, MakeVisible and Volatile need
-VulkanMemoryModel.`,
-	})
-	memoryOrder = rule.Declare(rule.Synchronization, finding.Rule{
-		Name: "memory-order", Severity: finding.Error,
-		Summary: "Memory semantics contradict themselves or their instruction.",
-		Explanation: `There is at most one order. A load cannot release, a store cannot acquire, and a failed
-comparison cannot ask for more than one that succeeds. In Vulkan an order and the storage classes that it
-covers go together, and none is sequentially consistent.`,
-	})
-)
+var semanticsInvalid = rule.Declare(rule.Synchronization, finding.Rule{
+	Name: "semantics-invalid", Severity: finding.Error,
+	Summary: "Memory semantics are not a constant, lack a capability, or contradict themselves or their instruction.",
+	Explanation: `They are the id of a 32-bit integer, in a shader an OpConstant, with at most one order. A
+load cannot release, a store cannot acquire, and a failed comparison cannot ask for more than one that
+succeeds. In Vulkan an order and the storage classes that it covers go together, and none is sequentially
+consistent. OutputMemory, MakeAvailable, MakeVisible and Volatile need the capability VulkanMemoryModel.`,
+})
 
 const (
 	acquire    = grammar.MemorySemanticsAcquire
@@ -66,7 +58,7 @@ func followsVulkan(c *rule.Context) bool {
 
 // checkSemantics returns the semantics, if they are fixed.
 func checkSemantics(c *rule.Context, in spirv.Instruction, id spirv.ID) (grammar.MemorySemantics, bool) {
-	value, fixed := scope.Constant(c, in, id, semanticsOperand, "semantics operand")
+	value, fixed := scope.Constant(c, in, id, semanticsInvalid, "semantics operand")
 	if !fixed {
 		return 0, false
 	}
@@ -84,7 +76,7 @@ func checkSemantics(c *rule.Context, in spirv.Instruction, id spirv.ID) (grammar
 
 func needCapability(c *rule.Context, in spirv.Instruction, used grammar.MemorySemantics, needed grammar.Capability) {
 	if used != 0 && !c.Has(needed) {
-		c.Report(semanticsOperand, in.Pos, in.Result()).
+		c.Report(semanticsInvalid, in.Pos, in.Result()).
 			Say("the semantics of %v include %v", rule.Mention(in), used).
 			Note("that needs the capability %v", needed).OncePer(uint32(needed))
 	}
@@ -92,7 +84,7 @@ func needCapability(c *rule.Context, in spirv.Instruction, used grammar.MemorySe
 
 func (o objection) report(c *rule.Context, in spirv.Instruction, id spirv.ID, s grammar.MemorySemantics) {
 	if o.reason != "" {
-		c.Report(memoryOrder, in.Pos, in.Result(), id).Say("%v has the semantics %v", rule.Mention(in), s).
+		c.Report(semanticsInvalid, in.Pos, in.Result(), id).Say("%v has the semantics %v", rule.Mention(in), s).
 			Note("%s", o.reason).VUID("VUID-StandaloneSpirv-" + o.vuid)
 	}
 }

@@ -24,12 +24,6 @@ var (
 		Explanation: `Vulkan fixes the type of each built-in, but for the sign of integers. In a mesh shader, those of a
 primitive are arrays with as many elements as OutputPrimitivesEXT says.`,
 	})
-	builtInStorage = rule.Declare(rule.Interfaces, finding.Rule{
-		Name: "builtin-storage", Severity: finding.Error,
-		Summary: "A built-in is in the wrong storage class.",
-		Explanation: `A built-in that the pipeline gives to a stage is an Input, and one that the stage writes is an
-Output. Some, such as Position and Layer, are one in some stages and the other in the rest.`,
-	})
 	builtInStage = rule.Declare(rule.Interfaces, finding.Rule{
 		Name: "builtin-stage", Severity: finding.Error,
 		Summary: "An entry point uses a built-in that its stage does not have.",
@@ -44,10 +38,11 @@ Layer in a vertex shader the capability ShaderLayer. The message names what to a
 	})
 	builtInDeclaration = rule.Declare(rule.Interfaces, finding.Rule{
 		Name: "builtin-declaration", Severity: finding.Error,
-		Summary: "A built-in is declared in a way that it cannot be.",
-		Explanation: `A built-in has no Location or Component. A structure of built-ins is a Block, holds
-nothing else, and lies in no other structure. The subgroup built-ins and the descriptor heaps are
-variables of their own.`,
+		Summary: "A built-in is in the wrong storage class, is declared twice, or is mixed with other data.",
+		Explanation: `What the pipeline gives to a stage is an Input, and what the stage writes is an Output. A
+built-in has no Location or Component. A structure of built-ins is a Block, holds nothing else, and lies in no
+other structure. An entry point has at most one such structure in each direction and, under Vulkan, each
+built-in once. The subgroup built-ins and the descriptor heaps are variables of their own.`,
 	})
 )
 
@@ -154,7 +149,7 @@ func (d *declared) checkUnlisted() {
 	if d.member != spirv.Whole {
 		d.reportMember()
 	} else if class := d.Def(d.target).StorageClass(); class != grammar.StorageClassUniformConstant {
-		d.report(builtInStorage, vuid).Say("%v is in %v storage", d.name(), class).Note("it must be in UniformConstant")
+		d.report(builtInDeclaration, vuid).Say("%v is in %v storage", d.name(), class).Note("it must be in UniformConstant")
 	}
 }
 
@@ -180,7 +175,7 @@ func checkStorage(c *rule.Context, byTarget map[spirv.ID][]declared) {
 		seen[p] = true
 		for _, d := range byTarget[p.target] {
 			if d.stagesWith(p.class) == 0 {
-				d.report(builtInStorage, d.vuids.storage).Say("%v is in %v storage", d.name(), p.class).
+				d.report(builtInDeclaration, d.vuids.storage).Say("%v is in %v storage", d.name(), p.class).
 					Note("it must be in %s", d.classes())
 				break
 			}

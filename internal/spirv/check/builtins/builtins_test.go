@@ -18,16 +18,16 @@ func TestBuiltIns(t *testing.T) {
 	for i, test := range []struct{ model, class, typ, listed, annotations, rules, says string }{
 		{"Fragment", "Input", "vec4", "", is + "FragCoord", "", ""},
 		{"Fragment", "Input", "vec3", "", is + "FragCoord", "builtin-type", "must be vec4"},
-		{"Fragment", "Output", "vec4", "", is + "FragCoord", "builtin-storage", "VUID-FragCoord-FragCoord-04211"},
+		{"Fragment", "Output", "vec4", "", is + "FragCoord", "builtin-declaration", "VUID-FragCoord-FragCoord-04211"},
 		{"Vertex", "Input", "vec4", "", is + "FragCoord", "builtin-stage", "only in Fragment"},
-		{"Vertex", "Input", "vec4", "", is + "Position", "builtin-storage", "04319"},
+		{"Vertex", "Input", "vec4", "", is + "Position", "builtin-declaration", "04319"},
 		{"Vertex", "Input", "uint", "", is + "VertexId", "builtin-stage", "use VertexIndex"},
 		{"Fragment", "Output", "float", "", is + "FragDepth", "builtin-requirement", "DepthReplacing"},
 		{"Fragment", "Output", "float", "", "OpExecutionMode %main DepthReplacing " + is + "FragDepth", "", ""},
 		{"Vertex", "Output", "vec4", "", is + "Position OpDecorate %a Location 0", "builtin-declaration", "04915"},
-		{"Vertex", "Output", "vec4", "%b", is + "Position OpDecorate %b BuiltIn Position", "builtin-repeated", "09659"},
+		{"Vertex", "Output", "vec4", "%b", is + "Position OpDecorate %b BuiltIn Position", "builtin-declaration", "09659"},
 		{"Vertex", "Output", "pair", "", perVertex + block, "", ""},
-		{"Vertex", "Output", "pair", "%b", perVertex + block, "builtin-repeated", "two Output blocks"},
+		{"Vertex", "Output", "pair", "%b", perVertex + block, "builtin-declaration", "two Output blocks"},
 		{"Vertex", "Output", "pair", "", perVertex, "builtin-declaration", "not decorated Block"},
 		{"Vertex", "Output", "pair", "", position + block, "builtin-declaration", "member 1"},
 		{"Fragment", "Output", "pair", "", perVertex + block, "builtin-stage", "04318"},
@@ -56,7 +56,7 @@ func TestWorkgroupSize(t *testing.T) {
 	}
 	checktest.Run(t, []checktest.Case{
 		{Name: "valid", Env: "vulkan1.0", Text: sized("", "%four %one %one")},
-		{Name: "empty", Text: sized("", "%four %zero %one"), Rules: "builtin-value", Says: "4 × 0 × 1"},
+		{Name: "empty", Text: sized("", "%four %zero %one"), Rules: "workgroup-size", Says: "4 × 0 × 1"},
 		{Name: "vertex", Env: "vulkan1.0", Text: sized("Vertex", "%one %one %one"), Rules: "builtin-stage", Says: "04425"},
 	})
 }

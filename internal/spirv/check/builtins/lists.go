@@ -3,18 +3,10 @@ package builtins
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
-
-var builtInRepeated = rule.Declare(rule.Interfaces, finding.Rule{
-	Name: "builtin-repeated", Severity: finding.Error,
-	Summary: "An entry point has a built-in twice, or two blocks of them.",
-	Explanation: `Among its inputs, and among its outputs, an entry point has at most one structure of built-ins.
-Under Vulkan it also has each built-in only once.`,
-})
 
 // list is the built-ins that one OpEntryPoint lists.
 type list struct {
@@ -74,7 +66,7 @@ func (l *list) addBlock(variable spirv.Instruction, data spirv.Type, held []gram
 			VUID(rule.StandaloneVUID("Location-04919"))
 	}
 	if other := l.take(variable, slot{block: true}); other != 0 {
-		l.Report(builtInRepeated, variable.Pos, variable.Result(), other).
+		l.Report(builtInDeclaration, variable.Pos, variable.Result(), other).
 			Say("%v has two %v blocks of built-ins: %v and %v",
 				rule.EntryName(l.entry), variable.StorageClass(), l.ValueName(other), l.ValueName(variable.Result()))
 		return
@@ -113,7 +105,7 @@ func (l *list) fill(variable spirv.Instruction, id grammar.BuiltIn) bool {
 	if variable.StorageClass() == grammar.StorageClassInput {
 		vuid = "OpEntryPoint-09658"
 	}
-	l.Report(builtInRepeated, variable.Pos, variable.Result(), other).
+	l.Report(builtInDeclaration, variable.Pos, variable.Result(), other).
 		Say("%v has the %v %v twice: in %v and in %v", rule.EntryName(l.entry), variable.StorageClass(), id,
 			l.ValueName(other), l.ValueName(variable.Result())).
 		VUID(rule.StandaloneVUID(vuid))

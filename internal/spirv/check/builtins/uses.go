@@ -61,7 +61,7 @@ func (u *use) check() bool {
 		if class == grammar.StorageClassOutput {
 			vuid, other = u.notOutput, grammar.StorageClassInput
 		}
-		u.report(builtInStorage, vuid).About(u.variable.Result()).
+		u.report(builtInDeclaration, vuid).About(u.variable.Result()).
 			Say("%v is an %v of %v", u.name(), class, rule.EntryName(u.entry)).
 			Note("in that stage it can only be an %v", other)
 		return false

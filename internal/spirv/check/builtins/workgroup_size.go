@@ -3,19 +3,11 @@ package builtins
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
-
-var builtInValue = rule.Declare(rule.Interfaces, finding.Rule{
-	Name: "builtin-value", Severity: finding.Error,
-	Summary: "The WorkgroupSize built-in gives a size that cannot run.",
-	Explanation: `No axis may be 0. Derivatives in quads need an even width and height, and linear derivatives a number
-of invocations that is a multiple of 4.`,
-})
 
 // checkWorkgroupSize judges the one built-in that is a constant.
 func (d *declared) checkWorkgroupSize() {
@@ -35,7 +27,7 @@ func (d *declared) checkWorkgroupSize() {
 		return
 	}
 	// A module has one size. More would each cost a pass over it.
-	if !d.First(builtInValue, 0) {
+	if !d.First(rule.WorkgroupSize, 0) {
 		return
 	}
 	if def.Op() == grammar.OpConstantComposite {
@@ -58,7 +50,7 @@ func (d *declared) checkAxes(axes []spirv.ID) {
 		size[i] = spirv.LiteralBits(d.Def(id).Literal())
 	}
 	report := func() *rule.Fault {
-		return d.report(builtInValue, 0).Say("%v is %d × %d × %d", d.name(), size[0], size[1], size[2])
+		return d.report(rule.WorkgroupSize, 0).Say("%v is %d × %d × %d", d.name(), size[0], size[1], size[2])
 	}
 	anyHas := func(mode grammar.ExecutionMode) bool {
 		return slices.ContainsFunc(d.EntryPoints, func(entry spirv.EntryPoint) bool {

@@ -28,10 +28,11 @@ func init() {
 
 var debugOperand = rule.Declare(rule.DebugInfo, finding.Rule{
 	Name: "debug-operand", Severity: finding.Error,
-	Summary: "An operand of a debug or reflection instruction is the wrong kind of thing.",
-	Explanation: `Names and files are OpStrings. The numbers of a non-semantic set are 32-bit unsigned
-OpConstants. Types, scopes and sources are other instructions of a debug-info set, and each such
-instruction has the result type void. If the information is not needed, "spirv-opt --strip-debug
+	Summary: "An operand of a debug or reflection instruction is of the wrong kind, or describes what cannot be.",
+	Explanation: `Names and files are OpStrings, and the numbers of a non-semantic set are 32-bit unsigned
+OpConstants. Types, scopes and sources are other debug instructions, each with the result type void. A vector
+has 1 to 4 parts, DebugFunctionDefinition stands in the first block of its function, and a reflected Kernel is
+a compute entry point of that name. If the information is not needed, "spirv-opt --strip-debug
 --strip-nonsemantic" removes it.`,
 })
 
@@ -58,17 +59,12 @@ func line(c *rule.Context, in spirv.Instruction) {
 
 var (
 	extendedSet = rule.Declare(rule.DebugInfo, finding.Rule{
-		Name: "extended-set", Severity: finding.Error,
-		Summary: "An extended instruction's set is not imported, or is imported in the wrong version.",
+		Name: "extended-set-misuse", Severity: finding.Error,
+		Summary: "An extended instruction's set is not imported or is too old, or it claims forward references wrongly.",
 		Explanation: `The set of an OpExtInst is the result of an OpExtInstImport. The names of
 NonSemantic.Shader.DebugInfo and NonSemantic.ClspvReflection end in a version, which must have each
-instruction that the module uses.`,
-	})
-	forwardReferenceMisuse = rule.Declare(rule.DebugInfo, finding.Rule{
-		Name: "forward-reference-misuse", Severity: finding.Error,
-		Summary: "OpExtInstWithForwardRefsKHR has no forward reference, or its set is not non-semantic.",
-		Explanation: `It lets debug information describe things that refer to each other. Any other extended
-instruction is an OpExtInst.`,
+instruction that the module uses. OpExtInstWithForwardRefsKHR is only for a non-semantic instruction that
+refers to a later one.`,
 	})
 	nonSemanticUse = rule.Declare(rule.DebugInfo, finding.Rule{
 		Name: "non-semantic-use", Severity: finding.Error,
@@ -147,10 +143,10 @@ func forwardReferences(c *rule.Context, in spirv.Instruction) {
 	ahead := func(use spirv.Use) bool { return c.DefPos(use.ID) == 0 || c.DefPos(use.ID) >= in.Pos }
 	switch {
 	case !isNonSemantic(c, in):
-		c.Report(forwardReferenceMisuse, in.Pos, in.Result(), in.Set()).
+		c.Report(extendedSet, in.Pos, in.Result(), in.Set()).
 			Say("%v is of the set %v, which is not non-semantic", rule.Mention(in), in.Set()).Note("use OpExtInst")
 	case !slices.ContainsFunc(c.Uses, ahead):
-		c.Report(forwardReferenceMisuse, in.Pos, in.Result()).
+		c.Report(extendedSet, in.Pos, in.Result()).
 			Say("%v refers to nothing that is defined after it", rule.Mention(in)).Note("use OpExtInst")
 	}
 }

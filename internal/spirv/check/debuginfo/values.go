@@ -8,21 +8,12 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-var (
-	debugValue = rule.Declare(rule.DebugInfo, finding.Rule{
-		Name: "debug-value", Severity: finding.Error,
-		Summary: "A debug or reflection instruction describes something that cannot be.",
-		Explanation: `A vector or a matrix has 1 to 4 parts, counts and indexes are integers, and only classes and
-structs inherit. DebugFunctionDefinition stands in the first block of the function that it names, and
-a reflected Kernel is a compute entry point of that name.`,
-	})
-	debugPosition = rule.Declare(rule.DebugInfo, finding.Rule{
-		Name: "debug-position", Severity: finding.Error,
-		Summary: "A line or a column is not in the source text, or a range ends before it starts.",
-		Explanation: `If DebugSource holds the text, every position must lie in it. Lines count from 1. A #line
+var debugPosition = rule.Declare(rule.DebugInfo, finding.Rule{
+	Name: "debug-position", Severity: finding.Error,
+	Summary: "A line or a column is not in the source text, or a range ends before it starts.",
+	Explanation: `If DebugSource holds the text, every position must lie in it. Lines count from 1. A #line
 directive, or text that was embedded before its includes were expanded, can put the two at odds.`,
-	})
-)
+})
 
 // The values of some enumerated operands, which are the same in both sets.
 const (
@@ -45,7 +36,7 @@ func namedNumber(c *rule.Context, in spirv.Instruction, name string) uint64 {
 }
 
 func (d described) badValue(c *rule.Context) *rule.Fault {
-	return c.Report(debugValue, d.Pos, d.Result())
+	return c.Report(debugOperand, d.Pos, d.Result())
 }
 
 // debugValues judges an instruction whose operands are of the right kinds.

@@ -20,32 +20,19 @@ func init() {
 	Family.OnCode(caseLiterals, grammar.OpSwitch)
 }
 
-var (
-	constantType = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "constant-type", Severity: finding.Error,
-		Summary: "A constant has a type that its instruction cannot make.",
-		Explanation: `OpConstant makes integers and floats, OpConstantTrue and OpConstantFalse bools, and
-OpConstantComposite vectors, matrices, arrays and structs. Images, samplers, runtime arrays and
-PhysicalStorageBuffer pointers have no null. A shader that may only store an 8-bit or 16-bit type can
-have no constant of it.`,
-	})
-	constantParts = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "constant-parts", Severity: finding.Error,
-		Summary: "A composite constant has too many or too few parts, or one of the wrong kind.",
-		Explanation: `It lists one constant or OpUndef for each component, column, element or member, of exactly
-that type. If any of them can be specialized, the whole must be an OpSpecConstantComposite.`,
-	})
-	literalPadding = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "literal-padding", Severity: finding.Error,
-		Summary: "The unused high bits of a narrow literal are wrong.",
-		Explanation: `A number of fewer than 32 bits still takes a word. The rest of that word repeats the sign of
-a signed integer, and is zero for any other type.`,
-	})
-)
+var constantInvalid = rule.Declare(rule.Declarations, finding.Rule{
+	Name: "constant-invalid", Severity: finding.Error,
+	Summary: "A constant's instruction, parts or bits do not fit its type.",
+	Explanation: `OpConstant makes integers and floats; the rest of a narrow literal's word repeats the sign
+of a signed integer, and is otherwise zero. A composite lists one constant or OpUndef of exactly the right
+type for each part, and is an OpSpecConstantComposite if any can be specialized. Images, samplers, runtime
+arrays and PhysicalStorageBuffer pointers have no null. A shader that may only store an 8-bit or 16-bit type
+can have no constant of it.`,
+})
 
 func badType(c *rule.Context, in spirv.Instruction, note string) {
 	if c.Def(in.Type()).Op().IsType() { // or else the fault is that it is no type
-		c.Report(constantType, in.Pos, in.Result(), in.Type()).
+		c.Report(constantInvalid, in.Pos, in.Result(), in.Type()).
 			Say("%v cannot have the type %v", rule.Mention(in), c.TypeName(in.Type())).Note("%s", note)
 	}
 }
@@ -85,7 +72,7 @@ func padded(c *rule.Context, in spirv.Instruction, typ spirv.Type, literal []uin
 		want = uint32(int32(word<<spare) >> spare)
 	}
 	if word != want {
-		c.Report(literalPadding, in.Pos, in.Result()).
+		c.Report(constantInvalid, in.Pos, in.Result()).
 			Say("%v has the word %#08x for a literal of type %v", rule.Mention(in), word, c.TypeName(typ.ID)).
 			Note("with the same low bits, it must be %#08x", want)
 	}
@@ -122,7 +109,7 @@ func dataConstant(c *rule.Context, in spirv.Instruction) {
 	length, known := c.IntConstant(typ.Length())
 	words, want := uint64(len(in.Data())), (length*uint64(typ.Element().Width()/8)+3)/4
 	if words == 0 || known && words != want {
-		c.Report(constantParts, in.Pos, in.Result()).
+		c.Report(constantInvalid, in.Pos, in.Result()).
 			Say("%v has %s of data, but %v takes %d", rule.Mention(in), prose.Count(len(in.Data()), "word"),
 				c.TypeName(typ.ID), max(want, 1))
 	}
@@ -169,7 +156,7 @@ func composite(c *rule.Context, in spirv.Instruction) {
 		return
 	}
 	if count, known := partCount(c, typ); known && count != uint64(len(parts)) {
-		c.Report(constantParts, in.Pos, in.Result(), typ.ID).
+		c.Report(constantInvalid, in.Pos, in.Result(), typ.ID).
 			Say("%v has %s, but %v takes %d",
 				rule.Mention(in), prose.Count(len(parts), "part"), c.TypeName(typ.ID), count)
 		return
@@ -190,14 +177,14 @@ func constituent(c *rule.Context, in spirv.Instruction, i int, part, typ spirv.I
 	switch op := def.Op(); {
 	case def.Pos == 0:
 	case !op.IsConstant() && op != grammar.OpUndef:
-		c.Report(constantParts, in.Pos, in.Result(), part).
+		c.Report(constantInvalid, in.Pos, in.Result(), part).
 			Say("part %d of %v is %v, which is an %v and not a constant", i, rule.Mention(in), part, op)
 	case c.Differ(def.Type(), typ):
-		c.Report(constantParts, in.Pos, in.Result(), part).
+		c.Report(constantInvalid, in.Pos, in.Result(), part).
 			Say("part %d of %v is %v, which %v", i, rule.Mention(in), part, c.Nature(part)).
 			Note("%v has %v there", c.TypeName(in.Type()), c.TypeName(typ))
 	case op.IsSpecConstant() && !in.Op().IsSpecConstant():
-		c.Report(constantParts, in.Pos, in.Result(), part).
+		c.Report(constantInvalid, in.Pos, in.Result(), part).
 			Say("part %d of %v is the specialization constant %v", i, rule.Mention(in), c.ValueName(part)).
 			Note("make the whole a specialization constant too")
 	default:

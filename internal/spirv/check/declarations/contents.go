@@ -176,7 +176,7 @@ func (v *inventory) structure(in spirv.Instruction) (own content) {
 func (v *inventory) constant(in spirv.Instruction) {
 	switch held := v.types[in.Type()]; {
 	case held.nullless != 0 && in.Op() == grammar.OpConstantNull && !v.misread():
-		v.Report(constantType, in.Pos, in.Result(), in.Type()).
+		v.Report(constantInvalid, in.Pos, in.Result(), in.Type()).
 			Say("%v cannot have the type %v", rule.Mention(in), v.TypeName(in.Type())).
 			Note("%v has no null", v.TypeName(held.nullless))
 	case held.narrow != 0 && !v.misread():
@@ -184,7 +184,7 @@ func (v *inventory) constant(in spirv.Instruction) {
 		if v.Type(held.narrow).IsFloat() {
 			needed = "Float"
 		}
-		v.Report(constantType, in.Pos, in.Result(), in.Type()).OncePer(uint32(held.narrow)).
+		v.Report(constantInvalid, in.Pos, in.Result(), in.Type()).OncePer(uint32(held.narrow)).
 			Say("%v is a constant with %v in it, which the module may only store",
 				rule.Mention(in), v.TypeName(held.narrow)).
 			Note("add OpCapability %s%d", needed, v.Type(held.narrow).Width())

@@ -22,38 +22,23 @@ func init() {
 	Family.On(functionType, grammar.OpTypeFunction)
 }
 
-var (
-	typeParameter = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "type-parameter", Severity: finding.Error,
-		Summary: "A type has a width, a count, a length or another parameter that it cannot have.",
-		Explanation: `Integers have 8, 16, 32 or 64 bits and floats 16, 32 or 64, or 8 with an encoding. Vectors
-and matrices have 2 to 4 parts, and an array's length is an integer constant of at least 1. Some
-capabilities allow more.`,
-	})
-	typePart = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "type-part", Severity: finding.Error,
-		Summary: "A type is built from something that it cannot hold.",
-		Explanation: `Vectors hold scalars, and matrices hold vectors of floats. Elements, members and
-parameters are types other than void and function types.`,
-	})
-	runtimeArrayMisplaced = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "runtime-array-misplaced", Severity: finding.Error,
-		Summary: "Under Vulkan, a runtime array is inside an array, or is not the last member of a block.",
-		Explanation: `A runtime array takes up the rest of its buffer, so nothing can follow it, and the struct
+var runtimeArrayMisplaced = rule.Declare(rule.Declarations, finding.Rule{
+	Name: "runtime-array-misplaced", Severity: finding.Error,
+	Summary: "Under Vulkan, a runtime array is inside an array, or is not the last member of a block.",
+	Explanation: `A runtime array takes up the rest of its buffer, so nothing can follow it, and the struct
 that holds it is the whole buffer, decorated Block or BufferBlock.`,
-	})
-)
+})
 
 const runtimeArrayVUID = "VUID-StandaloneSpirv-OpTypeRuntimeArray-04680"
 
 // badParameter starts the fault of a type, one of whose numbers is wrong.
 func badParameter(c *rule.Context, in spirv.Instruction, parameter string, value any) *rule.Fault {
-	return c.Report(typeParameter, in.Pos, in.Result()).Say("%v has the %s %v", rule.Mention(in), parameter, value)
+	return c.Report(rule.TypeInvalid, in.Pos, in.Result()).Say("%v has the %s %v", rule.Mention(in), parameter, value)
 }
 
 // badPart starts the fault of a type that is made of the wrong thing.
 func badPart(c *rule.Context, in spirv.Instruction, role any, part spirv.ID) *rule.Fault {
-	fault := c.Report(typePart, in.Pos, in.Result(), part)
+	fault := c.Report(rule.TypeInvalid, in.Pos, in.Result(), part)
 	if op := c.Def(part).Op(); !op.IsType() {
 		return fault.Say("%v of %v is %v, which is an %v and not a type", role, rule.Mention(in), part, op)
 	}

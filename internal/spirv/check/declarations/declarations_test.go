@@ -29,13 +29,13 @@ func TestTypes(t *testing.T) {
 		two     = "%p = OpTypePointer Private %uint %a = OpVariable %p Private %b = OpVariable %p Private"
 	)
 	checktest.Run(t, []checktest.Case{
-		{Name: "width", Text: types("%t = OpTypeInt 24 0"), Rules: "type-parameter", Says: "the width 24"},
-		{Name: "count", Text: types("%t = OpTypeVector %uint 5"), Rules: "type-parameter"},
-		{Name: "empty array", Text: types("%t = OpTypeArray %uint %0"), Rules: "type-parameter", Says: "at least 1"},
-		{Name: "float length", Text: types("%t = OpTypeArray %uint %half"), Rules: "type-parameter"},
+		{Name: "width", Text: types("%t = OpTypeInt 24 0"), Rules: "type-invalid", Says: "the width 24"},
+		{Name: "count", Text: types("%t = OpTypeVector %uint 5"), Rules: "type-invalid"},
+		{Name: "empty array", Text: types("%t = OpTypeArray %uint %0"), Rules: "type-invalid", Says: "at least 1"},
+		{Name: "float length", Text: types("%t = OpTypeArray %uint %half"), Rules: "type-invalid"},
 		{Name: "specialized length", Text: types("%n = OpSpecConstant %uint 0 %t = OpTypeArray %uint %n")},
-		{Name: "scalar column", Text: types("%t = OpTypeMatrix %float 2"), Rules: "type-part", Says: "cannot be float"},
-		{Name: "void member", Text: types("%t = OpTypeStruct %uint %void"), Rules: "type-part", Says: "member 1"},
+		{Name: "scalar column", Text: types("%t = OpTypeMatrix %float 2"), Rules: "type-invalid", Says: "cannot be float"},
+		{Name: "void member", Text: types("%t = OpTypeStruct %uint %void"), Rules: "type-invalid", Says: "member 1"},
 		{Name: "twice", Text: types("%t = OpTypeVector %float 2"), Rules: "type-repeated", Says: "vec2 again"},
 		{Name: "struct twice", Text: types("%s = OpTypeStruct %uint %t = OpTypeStruct %uint")},
 		{Name: "open block", Env: "vulkan1.1", Text: shader{Debug: block, Types: open + "%a"}.Text()},
@@ -45,8 +45,8 @@ func TestTypes(t *testing.T) {
 		{Name: "sampler member", Env: "vulkan1.1", Text: types(sampler), Rules: "opaque-member"},
 		{Name: "sampler member of HLSL", Env: "vulkan1.1", Flags: "--before-hlsl-legalization", Text: types(sampler)},
 		{Name: "class", Env: "vulkan1.1", Text: types("%p = OpTypePointer CrossWorkgroup %uint"),
-			Rules: "pointer-class-not-allowed"},
-		{Name: "forward", Rules: "forward-pointer-mismatch", Text: shader{
+			Rules: "storage-class-not-allowed"},
+		{Name: "forward", Rules: "type-invalid", Text: shader{
 			Head: "OpCapability Addresses", Types: "OpTypeForwardPointer %p Private %p = OpTypePointer Private %uint",
 		}.Text()},
 		{Name: "at the depth", Text: nest(255)},
@@ -65,10 +65,10 @@ func TestTensorTypes(t *testing.T) {
 	}
 	checktest.Run(t, []checktest.Case{
 		{Name: "layout", Text: tensor("OpTypeTensorLayoutNV %2 %0")},
-		{Name: "no dimensions", Text: tensor("OpTypeTensorLayoutNV %0 %0"), Rules: "type-parameter"},
+		{Name: "no dimensions", Text: tensor("OpTypeTensorLayoutNV %0 %0"), Rules: "type-invalid"},
 		{Name: "view", Text: tensor("OpTypeTensorViewNV %2 %no %1 %0")},
 		{Name: "no permutation", Text: tensor("OpTypeTensorViewNV %2 %no %1 %1"),
-			Rules: "type-parameter", Says: "twice"},
+			Rules: "type-invalid", Says: "twice"},
 	})
 }
 
@@ -78,18 +78,18 @@ func TestConstants(t *testing.T) {
 	}
 	const specialized = "%s = OpSpecConstant %float 1 "
 	checktest.Run(t, []checktest.Case{
-		{Name: "true integer", Text: types("%c = OpConstantTrue %uint"), Rules: "constant-type"},
+		{Name: "true integer", Text: types("%c = OpConstantTrue %uint"), Rules: "constant-invalid"},
 		{Name: "null sampler", Text: types("%x = OpTypeSampler %s = OpTypeStruct %x %c = OpConstantNull %s"),
-			Rules: "constant-type", Says: "sampler has no null"},
+			Rules: "constant-invalid", Says: "sampler has no null"},
 		{Name: "short", Text: short("Int16", "-1")},
-		{Name: "stored only", Text: short("StoragePushConstant16", "1"), Rules: "constant-type", Says: "Int16"},
-		{Name: "padding", Text: short("Int16", "!0xffff"), Rules: "literal-padding", Says: "0xffffffff"},
+		{Name: "stored only", Text: short("StoragePushConstant16", "1"), Rules: "constant-invalid", Says: "Int16"},
+		{Name: "padding", Text: short("Int16", "!0xffff"), Rules: "constant-invalid", Says: "0xffffffff"},
 		{Name: "vector", Text: types(specialized + "%c = OpSpecConstantComposite %vec2 %half %s")},
 		{Name: "specialized part", Text: types(specialized + "%c = OpConstantComposite %vec2 %half %s"),
-			Rules: "constant-parts"},
+			Rules: "constant-invalid"},
 		{Name: "too few", Text: types("%c = OpConstantComposite %vec2 %half"),
-			Rules: "constant-parts", Says: "vec2 takes 2"},
-		{Name: "wrong part", Text: types("%c = OpConstantComposite %vec2 %half %1"), Rules: "constant-parts"},
+			Rules: "constant-invalid", Says: "vec2 takes 2"},
+		{Name: "wrong part", Text: types("%c = OpConstantComposite %vec2 %half %1"), Rules: "constant-invalid"},
 		{Name: "integer sum", Text: types("%c = OpSpecConstantOp %uint IAdd %1 %1")},
 		{Name: "float sum", Text: types("%c = OpSpecConstantOp %float FAdd %half %half"),
 			Rules: "spec-constant-operation"},

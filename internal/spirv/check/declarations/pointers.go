@@ -16,21 +16,13 @@ func init() {
 	Family.On(bufferType, grammar.OpTypeBufferEXT)
 }
 
-var (
-	pointerClassNotAllowed = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "pointer-class-not-allowed", Severity: finding.Error,
-		Summary: "Under Vulkan, a pointer type has a storage class that it may not have.",
-		Explanation: `Vulkan lacks OpenCL's and OpenGL's storage classes, such as CrossWorkgroup, Generic and
+var classNotAllowed = rule.Declare(rule.Declarations, finding.Rule{
+	Name: "storage-class-not-allowed", Severity: finding.Error,
+	Summary: "Under Vulkan, a pointer type has a storage class that it may not have.",
+	Explanation: `Vulkan lacks OpenCL's and OpenGL's storage classes, such as CrossWorkgroup, Generic and
 AtomicCounter. Its untyped pointers need storage with an explicit layout, and its forward pointers
 PhysicalStorageBuffer.`,
-	})
-	forwardPointerMismatch = rule.Declare(rule.Declarations, finding.Rule{
-		Name: "forward-pointer-mismatch", Severity: finding.Error,
-		Summary: "OpTypeForwardPointer does not agree with the type that it announces.",
-		Explanation: `It names an OpTypePointer to a struct, and repeats that pointer's storage class. It exists
-so that a struct can hold a pointer to itself.`,
-	})
-)
+})
 
 var vulkanClasses = []grammar.StorageClass{
 	grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassWorkgroup,
@@ -58,7 +50,7 @@ func pointerType(c *rule.Context, in spirv.Instruction) {
 		badPart(c, in, "the pointee", pointee.ID).
 			Note("pointers to functions need the capability FunctionPointersINTEL")
 	case c.Env.IsVulkan() && !slices.Contains(vulkanClasses, class) && isKnown(class):
-		c.Report(pointerClassNotAllowed, in.Pos, in.Result()).VUID("VUID-StandaloneSpirv-None-04643").
+		c.Report(classNotAllowed, in.Pos, in.Result()).VUID("VUID-StandaloneSpirv-None-04643").
 			Say("%v points into %v storage, which Vulkan does not have", rule.Mention(in), class)
 	}
 }
@@ -78,13 +70,13 @@ func untypedPointerType(c *rule.Context, in spirv.Instruction) {
 	case grammar.StorageClassUniformConstant, grammar.StorageClassImage:
 		needed = grammar.CapabilityDescriptorHeapEXT
 	default:
-		c.Report(pointerClassNotAllowed, in.Pos, in.Result()).VUID("VUID-StandaloneSpirv-OpTypeUntypedPointerKHR-11417").
+		c.Report(classNotAllowed, in.Pos, in.Result()).VUID("VUID-StandaloneSpirv-OpTypeUntypedPointerKHR-11417").
 			Say("the untyped pointer %v points into %v storage, which has no explicit layout", in.Result(), class).
 			Note("use OpTypePointer")
 		return
 	}
 	if !c.Has(needed) {
-		c.Report(pointerClassNotAllowed, in.Pos, in.Result()).
+		c.Report(classNotAllowed, in.Pos, in.Result()).
 			Say("the untyped pointer %v points into %v storage", in.Result(), class).
 			Note("that needs the capability %v", needed)
 	}
@@ -95,16 +87,16 @@ func forwardPointer(c *rule.Context, in spirv.Instruction) {
 	switch pointee := c.Type(pointer.Pointee()); {
 	case !pointer.Defined():
 	case pointer.Op() != grammar.OpTypePointer:
-		c.Report(forwardPointerMismatch, in.Pos, pointer.ID).
+		c.Report(rule.TypeInvalid, in.Pos, pointer.ID).
 			Say("%v announces %v, which is an %v and not an OpTypePointer", in.Op(), pointer.ID, pointer.Op())
 	case pointer.StorageClass() != class:
-		c.Report(forwardPointerMismatch, in.Pos, pointer.ID).
+		c.Report(rule.TypeInvalid, in.Pos, pointer.ID).
 			Say("%v is announced as a %v pointer, but declared as a %v one", pointer.ID, class, pointer.StorageClass())
 	case pointee.Defined() && pointee.Op() != grammar.OpTypeStruct:
-		c.Report(forwardPointerMismatch, in.Pos, pointer.ID, pointee.ID).
+		c.Report(rule.TypeInvalid, in.Pos, pointer.ID, pointee.ID).
 			Say("the forward pointer %v points to %v, not to a struct", pointer.ID, c.TypeName(pointee.ID))
 	case c.Env.IsVulkan() && class != grammar.StorageClassPhysicalStorageBuffer:
-		c.Report(pointerClassNotAllowed, in.Pos, pointer.ID).VUID("VUID-StandaloneSpirv-OpTypeForwardPointer-04711").
+		c.Report(classNotAllowed, in.Pos, pointer.ID).VUID("VUID-StandaloneSpirv-OpTypeForwardPointer-04711").
 			Say("the forward pointer %v points into %v storage, not PhysicalStorageBuffer", pointer.ID, class)
 	}
 }

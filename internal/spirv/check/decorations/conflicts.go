@@ -9,20 +9,12 @@ import (
 
 func init() { Family.OnModule(findRepeats) }
 
-var (
-	decorationRepeated = rule.Declare(rule.Decorations, finding.Rule{
-		Name: "decoration-repeated", Severity: finding.Error,
-		Summary: "An id or a member has the same decoration twice.",
-		Explanation: `Even if the two agree, one must go. Only FuncParamAttr and UserSemantic may be stated
-more than once.`,
-	})
-	decorationConflict = rule.Declare(rule.Decorations, finding.Rule{
-		Name: "decoration-conflict", Severity: finding.Error,
-		Summary: "An id or a member has two decorations that exclude each other.",
-		Explanation: `Such pairs are Block and BufferBlock, RowMajor and ColMajor, Restrict and Aliased, and
-NoContraction and FPFastMathMode. Keep one.`,
-	})
-)
+var decorationConflict = rule.Declare(rule.Decorations, finding.Rule{
+	Name: "decoration-conflict", Severity: finding.Error,
+	Summary: "An id or a member has the same decoration twice, or two that exclude each other.",
+	Explanation: `Only FuncParamAttr and UserSemantic may be repeated, even if the two agree. Block excludes
+BufferBlock, RowMajor ColMajor, Restrict Aliased, and NoContraction FPFastMathMode. Keep one.`,
+})
 
 func findRepeats(c *rule.Context) {
 	for earlier, later := range c.RepeatedDecorations() {
@@ -39,7 +31,7 @@ func findRepeats(c *rule.Context) {
 		default:
 			continue
 		}
-		c.Report(decorationRepeated, later.Pos, later.Target()).
+		c.Report(decorationConflict, later.Pos, later.Target()).
 			Say("%v is decorated %v twice", c.PartName(later.Target(), member), kind).
 			Note("the other is at %#x", earlier.Offset())
 	}

@@ -21,32 +21,14 @@ func init() {
 }
 
 var (
-	decorationTarget = rule.Declare(rule.Decorations, finding.Rule{
-		Name: "decoration-target", Severity: finding.Error,
-		Summary: "A decoration is applied to something that cannot have it.",
-		Explanation: `Most decorations suit one kind of id: Block a structure, ArrayStride an array or a pointer
-type, Binding a variable, MatrixStride a member. The message says which. A pass that renumbers or
-replaces ids often leaves a decoration on the wrong one.`,
-	})
-	decorationStorage = rule.Declare(rule.Decorations, finding.Rule{
-		Name: "decoration-storage", Severity: finding.Error,
-		Summary: "A decoration does not suit the storage class of its variable.",
-		Explanation: `Locations and interpolation are for what passes between stages, and descriptor sets and
-bindings for resources. Remove the decoration, or correct the storage class.`,
-	})
-	decorationMember = rule.Declare(rule.Decorations, finding.Rule{
-		Name: "decoration-member", Severity: finding.Error,
-		Summary:     "A decoration names a member that does not exist.",
-		Explanation: `The target of a member decoration is an OpTypeStruct, whose members count from 0.`,
-	})
 	decorationOperand = rule.Declare(rule.Decorations, finding.Rule{
 		Name: "decoration-operand", Severity: finding.Error,
 		Summary: "A decoration has an operand that it cannot take.",
 		Explanation: `A decoration whose operands are ids is stated with OpDecorateId, and those ids are defined
 before its target. Any other is stated with OpDecorate. Some also limit the values of their operands.`,
 	})
-	decorationBanned = rule.Declare(rule.Decorations, finding.Rule{
-		Name: "decoration-banned", Severity: finding.Error,
+	decorationNotAllowed = rule.Declare(rule.Decorations, finding.Rule{
+		Name: "decoration-not-allowed", Severity: finding.Error,
 		Summary: "The environment or the memory model does not have a decoration.",
 		Explanation: `Vulkan lays out blocks by explicit offsets, not by GLSLShared or GLSLPacked. Its memory model
 replaces Coherent and Volatile with operands of each access.`,
@@ -105,7 +87,7 @@ func decorateMember(c *rule.Context, in spirv.Instruction) {
 		return
 	}
 	if place := placementOf(a.Kind); place.members == never {
-		a.report(decorationTarget).Say("%v is applied to %v", a.Kind, a.name()).Note("no member can have it")
+		a.report(rule.DecorationMisplaced).Say("%v is applied to %v", a.Kind, a.name()).Note("no member can have it")
 		return
 	}
 	if in.Op() == grammar.OpMemberDecorateIdEXT {
@@ -125,11 +107,11 @@ func memberExists(c *rule.Context, at spirv.Pos, id spirv.ID, member spirv.Membe
 	switch t := c.Type(id); {
 	case !t.Defined():
 	case t.Op() != grammar.OpTypeStruct:
-		c.Report(decorationMember, at, id).
+		c.Report(rule.DecorationMisplaced, at, id).
 			Say("member %d of %v is decorated, but that is an %v and not a structure", member, id, t.Op()).
 			OncePer(uint32(id))
 	case member >= spirv.Member(len(t.MemberTypes())):
-		c.Report(decorationMember, at, id).
+		c.Report(rule.DecorationMisplaced, at, id).
 			Say("member %d of %v is decorated, but it has %s", member, t, prose.Count(len(t.MemberTypes()), "member"))
 	default:
 		return true
@@ -148,7 +130,7 @@ func takesIDs(kind grammar.Decoration) bool {
 
 func (a *applied) checkAllowed() {
 	if a.Env.IsVulkan() && (a.Kind == grammar.DecorationGLSLShared || a.Kind == grammar.DecorationGLSLPacked) {
-		a.report(decorationBanned).Say("%v is decorated %v, which Vulkan does not have", a.name(), a.Kind).
+		a.report(decorationNotAllowed).Say("%v is decorated %v, which Vulkan does not have", a.name(), a.Kind).
 			Note("give each member an Offset").VUID(rule.StandaloneVUID("GLSLShared-04669"))
 	}
 }

@@ -73,7 +73,7 @@ func (a *applied) require(on *targets) {
 
 func (a *applied) checkMemoryModel() {
 	if a.Memory == grammar.MemoryModelVulkan {
-		a.report(decorationBanned).Say("%v is decorated %v, under the Vulkan memory model", a.name(), a.Kind).
+		a.report(decorationNotAllowed).Say("%v is decorated %v, under the Vulkan memory model", a.name(), a.Kind).
 			Note("use the memory operands MakePointerAvailable, MakePointerVisible and Volatile")
 	}
 }
@@ -82,7 +82,7 @@ func (a *applied) checkComponent() {
 	a.require(&memoryObjects)
 	class := a.target.StorageClass()
 	if a.target.Op() == grammar.OpVariable && !slices.Contains(interpolated.classes, class) {
-		a.report(decorationStorage).Say("%v is decorated Component, but is in %v storage", a.name(), class).
+		a.report(rule.DecorationMisplaced).Say("%v is decorated Component, but is in %v storage", a.name(), class).
 			Note("the storage class must be %s", interpolated.name).OncePer(uint32(a.target.Result()))
 	}
 }
@@ -104,7 +104,7 @@ func (a *applied) checkRounding() {
 
 func (a *applied) checkImport() {
 	if a.target.Initializer() != 0 && a.target.Op() == grammar.OpVariable && a.Linkage() == grammar.LinkageTypeImport {
-		a.report(decorationTarget).Say("%v is imported, but has an initializer", a.name()).
+		a.report(rule.DecorationMisplaced).Say("%v is imported, but has an initializer", a.name()).
 			Note("only the module that exports a variable initializes it")
 	}
 }
@@ -117,7 +117,7 @@ func (a *applied) checkAccess() {
 	if a.canLimitAccess() {
 		return
 	}
-	fault := a.report(decorationTarget).
+	fault := a.report(rule.DecorationMisplaced).
 		Say("%v is applied to %v, which %v", a.Kind, a.name(), a.Nature(a.target.Result())).
 		Note("it belongs on a buffer, a storage image or a tensor")
 	if a.Kind == grammar.DecorationNonWritable {

@@ -11,7 +11,7 @@ import (
 func init() { Family.OnModule(findNestedBlocks) }
 
 var blockNested = rule.Declare(rule.Layout, finding.Rule{
-	Name: "block-nested", Severity: finding.Error,
+	Name: "block-struct-nested", Severity: finding.Error,
 	Summary: "A block lies inside other memory: in another block, or in an array with a stride.",
 	Explanation: `A Block is the whole of one buffer, and an array of them is an array of descriptors, which has no
 ArrayStride. To reuse the members, declare a second structure without the decoration.`,

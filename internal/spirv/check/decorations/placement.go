@@ -136,7 +136,7 @@ func (a *applied) isOn(on *targets) bool {
 }
 
 func (a *applied) misplaced(wanted string) {
-	a.report(decorationTarget).Say("%v is applied to %v, which is an %v", a.Kind, a.name(), a.target.Op()).
+	a.report(rule.DecorationMisplaced).Say("%v is applied to %v, which is an %v", a.Kind, a.name(), a.target.Op()).
 		Note("it belongs on %s", wanted)
 }
 
@@ -147,7 +147,7 @@ func (a *applied) checkStorage(wanted *storage) {
 			a.misplaced(variables.name)
 		}
 	case !slices.Contains(wanted.classes, t.StorageClass()) && t.StorageClass() == a.classOfTarget():
-		a.report(decorationStorage).Say("%v is decorated %v, but is in %v storage", a.name(), a.Kind, t.StorageClass()).
+		a.report(rule.DecorationMisplaced).Say("%v is decorated %v, but is in %v storage", a.name(), a.Kind, t.StorageClass()).
 			Note("the storage class must be %s", wanted.name).VUID(rule.StandaloneVUID(wanted.vuid)).
 			OncePer(uint32(a.target.Result()))
 	}

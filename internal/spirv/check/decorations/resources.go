@@ -21,7 +21,7 @@ var (
 In GLSL, write layout(set = 0, binding = 0).`,
 	})
 	blockMissing = rule.Declare(rule.Decorations, finding.Rule{
-		Name: "block-missing", Severity: finding.Error,
+		Name: "block-decoration-missing", Severity: finding.Error,
 		Summary: "The structure of a buffer or of push constants is not decorated Block.",
 		Explanation: `Vulkan wants Block on the structure in every Uniform, StorageBuffer and PushConstant variable.
 The older BufferBlock serves only in Uniform storage, where it makes a storage buffer.`,
@@ -153,7 +153,7 @@ func checkOffsetsByID(c *rule.Context, decorations []spirv.Instruction) {
 	descriptorIn := c.Layout().Find(layout.Search{Is: isDescriptor, Enters: func(spirv.Type) bool { return true }})
 	for _, in := range decorations {
 		if descriptorIn(in.Target()) == 0 {
-			c.Report(decorationTarget, in.Pos, in.Target()).
+			c.Report(rule.DecorationMisplaced, in.Pos, in.Target()).
 				Say("%v is applied to a member of %v, which holds no descriptor",
 					in.Decoration(), c.TypeName(in.Target())).
 				Note("use Offset")

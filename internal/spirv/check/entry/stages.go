@@ -13,22 +13,13 @@ import (
 
 func init() { Family.OnModule(checkStages) }
 
-var (
-	executionModel = rule.Declare(rule.EntryPoints, finding.Rule{
-		Name: "execution-model", Severity: finding.Error,
-		Summary: "An entry point reaches an instruction that its stage cannot run.",
-		Explanation: `Some instructions and storage classes belong to certain stages: OpKill to fragment shaders,
+var executionModel = rule.Declare(rule.EntryPoints, finding.Rule{
+	Name: "execution-model", Severity: finding.Error,
+	Summary: "An entry point reaches an instruction that its stage cannot run.",
+	Explanation: `Some instructions and storage classes belong to certain stages: OpKill to fragment shaders,
 for example. Every function that the entry point calls counts, and every block, even a dead one. Vulkan
 adds limits of its own. "binspect spirv calls" shows where each function can run, and why.`,
-	})
-	executionMode = rule.Declare(rule.EntryPoints, finding.Rule{
-		Name: "execution-mode", Severity: finding.Error,
-		Summary: "An entry point lacks an execution mode that its code needs.",
-		Explanation: `Derivatives and implicit-LOD sampling in a compute, task or mesh shader need a derivative
-group. Interlocks need an interlock mode. OpSetMeshOutputsEXT cannot ask for more vertices or
-primitives than the entry point declares. Every function that the entry point calls counts.`,
-	})
-)
+})
 
 func checkStages(c *rule.Context) {
 	barred := map[stage.Models][]*spirv.EntryPoint{}
@@ -97,7 +88,7 @@ func noteCalls(fault *rule.Fault, chain callChain) {
 
 func missingMode(c *rule.Context, entry *spirv.EntryPoint, need stage.Need, chain stage.Chain) {
 	op := c.At(need.Pos).Op()
-	fault := c.Report(executionMode, need.Pos, entry.Function, c.Functions[chain.End()].ID)
+	fault := c.Report(rule.ExecutionMode, need.Pos, entry.Function, c.Functions[chain.End()].ID)
 	if need.Kind == stage.NeedVertices || need.Kind == stage.NeedPrimitives {
 		mode := need.Modes()[0]
 		fault.Say("%v asks for %d, more than the %v of %v", op, need.Count, mode, rule.EntryName(entry)).

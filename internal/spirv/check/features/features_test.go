@@ -38,14 +38,14 @@ func TestRequirements(t *testing.T) {
 		{Name: "neither", Env: "spv1.0", Text: shader{Head: parameters}.Text(),
 			Rules: "extension-missing", Says: "or compile for SPIR-V 1.3"},
 		{Name: "too new", Env: "spv1.0", Text: shader{Head: "OpCapability GroupNonUniform"}.Text(),
-			Rules: "feature-version"},
+			Rules: "not-in-version"},
 		{Name: "removed", Text: shader{Debug: "OpDecorate %s BufferBlock", Types: "%s = OpTypeStruct %uint"}.Text(),
-			Rules: "feature-version", Says: "removed after SPIR-V 1.3"},
+			Rules: "not-in-version", Says: "removed after SPIR-V 1.3"},
 		{Name: "non-semantic", Env: "spv1.5", Text: shader{Head: `%x = OpExtInstImport "NonSemantic.X"`}.Text(),
 			Rules: "extension-missing"},
 		{Name: "not in Vulkan", Env: "vulkan1.3", Text: shader{Head: "OpCapability Linkage"}.Text(),
 			Rules: "capability-not-allowed"},
 		{Name: "in a later Vulkan", Env: "vulkan1.1", Text: shader{Head: "OpCapability ShaderLayer"}.Text(),
-			Rules: "feature-version"},
+			Rules: "not-in-version"},
 	})
 }

@@ -25,8 +25,8 @@ refuse it before compiling it. Each missing capability is reported once, at its 
 		Explanation: `A capability that comes from an extension needs an OpExtension too, unless the module's
 version has it in its core. Each missing extension is reported once, at its first use.`,
 	})
-	featureVersion = rule.Declare(rule.Features, finding.Rule{
-		Name: "feature-version", Severity: finding.Error,
+	notInVersion = rule.Declare(rule.Features, finding.Rule{
+		Name: "not-in-version", Severity: finding.Error,
 		Summary: "An instruction, an enumerant or an extension is not part of the module's version of SPIR-V.",
 		Explanation: `The version in the header counts, not that of the target environment. Most features need
 some version or a later one; a few were removed, as BufferBlock was after 1.3, and a few are reserved.`,
@@ -142,7 +142,7 @@ func headInDoubt(c *rule.Context) bool {
 }
 
 func wrongVersion(c *rule.Context, in spirv.Instruction, what fmt.Stringer) *rule.Fault {
-	return c.Report(featureVersion, in.Pos, in.Result()).OncePer(causeOf(what.String()))
+	return c.Report(notInVersion, in.Pos, in.Result()).OncePer(causeOf(what.String()))
 }
 
 // causeOf turns a name into a number for OncePer.

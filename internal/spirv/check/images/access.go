@@ -80,7 +80,7 @@ func checkAccess(c *rule.Context, in spirv.Instruction) {
 	u.checkTexel(a, texel)
 	u.checkAccessCoordinate(a)
 	if a&compares != 0 {
-		shape.Operand(c, in, imageOperand, "the depth reference", in.Dref(), &oneFloat)
+		shape.Operand(c, in, rule.OperandType, "the depth reference", in.Dref(), &oneFloat)
 	} else if a&gathers != 0 {
 		u.checkGatheredComponent()
 	}
@@ -207,7 +207,7 @@ func (u *use) checkAccessCoordinate(a access) {
 var constantComponent = integer32.Constant().VUID("VUID-StandaloneSpirv-OpImageGather-04664")
 
 func (u *use) checkGatheredComponent() {
-	if shape.Operand(u.Context, u.in, imageOperand, "the component", u.in.Component(), &integer32) && u.Env.IsVulkan() {
-		shape.Operand(u.Context, u.in, imageOperand, "the component", u.in.Component(), &constantComponent)
+	if shape.Operand(u.Context, u.in, rule.OperandType, "the component", u.in.Component(), &integer32) && u.Env.IsVulkan() {
+		shape.Operand(u.Context, u.in, rule.OperandType, "the component", u.in.Component(), &constantComponent)
 	}
 }

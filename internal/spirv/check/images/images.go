@@ -45,12 +45,6 @@ size has a component for each dimension, and one for the layers.`,
 		Explanation: `It has a 32-bit component for each dimension, then one for the layer of an array, then one for
 the divisor of a projection. Sampling takes floats, and fetching integers.`,
 	})
-	imageOperand = rule.Declare(rule.Images, finding.Rule{
-		Name: "image-operand-type", Severity: finding.Error,
-		Summary: "A level, an offset, a gradient or the like has the wrong type.",
-		Explanation: `These are all 32 bits wide. Offsets and gradients have a component for each dimension of the
-image, not counting its layers. ConstOffset and ConstOffsets are constants.`,
-	})
 )
 
 const numeric = trait.Int | trait.Float

@@ -38,7 +38,7 @@ func TestRules(t *testing.T) {
 				OpImageWrite %storage %xy %y`,
 		}),
 	}, {
-		Name: "depth out of range", Env: "spv1.3", Rules: "image-type", Says: "Depth",
+		Name: "depth out of range", Env: "spv1.3", Rules: "type-invalid", Says: "Depth",
 		Text: text(shader{Globals: "%t = OpTypeImage %float 2D 3 0 0 1 Unknown"}),
 	}, {
 		Name: "integer format for floats", Env: "vulkan1.1", Rules: "image-format", Says: "04965",
@@ -56,10 +56,10 @@ func TestRules(t *testing.T) {
 		Name: "short coordinate", Env: "spv1.3", Rules: "image-coordinate", Says: "needs 2 components",
 		Text: text(shader{Body: "%x = OpImageFetch %vec4 %texture %zero"}),
 	}, {
-		Name: "integer level", Env: "spv1.3", Rules: "image-operand-type", Says: "float",
+		Name: "integer level", Env: "spv1.3", Rules: "operand-type", Says: "float",
 		Text: text(shader{Body: "%x = OpImageSampleExplicitLod %vec4 %both %uv Lod %zero"}),
 	}, {
-		Name: "scalar gradient", Env: "spv1.3", Rules: "image-operand-type", Says: "needs 2 components",
+		Name: "scalar gradient", Env: "spv1.3", Rules: "operand-type", Says: "needs 2 components",
 		Text: text(shader{Body: "%x = OpImageSampleExplicitLod %vec4 %both %uv Grad %uv %half"}),
 	}, {
 		Name: "sample of a plain image", Env: "spv1.3", Rules: "image-operand-misuse", Says: "not multisampled",

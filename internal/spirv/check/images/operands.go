@@ -164,15 +164,15 @@ func (u *use) checkParameter(a access, o *option, id spirv.ID) {
 		need = &integer32
 	}
 	role := grammar.KindImageOperands.Enumerant(uint32(o.bit)).Name
-	if !shape.Operand(u.Context, u.in, imageOperand, role, id, need) {
+	if !shape.Operand(u.Context, u.in, rule.OperandType, role, id, need) {
 		return
 	}
 	switch given := u.Traits().Of(id); {
 	case o.perAxis && given.Count() != u.axes():
-		u.report(imageOperand, "has the %s %v of type %v, but needs %s for %v", role, u.ValueName(id),
+		u.report(rule.OperandType, "has the %s %v of type %v, but needs %s for %v", role, u.ValueName(id),
 			u.TypeName(given.ID()), prose.Count(u.axes(), "component"), u.TypeName(u.image.ID)).About(id)
 	case need == &fourOffsets && !u.Traits().Type(given.Element()).Is(trait.Vector|trait.Count2):
-		u.report(imageOperand, "has the %s %v of type %v, but needs ivec2[4]", role, u.ValueName(id), u.TypeName(given.ID())).
+		u.report(rule.OperandType, "has the %s %v of type %v, but needs ivec2[4]", role, u.ValueName(id), u.TypeName(given.ID())).
 			About(id)
 	}
 }

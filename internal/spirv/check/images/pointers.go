@@ -46,7 +46,7 @@ func checkTexelPointer(c *rule.Context, in spirv.Instruction) {
 	u.checkCoordinate(&int32s, components, !untyped)
 	sample, fixed := c.IntConstant(in.Sample())
 	mayMiss := typ.MS() == 0 && (!fixed || sample != 0)
-	if shape.Operand(c, in, imageOperand, "the sample", in.Sample(), &integer) && mayMiss {
+	if shape.Operand(c, in, rule.OperandType, "the sample", in.Sample(), &integer) && mayMiss {
 		u.report(imageOperandMisuse, "asks for the sample %v of %v, which is not multisampled",
 			in.Sample(), c.ValueName(id)).
 			Note("give the constant 0")

@@ -2,6 +2,7 @@ package images
 
 import (
 	"github.com/binspect/binspect/internal/prose"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/check/shape"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/trait"
@@ -11,7 +12,7 @@ func init() { queries.Register(&Family) }
 
 var sizes = shape.Is(trait.Int | trait.Scalar | trait.Vector)
 
-var queries = shape.Table{Result: texelType, Operand: imageOperand, Rows: []shape.Row{{
+var queries = shape.Table{Result: texelType, Operand: rule.OperandType, Rows: []shape.Row{{
 	Ops: shape.Ops{grammar.OpImageQuerySizeLod}, Result: sizes, Operands: shape.Needs{image, integer32},
 	Then: withImage(checkLevelSize),
 }, {

@@ -13,21 +13,12 @@ func init() {
 	Family.On(checkSampledImageType, grammar.OpTypeSampledImage)
 }
 
-var (
-	imageType = rule.Declare(rule.Images, finding.Rule{
-		Name: "image-type", Severity: finding.Error,
-		Summary: "An image type describes no image that can exist.",
-		Explanation: `Its operands must be in range and fit one another. Vulkan's images hold 32-bit floats or 32- or
-64-bit integers, and say whether they are sampled (1) or storage (2). OpenCL's hold void, leave that open
-(0), and have an access qualifier.`,
-	})
-	imageFormat = rule.Declare(rule.Images, finding.Rule{
-		Name: "image-format", Severity: finding.Error,
-		Summary: "An image's format does not fit its sampled type or its use.",
-		Explanation: `In Vulkan, a format and the sampled type agree in kind, width and signedness. Reading or writing
+var imageFormat = rule.Declare(rule.Images, finding.Rule{
+	Name: "image-format", Severity: finding.Error,
+	Summary: "An image's format does not fit its sampled type or its use.",
+	Explanation: `In Vulkan, a format and the sampled type agree in kind, width and signedness. Reading or writing
 with the format Unknown needs a capability. Atomics need a format of one 32- or 64-bit channel.`,
-	})
-)
+})
 
 // The values of an image type's Sampled.
 const (
@@ -59,7 +50,7 @@ type objection struct{ reason, vuid string }
 func checkImageType(c *rule.Context, in spirv.Instruction) {
 	sampled := c.Traits().Type(in.SampledType())
 	if sampled == nil || !sampled.Has(trait.Void) && !sampled.Is(numeric|trait.Scalar) {
-		c.Report(imageType, in.Pos, in.Result(), in.SampledType()).
+		c.Report(rule.TypeInvalid, in.Pos, in.Result(), in.SampledType()).
 			Say("the image type %v has the sampled type %v", in.Result(), c.TypeName(in.SampledType())).
 			Note("that must be a scalar number, or void")
 		return
@@ -73,7 +64,7 @@ func checkImageType(c *rule.Context, in spirv.Instruction) {
 		o = objectInOpenCL(in, sampled)
 	}
 	if o.reason != "" {
-		c.Report(imageType, in.Pos, in.Result()).
+		c.Report(rule.TypeInvalid, in.Pos, in.Result()).
 			Say("the image type %v, %v, %s", in.Result(), c.TypeName(in.Result()), o.reason).VUID(o.vuid)
 		return
 	}
@@ -151,7 +142,7 @@ func objectInOpenCL(t spirv.Instruction, sampled *trait.Type) objection {
 func checkSampledImageType(c *rule.Context, in spirv.Instruction) {
 	t := c.Type(in.ImageType())
 	refuse := func(reason string) *rule.Fault {
-		return c.Report(imageType, in.Pos, in.Result(), t.ID).
+		return c.Report(rule.TypeInvalid, in.Pos, in.Result(), t.ID).
 			Say("the sampled image type %v is made of %v", in.Result(), c.TypeName(t.ID)).Note("%s", reason)
 	}
 	switch {

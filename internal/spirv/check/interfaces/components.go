@@ -1,20 +1,12 @@
 package interfaces
 
 import (
-	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 func init() { Family.OnModule(checkComponents) }
-
-var componentInvalid = rule.Declare(rule.Interfaces, finding.Rule{
-	Name: "component-invalid", Severity: finding.Error,
-	Summary: "A Component decoration does not fit the type that it places.",
-	Explanation: `Component places a scalar or a vector, or an array of them, within the four 32-bit components of a
-location. It must end inside that location, and a 64-bit number takes components 0 and 1, or 2 and 3.`,
-})
 
 func checkComponents(c *rule.Context) {
 	if !c.Env.IsVulkan() {
@@ -26,7 +18,7 @@ func checkComponents(c *rule.Context) {
 			t = c.Type(id).Member(int(d.Member))
 		}
 		if why, vuid := componentFault(c, t, d.Value()); why != "" && t.Defined() {
-			c.Report(componentInvalid, d.Pos, id).
+			c.Report(locationInvalid, d.Pos, id).
 				Say("%v, of type %v, is placed at component %d, but %s", c.PartName(id, d.Member), t, d.Value(), why).
 				VUID(rule.StandaloneVUID(vuid))
 		}

@@ -19,22 +19,17 @@ func init() { Family.OnModule(checkEntryPoints) }
 var (
 	interfaceInvalid = rule.Declare(rule.Interfaces, finding.Rule{
 		Name: "interface-invalid", Severity: finding.Error,
-		Summary: "An OpEntryPoint lists something that it may not.",
+		Summary: "An OpEntryPoint lists something that it may not, or two variables where it may have one.",
 		Explanation: `Up to SPIR-V 1.3 the list holds only Input and Output variables. From 1.4 it holds global
-variables of every storage class, each of them once.`,
+variables of every storage class, each of them once. There is one block of push constants, one task payload,
+one incoming ray payload, one hit attribute and one incoming callable datum.`,
 	})
-	interfaceMissing = rule.Declare(rule.Interfaces, finding.Rule{
-		Name: "interface-missing", Severity: finding.Error,
+	interfaceUnlisted = rule.Declare(rule.Interfaces, finding.Rule{
+		Name: "interface-unlisted", Severity: finding.Error,
 		Summary: "An entry point uses a variable that its OpEntryPoint does not list.",
 		Explanation: `The list must hold every Input and Output variable that the entry point's functions refer to
 and, from SPIR-V 1.4, every other global variable too. Raising a module's version without adding them is
 the usual cause.`,
-	})
-	interfaceExcess = rule.Declare(rule.Interfaces, finding.Rule{
-		Name: "interface-excess", Severity: finding.Error,
-		Summary: "An entry point has two variables where it may have only one.",
-		Explanation: `There is one block of push constants, one task payload, one incoming ray payload, one hit
-attribute and one incoming callable datum. Put what they hold in a single structure.`,
 	})
 )
 
@@ -123,7 +118,7 @@ func (k *checker) findUnlisted(entry *spirv.EntryPoint, reached []spirv.ID) {
 		return
 	}
 	first, shown := unlisted[0], slices.Clone(unlisted[:min(len(unlisted), rule.MaxListed+1)])
-	k.Report(interfaceMissing, entry.Pos, shown.Shown()...).
+	k.Report(interfaceUnlisted, entry.Pos, shown.Shown()...).
 		Say("%v uses the %v variable %v, but does not list it",
 			rule.EntryName(entry), k.Def(first).StorageClass(), k.ValueName(first)).
 		Note("add %v to its OpEntryPoint", shown)
@@ -161,7 +156,7 @@ func (k *checker) findExcess(entry *spirv.EntryPoint, variables []spirv.Instruct
 			})
 		}
 		if len(found) > 1 {
-			k.Report(interfaceExcess, entry.Pos, found[:2]...).
+			k.Report(interfaceInvalid, entry.Pos, found[:2]...).
 				Say("%v has more than one %v variable: %v and %v",
 					rule.EntryName(entry), limit.class, k.ValueName(found[0]), k.ValueName(found[1])).
 				VUID(rule.StandaloneVUID(limit.vuid))

@@ -24,7 +24,7 @@ func TestLists(t *testing.T) {
 	checktest.Run(t, []checktest.Case{
 		{Name: "listed", Text: private("%b")},
 		{Name: "not yet listed", Env: "spv1.3", Text: private("")},
-		{Name: "unlisted", Text: private("%a"), Rules: "interface-missing", Says: "uses the Private variable"},
+		{Name: "unlisted", Text: private("%a"), Rules: "interface-unlisted", Says: "uses the Private variable"},
 		{Name: "listed too early", Env: "spv1.3", Text: private("%b"), Rules: "interface-invalid", Says: "1.4"},
 		{Name: "twice", Text: private("%b %b"), Rules: "interface-invalid", Says: "twice"},
 		{Name: "a constant", Text: private("%one"), Rules: "interface-invalid", Says: "OpConstant"},
@@ -33,7 +33,7 @@ func TestLists(t *testing.T) {
 			Rules: "workgroup-block", Says: "WorkgroupMemoryExplicitLayoutKHR",
 		},
 		{
-			Name: "two push constants", Env: "vulkan1.2", Rules: "interface-excess", Says: "06673",
+			Name: "two push constants", Env: "vulkan1.2", Rules: "interface-invalid", Says: "06673",
 			Text: checktest.Shader{Interface: "%a %b", Annotations: block, Globals: `%pair = OpTypeStruct %float %float
 				%to = OpTypePointer PushConstant %pair %a = OpVariable %to PushConstant %b = OpVariable %to PushConstant`,
 			}.String(),
@@ -53,14 +53,14 @@ func TestLocations(t *testing.T) {
 		{"Vertex", "mat2", "OpDecorate %a Location 1", "location-overlap", "location 2, component 0"},
 		{"Vertex", "floats", first, "location-overlap", "float[3]"},
 		{"Vertex", "floats", first + "OpDecorate %a Component 1", "", ""},
-		{"Vertex", "vec3", first + "OpDecorate %a Component 2", "component-invalid", "04921"},
-		{"Vertex", "vec4", first + "OpDecorate %a Flat", "interface-decoration", "06202"},
+		{"Vertex", "vec3", first + "OpDecorate %a Component 2", "location-invalid", "04921"},
+		{"Vertex", "vec4", first + "OpDecorate %a Flat", "decoration-misplaced", "06202"},
 		{"Fragment", "uint", first, "flat-missing", "04744"},
 		{"Fragment", "uint", first + "OpDecorate %a Flat", "", ""},
 		{"Fragment", "pair", members + "OpMemberDecorate %pair 1 Location 1", "", ""},
 		{"Fragment", "pair", members + "OpMemberDecorate %pair 1 Location 0", "location-overlap", "member 1"},
 		{"Fragment", "pair", members, "location-missing", "04919"},
-		{"Fragment", "pair", members + first, "location-misplaced", "04918"},
+		{"Fragment", "pair", members + first, "location-invalid", "04918"},
 	} {
 		text := twoVariables(test.model, "Input", test.typ, "%a %b", test.annotations+" OpDecorate %b Location 2")
 		cases = append(cases, checktest.Case{

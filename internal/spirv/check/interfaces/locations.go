@@ -15,11 +15,12 @@ var (
 		Explanation: `Vulkan matches stages by location, never by name. Each variable that is not a built-in has a
 Location, or is a Block whose members all have one.`,
 	})
-	locationMisplaced = rule.Declare(rule.Interfaces, finding.Rule{
-		Name: "location-misplaced", Severity: finding.Error,
-		Summary: "A member has a location, though what holds it has one too.",
-		Explanation: `Members follow one another from the location of their variable. To place them one by one, make the
-structure a Block and take the Location off the variable.`,
+	locationInvalid = rule.Declare(rule.Interfaces, finding.Rule{
+		Name: "location-invalid", Severity: finding.Error,
+		Summary: "A member has a Location though what holds it has one too, or a Component does not fit its type.",
+		Explanation: `Members follow one another from the location of their variable. To place them one by one,
+make the structure a Block and take the Location off the variable. Component places a scalar or a vector, or
+an array of them, within the four 32-bit components of a location; a 64-bit number takes 0 and 1, or 2 and 3.`,
 	})
 	locationOverlap = rule.Declare(rule.Interfaces, finding.Rule{
 		Name: "location-overlap", Severity: finding.Error,
@@ -161,7 +162,7 @@ func (p *port) runOf(id spirv.ID, member spirv.Member, t spirv.Type) run {
 // canLocate reports the fault if a type cannot be given a location as a whole.
 func (p *port) canLocate(t spirv.Type) bool {
 	if culprit := p.locatedMembers(t.ID); culprit != 0 {
-		p.report(locationMisplaced, "Location-04918").About(culprit).
+		p.report(locationInvalid, "Location-04918").About(culprit).
 			Say("members of %v have a Location, but lie at one already in %v", p.TypeName(culprit), p.name())
 		return false
 	}

@@ -15,12 +15,6 @@ var (
 		Explanation: `Locations hold integers and ordinary floats, and vectors, matrices, fixed arrays and structures of
 them. A variable with a value for each vertex or primitive is an array.`,
 	})
-	interfaceDecoration = rule.Declare(rule.Interfaces, finding.Rule{
-		Name: "interface-decoration", Severity: finding.Error,
-		Summary: "An input or an output has a decoration that means nothing in its stage.",
-		Explanation: `Nothing is interpolated into a vertex shader or out of a fragment shader. Index is for fragment
-outputs, PerVertexKHR for fragment inputs, and PerPrimitiveEXT for mesh outputs and fragment inputs.`,
-	})
 	flatMissing = rule.Declare(rule.Interfaces, finding.Rule{
 		Name: "flat-missing", Severity: finding.Error,
 		Summary:     "A fragment shader has an integer or a double input that is not Flat.",
@@ -178,7 +172,7 @@ func (p *port) checkInterpolation() {
 		grammar.DecorationFlat, grammar.DecorationNoPerspective, grammar.DecorationSample, grammar.DecorationCentroid,
 	} {
 		if p.has(kind) {
-			p.report(interfaceDecoration, vuid).Say("%v is decorated %v, but is never interpolated", p.name(), kind)
+			p.report(rule.DecorationMisplaced, vuid).Say("%v is decorated %v, but is never interpolated", p.name(), kind)
 		}
 	}
 }
@@ -187,10 +181,10 @@ func (p *port) checkFragmentOnly() {
 	fragment := p.model == grammar.ExecutionModelFragment
 	switch {
 	case !fragment && !p.input && p.has(grammar.DecorationIndex):
-		p.report(interfaceDecoration, "").Say("%v is decorated Index, which is for Fragment outputs", p.name())
+		p.report(rule.DecorationMisplaced, "").Say("%v is decorated Index, which is for Fragment outputs", p.name())
 	case !p.input || !p.has(grammar.DecorationPerVertexKHR):
 	case !fragment:
-		p.report(interfaceDecoration, "PerVertexKHR-06777").
+		p.report(rule.DecorationMisplaced, "PerVertexKHR-06777").
 			Say("%v is decorated PerVertexKHR, which is for Fragment inputs", p.name())
 	case !isArray(p.data):
 		p.report(interfaceType, "Input-06778").Say("%v is decorated PerVertexKHR, but has type %v", p.name(), p.data).
@@ -207,7 +201,7 @@ func (p *port) checkMesh() {
 	wrongWay := mesh && p.input || p.model == grammar.ExecutionModelFragment && !p.input
 	switch {
 	case wrongWay && p.has(grammar.DecorationPerPrimitiveEXT):
-		p.report(interfaceDecoration, "").Say("%v is decorated PerPrimitiveEXT", p.name()).
+		p.report(rule.DecorationMisplaced, "").Say("%v is decorated PerPrimitiveEXT", p.name()).
 			Note("that is for MeshEXT outputs and Fragment inputs")
 	case mesh && !p.input && !isArray(p.data) && !p.has(grammar.DecorationBuiltIn):
 		p.report(interfaceType, "").Say("%v has type %v", p.name(), p.data).

@@ -31,12 +31,13 @@ by an OpConstant. Through a logical pointer no index may be negative.`,
 		Explanation: `The result points to the part that the indexes select, in the storage class of the base. An
 untyped chain names the type that it indexes, and cannot reinterpret an array of blocks.`,
 	})
-	pointerStep = rule.Declare(rule.Memory, finding.Rule{
-		Name: "pointer-step", Severity: finding.Error,
-		Summary: "OpPtrAccessChain steps from a pointer that cannot be stepped.",
-		Explanation: `Its Element treats the base as one of an array. In memory with an explicit layout the pointer
-type needs an ArrayStride, and blocks are not adjacent. Vulkan allows it for PhysicalStorageBuffer
-pointers and for variable pointers.`,
+	pointerArithmetic = rule.Declare(rule.Memory, finding.Rule{
+		Name: "pointer-arithmetic", Severity: finding.Error,
+		Summary: "A pointer cannot be stepped, or two cannot be compared or subtracted.",
+		Explanation: `OpPtrAccessChain treats its base as one of an array, so under an explicit layout the pointer
+type needs an ArrayStride. Vulkan allows it for PhysicalStorageBuffer pointers and variable pointers. Pointers
+that are compared or subtracted have one type, and logical ones are variable pointers; convert
+PhysicalStorageBuffer pointers to integers first.`,
 	})
 )
 
@@ -177,7 +178,7 @@ func checkStep(c *rule.Context, in spirv.Instruction, base, whole spirv.Type) {
 		return
 	}
 	refuse := func(reason string) *rule.Fault {
-		return c.Report(pointerStep, in.Pos, in.Result(), in.Base()).
+		return c.Report(pointerArithmetic, in.Pos, in.Result(), in.Base()).
 			Say("%v steps from %v of type %v", rule.Mention(in), c.ValueName(in.Base()), c.TypeName(base.ID)).
 			Note("%s", reason)
 	}

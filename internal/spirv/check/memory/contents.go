@@ -8,21 +8,13 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-var (
-	variableContents = rule.Declare(rule.Memory, finding.Rule{
-		Name: "variable-contents", Severity: finding.Error,
-		Summary: "A variable holds a type that its storage class cannot hold.",
-		Explanation: `A bool has no size, so it stays out of memory that the host sees. Cooperative types and logical
+var variableContents = rule.Declare(rule.Memory, finding.Rule{
+	Name: "variable-contents", Severity: finding.Error,
+	Summary: "A variable holds a type that its storage class cannot hold.",
+	Explanation: `A bool has no size, so it stays out of memory that the host sees. Cooperative types and logical
 pointers live only in Function and Private storage. In Vulkan a buffer is a structure, UniformConstant
 storage holds only handles such as images, and only buffers and descriptor arrays are runtime-sized.`,
-	})
-	narrowStorage = rule.Declare(rule.Memory, finding.Rule{
-		Name: "narrow-storage", Severity: finding.Error,
-		Summary: "A variable holds 8- or 16-bit data without the capability for its storage class.",
-		Explanation: `Int8, Int16 and Float16 allow such data anywhere. Without them a shader needs a storage
-capability for each class that holds it, such as StorageBuffer16BitAccess.`,
-	})
-)
+})
 
 // refuse reports that the variable may not hold its type.
 func (v *variable) refuse(reason string) *rule.Fault {
@@ -125,7 +117,7 @@ func (v *variable) checkNarrow(bits int) {
 	if exists && v.Has(capability) {
 		return
 	}
-	fault := v.report(narrowStorage, "holds %v, which has %d-bit data", v.TypeName(v.data.ID), bits).About(v.data.ID)
+	fault := v.report(rule.NarrowType, "holds %v, which has %d-bit data", v.TypeName(v.data.ID), bits).About(v.data.ID)
 	switch {
 	case exists:
 		fault.Note("declare the capability %v", capability).OncePer(uint32(capability))

@@ -28,7 +28,7 @@ func checkCopy(c *rule.Context, in spirv.Instruction) {
 		checkCopySize(c, in, target.StorageClass(), source.StorageClass())
 	}
 	if copied := target.Pointee(); c.Contents(copied)&storageOnly != 0 {
-		c.Report(unmovableType, in.Pos, in.Target()).
+		c.Report(notCopyable, in.Pos, in.Target()).
 			Say("%v copies %v, which has 8- or 16-bit data", in.Op(), c.TypeName(copied)).
 			Note("load and store its parts, or declare Int8, Int16 or Float16")
 	}
@@ -36,7 +36,7 @@ func checkCopy(c *rule.Context, in spirv.Instruction) {
 	first := access{in.MemoryAccess(), in.MemoryAccessParameters(), reads | writes}
 	if rest := first.rest(); len(rest) > 0 {
 		if c.Version < grammar.MakeVersion(1, 4) {
-			c.Report(memoryOperands, in.Pos).Say("%v has two memory operands", in.Op()).Note("that needs SPIR-V 1.4")
+			c.Report(memoryOperand, in.Pos).Say("%v has two memory operands", in.Op()).Note("that needs SPIR-V 1.4")
 		}
 		first.direction = writes
 		access{grammar.MemoryAccess(rest[0]), rest[1:], reads}.check(c, in, in.Target(), in.Source())
@@ -52,7 +52,7 @@ func checkCopiedType(c *rule.Context, in spirv.Instruction, to, from spirv.ID) {
 			Say("OpCopyMemory copies between two untyped pointers").
 			Note("one must be typed, to give the size; or use OpCopyMemorySized")
 	case c.Type(to).IsVoid() || c.Type(from).IsVoid():
-		c.Report(unmovableType, in.Pos, in.Target(), in.Source()).Say("OpCopyMemory copies through a pointer to void").
+		c.Report(notCopyable, in.Pos, in.Target(), in.Source()).Say("OpCopyMemory copies through a pointer to void").
 			Note("use OpCopyMemorySized")
 	case c.Differ(to, from):
 		c.Report(pointeeType, in.Pos, in.Target(), in.Source()).

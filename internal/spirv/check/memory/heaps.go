@@ -10,8 +10,8 @@ import (
 
 func init() { Family.OnCode(checkBufferPointer, grammar.OpBufferPointerEXT) }
 
-var descriptorHeap = rule.Declare(rule.Memory, finding.Rule{
-	Name: "descriptor-heap", Severity: finding.Error,
+var wrongHeap = rule.Declare(rule.Memory, finding.Rule{
+	Name: "descriptor-wrong-heap", Severity: finding.Error,
 	Summary: "A descriptor is taken from the wrong heap.",
 	Explanation: `Samplers lie in the built-in SamplerHeapEXT. Images, buffers and acceleration structures lie
 in ResourceHeapEXT.`,
@@ -42,7 +42,7 @@ func checkBufferPointer(c *rule.Context, in spirv.Instruction) {
 	}
 	traced := parent(source) == 0 && source.Op() != grammar.OpLoad
 	if traced && heapOf(c, source) != grammar.BuiltInResourceHeapEXT {
-		c.Report(descriptorHeap, in.Pos, in.Result(), in.Buffer()).
+		c.Report(wrongHeap, in.Pos, in.Result(), in.Buffer()).
 			Say("%v takes its buffer from %v", rule.Mention(in), c.ValueName(source.Result())).
 			Note("buffers lie in the built-in ResourceHeapEXT")
 	}
@@ -67,7 +67,7 @@ func checkHeapLoad(c *rule.Context, in spirv.Instruction) {
 		return
 	}
 	if !decorated(c, id, grammar.DecorationDescriptorSet) && !decorated(c, id, grammar.DecorationBinding) {
-		c.Report(descriptorHeap, in.Pos, in.Result(), id).
+		c.Report(wrongHeap, in.Pos, in.Result(), id).
 			Say("%v takes %v from %v", rule.Mention(in), c.TypeName(in.Type()), c.ValueName(id)).
 			Note("it lies in the built-in %v", want).VUID(vuid)
 	}

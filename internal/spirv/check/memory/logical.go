@@ -23,11 +23,12 @@ func init() {
 }
 
 var logicalPointer = rule.Declare(rule.Memory, finding.Rule{
-	Name: "logical-pointer", Severity: finding.Error,
-	Summary: "A logical pointer is made or used as if it were a number.",
+	Name: "logical-pointer-misuse", Severity: finding.Error,
+	Summary: "A logical pointer is treated as a number, or is chosen at run time where it may not be.",
 	Explanation: `Without physical addressing a pointer is a path from a variable, known from the code. It cannot
-be cast or put in a composite. It can be selected, loaded or stepped only in StorageBuffer storage, given
-VariablePointersStorageBuffer, or in Workgroup storage, given VariablePointers. Unoptimized HLSL output
+be cast or put in a composite. It can be selected, loaded or stepped only within one storage buffer, given
+VariablePointersStorageBuffer, or among buffers and in Workgroup storage, given VariablePointers. It then
+carries no layout, so it cannot point to or into a matrix, or to an array of blocks. Unoptimized HLSL output
 breaks this rule until it is legalized: see --relax-logical-pointer.`,
 })
 

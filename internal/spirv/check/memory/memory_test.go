@@ -83,7 +83,7 @@ func TestRules(t *testing.T) {
 		Name: "bool output", Env: "spv1.3", Rules: "variable-contents", Says: "built-in",
 		Text: text(shader{Globals: "%p = OpTypePointer Output %bool %v = OpVariable %p Output"}),
 	}, {
-		Name: "half without Float16", Env: "spv1.3", Rules: "narrow-storage", Says: "Float16",
+		Name: "half without Float16", Env: "spv1.3", Rules: "narrow-type-not-enabled", Says: "Float16",
 		Text: text(shader{
 			Head:    "OpCapability StorageBuffer16BitAccess",
 			Globals: "%f16 = OpTypeFloat 16 %p = OpTypePointer Private %f16 %v = OpVariable %p Private",
@@ -95,7 +95,7 @@ func TestRules(t *testing.T) {
 			Globals: "%f16 = OpTypeFloat 16 %p = OpTypePointer Private %f16 %v = OpVariable %p Private",
 		}),
 	}, {
-		Name: "load of a whole buffer", Env: "spv1.3", Rules: "unmovable-type", Says: "run time",
+		Name: "load of a whole buffer", Env: "spv1.3", Rules: "type-not-copyable", Says: "run time",
 		Text: text(shader{
 			Annotations: `
 				OpDecorate %Buffer Block
@@ -124,7 +124,7 @@ func TestRules(t *testing.T) {
 		Name: "chain that stops short", Env: "spv1.3", Rules: "access-chain-type", Says: "selects vec4",
 		Text: text(shader{Body: "%p = OpAccessChain %pFloat %pair %one"}),
 	}, {
-		Name: "step without a stride", Env: "spv1.3", Rules: "pointer-step", Says: "ArrayStride",
+		Name: "step without a stride", Env: "spv1.3", Rules: "pointer-arithmetic", Says: "ArrayStride",
 		Text: text(shader{
 			Head: "OpCapability VariablePointers",
 			Annotations: `
@@ -159,13 +159,13 @@ func TestRules(t *testing.T) {
 			Body: "%n = OpArrayLength %uint %a 0",
 		}),
 	}, {
-		Name: "chosen private pointer", Env: "spv1.3", Rules: "logical-pointer", Says: "can vary",
+		Name: "chosen private pointer", Env: "spv1.3", Rules: "logical-pointer-misuse", Says: "can vary",
 		Text: text(shader{
 			Head: "OpCapability VariablePointers",
 			Body: "%p = OpSelect %pFloat %true %single %single",
 		}),
 	}, {
-		Name: "choice of buffers", Env: "spv1.3", Rules: "variable-pointer", Says: "VariablePointers",
+		Name: "choice of buffers", Env: "spv1.3", Rules: "logical-pointer-misuse", Says: "VariablePointers",
 		Text: text(shader{
 			Head: "OpCapability VariablePointersStorageBuffer",
 			Annotations: `
@@ -207,7 +207,7 @@ func TestRules(t *testing.T) {
 				%z = OpSelect %pItem %true %x %y`,
 		}),
 	}, {
-		Name: "pointer chosen within a matrix", Env: "spv1.3", Rules: "variable-pointer", Says: "into a matrix",
+		Name: "pointer chosen within a matrix", Env: "spv1.3", Rules: "logical-pointer-misuse", Says: "into a matrix",
 		Text: text(shader{
 			Head:    "OpCapability VariablePointers",
 			Globals: "%mat2 = OpTypeMatrix %vec2 2 %p = OpTypePointer Workgroup %mat2 %m = OpVariable %p Workgroup",
@@ -217,17 +217,17 @@ func TestRules(t *testing.T) {
 				%z = OpCopyObject %pShared %y`,
 		}),
 	}, {
-		Name: "compared private pointers", Env: "spv1.4", Rules: "pointer-comparison", Says: "Private",
+		Name: "compared private pointers", Env: "spv1.4", Rules: "pointer-arithmetic", Says: "Private",
 		Text: text(shader{
 			Head:      "OpCapability VariablePointers",
 			Interface: "%single",
 			Body:      "%same = OpPtrEqual %bool %single %single",
 		}),
 	}, {
-		Name: "odd alignment", Env: "spv1.3", Rules: "access-alignment", Says: "power of two",
+		Name: "odd alignment", Env: "spv1.3", Rules: "memory-operand", Says: "power of two",
 		Text: text(shader{Body: "%x = OpLoad %float %single Aligned 3"}),
 	}, {
-		Name: "physical load without alignment", Env: "spv1.3", Rules: "access-alignment", Says: "4 or more",
+		Name: "physical load without alignment", Env: "spv1.3", Rules: "memory-operand", Says: "4 or more",
 		Text: text(shader{
 			Head: `
 				OpCapability PhysicalStorageBufferAddresses
@@ -255,7 +255,7 @@ func TestRules(t *testing.T) {
 			Body: "%far = OpConvertUToPtr %pFar %address %x = OpLoad %vec4 %far Aligned 4",
 		}),
 	}, {
-		Name: "shared access to private memory", Env: "spv1.3", Rules: "memory-operands", Says: "Private storage",
+		Name: "shared access to private memory", Env: "spv1.3", Rules: "memory-operand", Says: "Private storage",
 		Text: text(shader{
 			Head:   `OpCapability VulkanMemoryModel OpExtension "SPV_KHR_vulkan_memory_model"`,
 			Memory: "Logical Vulkan",
@@ -299,7 +299,7 @@ func TestRules(t *testing.T) {
 			Body:    "%l = OpCreateTensorLayoutNV %layout %m = OpTensorLayoutSetDimensionNV %layout %l %one",
 		}),
 	}, {
-		Name: "buffer from the sampler heap", Env: "spv1.6", Rules: "descriptor-heap", Says: "ResourceHeapEXT",
+		Name: "buffer from the sampler heap", Env: "spv1.6", Rules: "descriptor-wrong-heap", Says: "ResourceHeapEXT",
 		Text: text(shader{
 			Head: `
 				OpCapability DescriptorHeapEXT

@@ -21,8 +21,8 @@ var (
 		Explanation: `Input, UniformConstant, PushConstant and ShaderRecordBufferKHR storage are read-only, and so
 are Vulkan's uniform blocks. Copy the value into a Function variable and change that, or use a storage buffer.`,
 	})
-	unmovableType = rule.Declare(rule.Memory, finding.Rule{
-		Name: "unmovable-type", Severity: finding.Error,
+	notCopyable = rule.Declare(rule.Memory, finding.Rule{
+		Name: "type-not-copyable", Severity: finding.Error,
 		Summary: "A value of this type cannot be loaded, stored or copied whole.",
 		Explanation: `Void and runtime arrays have no size. Without Int8, Int16 or Float16, a shader moves data of
 that width only as scalars, vectors and matrices. Vulkan's images and samplers cannot be stored. Use an
@@ -75,11 +75,11 @@ func checkLoaded(c *rule.Context, in spirv.Instruction) {
 	aggregate := isArray(typ) || typ.Op() == grammar.OpTypeStruct
 	switch {
 	case contents&analysis.HoldsRuntimeArray != 0 && !c.Options.BeforeHLSLLegalization:
-		c.Report(unmovableType, in.Pos, in.Result(), typ.ID).
+		c.Report(notCopyable, in.Pos, in.Result(), typ.ID).
 			Say("%v loads %v, whose size is known only at run time", rule.Mention(in), c.TypeName(typ.ID)).
 			Note("load its elements through an access chain")
 	case contents&storageOnly != 0 && aggregate:
-		c.Report(unmovableType, in.Pos, in.Result(), typ.ID).
+		c.Report(notCopyable, in.Pos, in.Result(), typ.ID).
 			Say("%v loads %v, which has 8- or 16-bit data, as a whole", rule.Mention(in), c.TypeName(typ.ID)).
 			Note("load its scalars, vectors and matrices one by one, or declare Int8, Int16 or Float16")
 	case typ.IsPointer():
@@ -114,13 +114,13 @@ func checkStored(c *rule.Context, in spirv.Instruction, pointee spirv.ID) {
 	fits := pointee == typ || pointee == 0 || c.Options.RelaxStructStore && laidOutAlike(c, pointee, typ)
 	switch {
 	case typ == 0 || c.Type(typ).IsVoid():
-		c.Report(unmovableType, in.Pos, object).
+		c.Report(notCopyable, in.Pos, object).
 			Say("OpStore stores %v, which %v and so is not a value", object, c.Nature(object))
 	case !fits:
 		c.Report(pointeeType, in.Pos, id, object).Say("OpStore stores %v of type %v, but %v points to %v",
 			c.ValueName(object), c.TypeName(typ), c.ValueName(id), c.TypeName(pointee))
 	case c.Env.IsVulkan() && c.Contents(typ)&analysis.ReachesHandle != 0 && !c.Options.BeforeHLSLLegalization:
-		c.Report(unmovableType, in.Pos, id, object).
+		c.Report(notCopyable, in.Pos, id, object).
 			Say("OpStore stores %v of type %v", c.ValueName(object), c.TypeName(typ)).
 			Note("in Vulkan, images, samplers and acceleration structures are loaded where they are used").
 			VUID("VUID-StandaloneSpirv-OpTypeImage-06924")

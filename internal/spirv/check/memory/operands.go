@@ -11,20 +11,13 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-var (
-	memoryOperands = rule.Declare(rule.Memory, finding.Rule{
-		Name: "memory-operands", Severity: finding.Error,
-		Summary: "The memory operands of an access do not fit it.",
-		Explanation: `MakePointerAvailable is for writes and MakePointerVisible for reads. Both need
-NonPrivatePointer, which is only for storage that invocations share.`,
-	})
-	accessAlignment = rule.Declare(rule.Memory, finding.Rule{
-		Name: "access-alignment", Severity: finding.Error,
-		Summary: "An access states no alignment where it must, or an impossible one.",
-		Explanation: `The memory operand Aligned takes a power of two. Each access to PhysicalStorageBuffer storage
-needs it, with at least the size of the largest scalar that is moved.`,
-	})
-)
+var memoryOperand = rule.Declare(rule.Memory, finding.Rule{
+	Name: "memory-operand", Severity: finding.Error,
+	Summary: "The memory operands of an access do not fit it, or lack its alignment.",
+	Explanation: `MakePointerAvailable is for writes and MakePointerVisible for reads. Both need
+NonPrivatePointer, which is only for storage that invocations share. Aligned takes a power of two. Each access
+to PhysicalStorageBuffer storage needs it, with at least the size of the largest scalar that is moved.`,
+})
 
 type direction uint8
 
@@ -72,14 +65,14 @@ func (a access) check(c *rule.Context, in spirv.Instruction, pointers ...spirv.I
 	}
 	if a.mask&grammar.MemoryAccessAligned != 0 {
 		if alignment := a.parameter(grammar.MemoryAccessAligned); bits.OnesCount32(alignment) != 1 {
-			c.Report(accessAlignment, in.Pos, in.Result()).
+			c.Report(memoryOperand, in.Pos, in.Result()).
 				Say("%v is Aligned %d, which is not a power of two", rule.Mention(in), alignment)
 		}
 	}
 	for _, id := range pointers {
 		class := c.TypeOf(id).StorageClass()
 		if a.mask&grammar.MemoryAccessNonPrivatePointer != 0 && !isShared(class) {
-			c.Report(memoryOperands, in.Pos, id).
+			c.Report(memoryOperand, in.Pos, id).
 				Say("%v is NonPrivatePointer, but %v points into %v storage", rule.Mention(in), c.ValueName(id), class).
 				Note("that is only for Uniform, Workgroup, CrossWorkgroup, Generic, Image and buffer storage")
 		}
@@ -92,11 +85,11 @@ func (a access) check(c *rule.Context, in spirv.Instruction, pointers ...spirv.I
 func (a access) checkCoherence(c *rule.Context, in spirv.Instruction, bit grammar.MemoryAccess, needs direction) {
 	switch {
 	case a.direction&needs == 0:
-		c.Report(memoryOperands, in.Pos, in.Result()).
+		c.Report(memoryOperand, in.Pos, in.Result()).
 			Say("%v has %v on the wrong kind of access", rule.Mention(in), bit).
 			Note("MakePointerAvailable is for writes, and MakePointerVisible for reads")
 	case a.mask&grammar.MemoryAccessNonPrivatePointer == 0:
-		c.Report(memoryOperands, in.Pos, in.Result()).Say("%v has %v without NonPrivatePointer", rule.Mention(in), bit)
+		c.Report(memoryOperand, in.Pos, in.Result()).Say("%v has %v without NonPrivatePointer", rule.Mention(in), bit)
 	default:
 		scope.Memory(c, in, spirv.ID(a.parameter(bit)))
 	}
@@ -107,13 +100,13 @@ func (a access) checkPhysical(c *rule.Context, in spirv.Instruction, pointer spi
 	least := c.Contents(typ).LargestScalar()
 	switch alignment := a.parameter(grammar.MemoryAccessAligned); {
 	case a.mask&grammar.MemoryAccessAligned == 0:
-		c.Report(accessAlignment, in.Pos, pointer).
+		c.Report(memoryOperand, in.Pos, pointer).
 			Say("%v goes through the PhysicalStorageBuffer pointer %v without an alignment",
 				rule.Mention(in), c.ValueName(pointer)).
 			Note("add the memory operand Aligned, with %d or more", least).
 			VUID("VUID-StandaloneSpirv-PhysicalStorageBuffer64-04708")
 	case alignment < least:
-		c.Report(accessAlignment, in.Pos, pointer).
+		c.Report(memoryOperand, in.Pos, pointer).
 			Say("%v is Aligned %d, but %v needs at least %d", rule.Mention(in), alignment, c.TypeName(typ), least).
 			VUID("VUID-StandaloneSpirv-PhysicalStorageBuffer64-06314")
 	}

@@ -14,20 +14,12 @@ func init() {
 	Family.OnCode(checkComparison, grammar.OpPtrEqual, grammar.OpPtrNotEqual, grammar.OpPtrDiff)
 }
 
-var (
-	arrayLength = rule.Declare(rule.Memory, finding.Rule{
-		Name: "runtime-array-length", Severity: finding.Error,
-		Summary: "OpArrayLength does not measure the runtime array at the end of a structure.",
-		Explanation: `It takes a pointer to the structure, not to the array, and the index of the last member. Its
+var arrayLength = rule.Declare(rule.Memory, finding.Rule{
+	Name: "runtime-array-length", Severity: finding.Error,
+	Summary: "OpArrayLength does not measure the runtime array at the end of a structure.",
+	Explanation: `It takes a pointer to the structure, not to the array, and the index of the last member. Its
 result is an unsigned integer of 32 or 64 bits.`,
-	})
-	pointerComparison = rule.Declare(rule.Memory, finding.Rule{
-		Name: "pointer-comparison", Severity: finding.Error,
-		Summary: "Two pointers cannot be compared or subtracted.",
-		Explanation: `They must have one type, and logical ones must be variable pointers. Convert
-PhysicalStorageBuffer pointers to integers first. A comparison gives a bool, and a difference an integer.`,
-	})
-)
+})
 
 // measured returns the pointer operand of OpArrayLength or its untyped twin.
 func measured(in spirv.Instruction) spirv.ID { return cmp.Or(in.Pointer(), in.Structure()) }
@@ -73,7 +65,7 @@ func checkComparison(c *rule.Context, in spirv.Instruction) {
 		return
 	}
 	report := func(format string, args ...any) *rule.Fault {
-		return c.Report(pointerComparison, in.Pos, in.Result(), in.Operand1(), in.Operand2()).
+		return c.Report(pointerArithmetic, in.Pos, in.Result(), in.Operand1(), in.Operand2()).
 			Say("%v %v", rule.Mention(in), rule.Phrase(format, args...))
 	}
 	result, class, subtracts := c.Type(in.Type()), a.StorageClass(), in.Op() == grammar.OpPtrDiff

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 
-	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
@@ -11,14 +10,6 @@ import (
 )
 
 func init() { Family.OnModule(checkVariablePointers) }
-
-var variablePointer = rule.Declare(rule.Memory, finding.Rule{
-	Name: "variable-pointer", Severity: finding.Error,
-	Summary: "A pointer that is chosen at run time points where no such pointer may.",
-	Explanation: `A variable pointer carries no layout, so it cannot point to or into a matrix, or to an array
-of blocks, and OpArrayLength cannot measure through it. With only VariablePointersStorageBuffer, all the
-choices must lie in one buffer.`,
-})
 
 func checkVariablePointers(c *rule.Context) {
 	if !hasLogicalPointers(c) || !c.MayVary(grammar.StorageClassStorageBuffer) {
@@ -29,14 +20,14 @@ func checkVariablePointers(c *rule.Context) {
 		switch in.Op() {
 		case grammar.OpArrayLength, grammar.OpUntypedArrayLengthKHR:
 			if id := measured(in); facts.of(id).varies {
-				c.Report(variablePointer, in.Pos, in.Result(), id).
+				c.Report(logicalPointer, in.Pos, in.Result(), id).
 					Say("%v measures through the variable pointer %v", rule.Mention(in), c.ValueName(id)).
 					Note("measure each buffer, and choose between the lengths")
 			}
 		case grammar.OpLoad, grammar.OpStore:
 			id, typ := in.Pointer(), moved(c, in)
 			if c.Contents(typ)&analysis.HoldsMatrix != 0 && c.TypeOf(id).Pointee() == 0 && facts.of(id).varies {
-				c.Report(variablePointer, in.Pos, id).
+				c.Report(logicalPointer, in.Pos, id).
 					Say("%v moves %v through the variable pointer %v",
 						rule.Mention(in), c.TypeName(typ), c.ValueName(id)).
 					Note("a variable pointer cannot point to anything that holds a matrix")
@@ -50,7 +41,7 @@ func checkVariablePointers(c *rule.Context) {
 
 func checkVariablePointer(c *rule.Context, in spirv.Instruction, p provenance) {
 	report := func(format string, args ...any) *rule.Fault {
-		fault := c.Report(variablePointer, in.Pos, in.Result()).
+		fault := c.Report(logicalPointer, in.Pos, in.Result()).
 			Say("the variable pointer %v %v", c.ValueName(in.Result()), rule.Phrase(format, args...))
 		return fault.OncePer(uint32(cmp.Or(p.buffer, in.Result()))) // the pointers derived from it share the fault
 	}

@@ -12,28 +12,13 @@ import (
 
 func init() { Family.OnModule(combinations) }
 
-var (
-	modeMisapplied = rule.Declare(rule.EntryPoints, finding.Rule{
-		Name: "mode-misapplied", Severity: finding.Error,
-		Summary: "An execution mode is given to something that cannot have it.",
-		Explanation: `A mode belongs to the function of an entry point, and most modes to certain stages only. If
-several entry points share a function they share its modes, which must then suit them all.`,
-	})
-	modeMissing = rule.Declare(rule.EntryPoints, finding.Rule{
-		Name: "mode-missing", Severity: finding.Error,
-		Summary: "An entry point lacks an execution mode that its stage must have.",
-		Explanation: `A fragment shader states its origin, a geometry shader its input and output primitives, and
-a mesh shader its primitive and its largest counts. Under Vulkan, compute, task and mesh shaders state
-the size of their workgroup.`,
-	})
-	modeConflict = rule.Declare(rule.EntryPoints, finding.Rule{
-		Name: "mode-conflict", Severity: finding.Error,
-		Summary: "An execution mode is repeated, or contradicts another mode or a decoration.",
-		Explanation: `Each mode is stated once, or once for each width of float, and of alternatives such as the
+var modeConflict = rule.Declare(rule.EntryPoints, finding.Rule{
+	Name: "mode-conflict", Severity: finding.Error,
+	Summary: "An execution mode is repeated, or contradicts another mode or a decoration.",
+	Explanation: `Each mode is stated once, or once for each width of float, and of alternatives such as the
 depth bounds only one. FPFastMathDefault replaces the older controls: ContractionOff,
 SignedZeroInfNanPreserve, NoContraction and the flag Fast.`,
-	})
-)
+})
 
 // shader is an entry point with the first statement of each of its modes.
 type shader struct {
@@ -97,7 +82,7 @@ func strays(c *rule.Context, entries map[spirv.ID]bool) (found, sizedByID bool) 
 		}
 		found = true
 		if !explained && c.DefPos(function) != 0 && c.Whole() {
-			c.Report(modeMisapplied, in.Pos, function).OncePer(uint32(c.DefPos(function))).
+			c.Report(modeNotAllowed, in.Pos, function).OncePer(uint32(c.DefPos(function))).
 				Say("the mode %v is given to %v, which is not an entry point", in.Mode(), c.ValueName(function))
 		}
 	}
@@ -141,7 +126,7 @@ func gather(c *rule.Context, entry *spirv.EntryPoint) *shader {
 func atHome(c *rule.Context, entry *spirv.EntryPoint, mode spirv.ExecutionMode) bool {
 	for _, home := range homes {
 		if slices.Contains(home.modes, mode.Mode) && !slices.Contains(home.models, entry.Model) {
-			c.Report(modeMisapplied, mode.Pos, entry.Function).OncePer(uint32(entry.Pos)).
+			c.Report(modeNotAllowed, mode.Pos, entry.Function).OncePer(uint32(entry.Pos)).
 				Say("%v cannot have the mode %v", rule.EntryName(entry), mode.Mode).
 				Note("that is for %v", rule.Either(home.models))
 			return false
@@ -166,7 +151,7 @@ func choose(c *rule.Context, s *shader, choice choice) {
 	}
 	if chosen.Pos == 0 && choice.required && !s.doubtful && c.Whole() {
 		s.doubtful = true
-		c.Report(modeMissing, s.Pos, s.Function).Say("%v states no %s", rule.EntryName(s.EntryPoint), choice.subject).
+		c.Report(rule.ExecutionMode, s.Pos, s.Function).Say("%v states no %s", rule.EntryName(s.EntryPoint), choice.subject).
 			Note("give it the execution mode %v", rule.Either(choice.modes))
 	}
 }

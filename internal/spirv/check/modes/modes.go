@@ -20,27 +20,20 @@ func init() {
 	Family.OnModule(entryPoints)
 }
 
-var (
-	memoryModelRepeated = rule.Declare(rule.EntryPoints, finding.Rule{
-		Name: "memory-model-repeated", Severity: finding.Error,
-		Summary:     "The module has more than one OpMemoryModel.",
-		Explanation: `One addressing model and one memory model hold for the whole module. Keep one instruction.`,
-	})
-	memoryModelInvalid = rule.Declare(rule.EntryPoints, finding.Rule{
-		Name: "memory-model-invalid", Severity: finding.Error,
-		Summary: "The addressing or memory model does not suit the environment or the capabilities.",
-		Explanation: `Vulkan addresses memory as Logical or PhysicalStorageBuffer64. OpenCL needs Physical32 or
+var memoryModelInvalid = rule.Declare(rule.EntryPoints, finding.Rule{
+	Name: "memory-model-invalid", Severity: finding.Error,
+	Summary: "There are two OpMemoryModels, or the models do not suit the environment or the capabilities.",
+	Explanation: `Vulkan addresses memory as Logical or PhysicalStorageBuffer64. OpenCL needs Physical32 or
 Physical64, and the OpenCL memory model. The capability VulkanMemoryModel goes with the Vulkan memory
 model, and BindlessTextureNV with one OpSamplerImageAddressingModeNV of 32 or 64 bits.`,
-	})
-)
+})
 
 func memoryModel(c *rule.Context, in spirv.Instruction) {
 	addressing, memory := in.AddressingModel(), in.MemoryModel()
 	physical := addressing == grammar.AddressingModelPhysical32 || addressing == grammar.AddressingModelPhysical64
 	switch {
 	case in.Pos != c.MemoryPos:
-		c.Report(memoryModelRepeated, c.MemoryPos).OncePer(0).Say("the module has a second OpMemoryModel").
+		c.Report(memoryModelInvalid, c.MemoryPos).OncePer(0).Say("the module has a second OpMemoryModel").
 			Note("the first is at %#x", in.Offset())
 	case grammar.KindAddressingModel.Enumerant(uint32(addressing)) == nil:
 	case grammar.KindMemoryModel.Enumerant(uint32(memory)) == nil:

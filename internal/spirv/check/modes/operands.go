@@ -24,9 +24,11 @@ All others are stated with OpExecutionMode. FPFastMathDefault takes a float type
 	})
 	modeNotAllowed = rule.Declare(rule.EntryPoints, finding.Rule{
 		Name: "mode-not-allowed", Severity: finding.Error,
-		Summary: "The target environment does not have an execution mode.",
-		Explanation: `Vulkan's origin is the upper left, and its pixel centers are at half-integers. Before Vulkan
-1.3, LocalSizeId needs the maintenance4 feature: that is a warning, which --allow-localsizeid silences.`,
+		Summary: "An execution mode does not suit its target, its stage or the environment.",
+		Explanation: `A mode belongs to the function of an entry point, and most modes to certain stages only.
+Entry points that share a function share its modes, which must suit them all. Vulkan's origin is the upper
+left, and its pixel centers are at half-integers. Before Vulkan 1.3, LocalSizeId needs maintenance4: that is a
+warning, which --allow-localsizeid silences.`,
 	})
 )
 

@@ -3,18 +3,10 @@ package modes
 import (
 	"slices"
 
-	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
-
-var workgroupSizeInvalid = rule.Declare(rule.EntryPoints, finding.Rule{
-	Name: "workgroup-size", Severity: finding.Error,
-	Summary: "A workgroup is empty, or cannot be divided into its derivative groups.",
-	Explanation: `No dimension of LocalSize or LocalSizeId is 0. DerivativeGroupQuadsKHR needs an even width
-and height, and DerivativeGroupLinearKHR a multiple of four invocations.`,
-})
 
 func hasSizeBuiltIn(c *rule.Context) bool {
 	for _, d := range c.Decorated(grammar.DecorationBuiltIn) {
@@ -45,7 +37,7 @@ func workgroupSize(c *rule.Context, s *shader, sizedByID bool) {
 	}
 	excused := sizedByID || s.doubtful || s.has(grammar.ExecutionModeTileShadingRateQCOM)
 	if c.Env.IsVulkan() && slices.Contains(workgroupStages, s.Model) && !excused && c.Whole() {
-		c.Report(modeMissing, s.Pos, s.Function).VUID("VUID-StandaloneSpirv-None-10685").
+		c.Report(rule.ExecutionMode, s.Pos, s.Function).VUID("VUID-StandaloneSpirv-None-10685").
 			Say("%v states no workgroup size", rule.EntryName(s.EntryPoint)).
 			Note("give it the execution mode LocalSize or LocalSizeId")
 	}
@@ -82,6 +74,6 @@ func divide(c *rule.Context, s *shader, at spirv.Pos, size [3]uint64) {
 	default:
 		return
 	}
-	c.Report(workgroupSizeInvalid, at, s.Function).VUID(vuid).
+	c.Report(rule.WorkgroupSize, at, s.Function).VUID(vuid).
 		Say("%v has workgroups of %d × %d × %d", rule.EntryName(s.EntryPoint), x, y, z).Note("%s", note)
 }

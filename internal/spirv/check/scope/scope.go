@@ -9,27 +9,14 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-var (
-	scopeOperand = rule.Declare(rule.Synchronization, finding.Rule{
-		Name: "scope-operand", Severity: finding.Error,
-		Summary: "A scope is not a 32-bit integer constant that names a scope.",
-		Explanation: `A scope is given as the id of an integer, not as a literal. In a shader that must be an
-OpConstant; with the capability CooperativeMatrixNV a specialization constant will do.`,
-	})
-	executionScope = rule.Declare(rule.Synchronization, finding.Rule{
-		Name: "execution-scope", Severity: finding.Error,
-		Summary: "An instruction cannot execute at this scope.",
-		Explanation: `Non-uniform group operations work on a Subgroup or a Workgroup. Vulkan has no other
-execution scopes at all, and from version 1.1 keeps those operations to Subgroup. A clock is that of
-the Device or the Subgroup or, in OpenCL, the Workgroup.`,
-	})
-	memoryScope = rule.Declare(rule.Synchronization, finding.Rule{
-		Name: "memory-scope", Severity: finding.Error,
-		Summary: "A memory scope is not available in this memory model or environment.",
-		Explanation: `QueueFamily belongs to the Vulkan memory model, in which Device needs a capability of its
-own. Vulkan has no CrossDevice scope, and Vulkan 1.0 has Subgroup only with a subgroup extension.`,
-	})
-)
+var scopeInvalid = rule.Declare(rule.Synchronization, finding.Rule{
+	Name: "scope-invalid", Severity: finding.Error,
+	Summary: "A scope is not a constant that names a scope, or is one that cannot be used there.",
+	Explanation: `A scope is the id of a 32-bit integer, in a shader an OpConstant. Non-uniform group
+operations execute on a Subgroup or a Workgroup, and from Vulkan 1.1 only on a Subgroup; Vulkan has no other
+execution scopes. Of the memory scopes it lacks CrossDevice, and QueueFamily belongs to the Vulkan memory
+model, in which Device needs a capability of its own.`,
+})
 
 // Constant returns the value of a scope or of memory semantics, if it is fixed.
 // It reports an id that cannot serve as either, under the given rule and noun.
@@ -53,9 +40,9 @@ func Constant(c *rule.Context, in spirv.Instruction, id spirv.ID, r *finding.Rul
 
 // value checks what holds for every scope, and returns it if it is fixed and sound.
 func value(c *rule.Context, in spirv.Instruction, id spirv.ID) (grammar.Scope, bool) {
-	n, fixed := Constant(c, in, id, scopeOperand, "scope")
+	n, fixed := Constant(c, in, id, scopeInvalid, "scope")
 	if fixed && grammar.Scope(n) > grammar.ScopeShaderCallKHR {
-		c.Report(scopeOperand, in.Pos, id).
+		c.Report(scopeInvalid, in.Pos, id).
 			Say("the scope %v of %v is %d, which names no scope", id, rule.Mention(in), n).
 			Note("scopes run from 0 (CrossDevice) to 6 (ShaderCallKHR)")
 		return 0, false
@@ -70,7 +57,7 @@ func Execution(c *rule.Context, in spirv.Instruction, id spirv.ID) {
 		return
 	}
 	refuse := func(allowed string) *rule.Fault {
-		return c.Report(executionScope, in.Pos, id).
+		return c.Report(scopeInvalid, in.Pos, id).
 			Say("%v has the execution scope %v", rule.Mention(in), scope).Note("%s", allowed)
 	}
 	nonUniform := isNonUniform(in.Op())
@@ -95,7 +82,7 @@ func Clock(c *rule.Context, in spirv.Instruction, id spirv.ID) {
 		return
 	}
 	if c.Env.IsVulkan() || c.Env.IsOpenCL() && scope != grammar.ScopeWorkgroup {
-		c.Report(executionScope, in.Pos, id).
+		c.Report(scopeInvalid, in.Pos, id).
 			Say("%v reads the clock of the scope %v, which has none", rule.Mention(in), scope).
 			Note("use Device or Subgroup").VUID("VUID-StandaloneSpirv-OpReadClockKHR-04652")
 	}
@@ -108,7 +95,7 @@ func Memory(c *rule.Context, in spirv.Instruction, id spirv.ID) {
 		return
 	}
 	refuse := func(remedy string) *rule.Fault {
-		return c.Report(memoryScope, in.Pos, id).
+		return c.Report(scopeInvalid, in.Pos, id).
 			Say("%v has the memory scope %v", rule.Mention(in), scope).Note("%s", remedy).
 			OncePer(uint32(scope)) // the remedy is the same for every use
 	}

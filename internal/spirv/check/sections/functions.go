@@ -18,20 +18,12 @@ func init() {
 	Family.On(debugInfo, grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR)
 }
 
-var (
-	globalInFunction = rule.Declare(rule.Sections, finding.Rule{
-		Name: "global-in-function", Severity: finding.Error,
-		Summary: "A type, a constant, a global variable or another part of the module's preamble is in a function.",
-		Explanation: `A function holds only its parameters, its Function variables and its code. A producer that
+var globalInFunction = rule.Declare(rule.Sections, finding.Rule{
+	Name: "global-in-function", Severity: finding.Error,
+	Summary: "A type, a constant, a global variable or another part of the module's preamble is in a function.",
+	Explanation: `A function holds only its parameters, its Function variables and its code. A producer that
 makes types and constants as it needs them must still write them before the first function.`,
-	})
-	debugOutsideFunction = rule.Declare(rule.Sections, finding.Rule{
-		Name: "debug-outside-function", Severity: finding.Error,
-		Summary: "A debug instruction that describes code is in no function.",
-		Explanation: `DebugScope, DebugDeclare, DebugValue, DebugLine, DebugFunctionDefinition and their
-opposites speak of the code around them, so they stand in a function.`,
-	})
-)
+})
 
 func global(c *rule.Context, in spirv.Instruction) {
 	if c.In.Function == nil {
@@ -80,7 +72,7 @@ func debugInfo(c *rule.Context, in spirv.Instruction) {
 	}
 	switch local := describesCode(number); {
 	case local && c.In.Function == nil:
-		c.Report(debugOutsideFunction, in.Pos, in.Result()).Say("%s %v is in no function", known.Name, in.Result())
+		c.Report(sectionOrder, in.Pos, in.Result()).Say("%s %v is in no function", known.Name, in.Result())
 	case local:
 	case c.In.Function == nil:
 		beforeFunctions(c, in)

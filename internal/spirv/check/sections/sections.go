@@ -23,10 +23,11 @@ func init() {
 var sectionOrder = rule.Declare(rule.Sections, finding.Rule{
 	Name: "section-order", Severity: finding.Error,
 	Summary: "An instruction is outside its section of the module.",
-	Explanation: `The sections are: capabilities, extensions, imports, the memory model, entry points,
-execution modes, strings and source text, names, OpModuleProcessed, decorations, then types, constants
-and global variables, and last the functions. The fewest instructions that explain the disorder are
-blamed, and a run of them is reported once.`,
+	Explanation: `The sections are: capabilities, extensions, imports, the memory model, entry points, execution
+modes, strings and source text, names, OpModuleProcessed, decorations, then types, constants and global
+variables, and last the functions. Debug instructions that describe code, such as DebugScope and DebugLine,
+stand in a function. The fewest instructions that explain the disorder are blamed, and a run of them is
+reported once.`,
 })
 
 var sectionNames = [...]string{

@@ -32,7 +32,7 @@ func TestSections(t *testing.T) {
 		{Name: "nop outside", Text: shader{Types: "OpNop"}.Text(), Rules: "outside-block"},
 		{Name: "scope inside", Text: shader{Head: set, Code: "%n = OpExtInst %void %set DebugNoScope"}.Text()},
 		{Name: "scope outside", Text: shader{Head: set, Types: "%n = OpExtInst %void %set DebugNoScope"}.Text(),
-			Rules: "debug-outside-function"},
+			Rules: "section-order"},
 		{Name: "description inside", Text: shader{Head: set, Code: "%n = OpExtInst %void %set DebugInfoNone"}.Text(),
 			Rules: "global-in-function"},
 	})

@@ -96,7 +96,7 @@ func lowAndHigh(c *rule.Context, in spirv.Instruction) {
 	}
 	const reason = "that of the result's members"
 	if low, high := pairIn(c, in); low != high || !isIn(low, set) {
-		wrongResult(c, resultType, in).Note("it must have two members of one type, %v", set)
+		wrongResult(c, rule.ResultType, in).Note("it must have two members of one type, %v", set)
 	} else if needType(c, in, in.Operand1(), low.ID(), reason) {
 		needType(c, in, in.Operand2(), low.ID(), reason)
 	}
@@ -104,7 +104,7 @@ func lowAndHigh(c *rule.Context, in spirv.Instruction) {
 
 func floatDot(c *rule.Context, in spirv.Instruction) {
 	if resultOf(c, in).Has(trait.BFloat) && !c.Has(grammar.CapabilityBFloat16DotProductKHR) {
-		wrongResult(c, operandCapability, in).Note("that needs the capability BFloat16DotProductKHR")
+		wrongResult(c, operandNotEnabled, in).Note("that needs the capability BFloat16DotProductKHR")
 	}
 }
 
@@ -132,16 +132,16 @@ func integerDot(c *rule.Context, in spirv.Instruction) {
 	isBytes := t.Count() == 4 && t.Width() == 8
 	switch {
 	case bothUnsigned && t.Has(trait.Signed):
-		wrongOperand(c, operandType, in, first).Note("it must be unsigned")
+		wrongOperand(c, rule.OperandType, in, first).Note("it must be unsigned")
 	case secondUnsigned && typeOf(c, second).Has(trait.Signed):
-		wrongOperand(c, operandType, in, second).Note("it must be unsigned")
+		wrongOperand(c, rule.OperandType, in, second).Note("it must be unsigned")
 	case resultOf(c, in).Width() < t.Width():
-		wrongResult(c, resultType, in).Note("it must be at least as wide as the components, %d bits", t.Width())
+		wrongResult(c, rule.ResultType, in).Note("it must be at least as wide as the components, %d bits", t.Width())
 	case c.Has(grammar.CapabilityDotProductInputAll):
 	case !isBytes:
-		wrongOperand(c, operandCapability, in, first).Note("that needs the capability DotProductInputAll")
+		wrongOperand(c, operandNotEnabled, in, first).Note("that needs the capability DotProductInputAll")
 	case !c.Has(grammar.CapabilityDotProductInput4x8Bit):
-		wrongOperand(c, operandCapability, in, first).Note("that needs the capability DotProductInput4x8Bit")
+		wrongOperand(c, operandNotEnabled, in, first).Note("that needs the capability DotProductInput4x8Bit")
 	}
 }
 
@@ -151,9 +151,9 @@ func packedDot(c *rule.Context, in spirv.Instruction, t *trait.Type) {
 	hasFormat := len(in.Words) > len(in.Op().Info().Operands)
 	switch {
 	case t.Width() != 32:
-		wrongOperand(c, operandType, in, in.Vector1()).Note("it must be a vector, or a 32-bit integer that packs one")
+		wrongOperand(c, rule.OperandType, in, in.Vector1()).Note("it must be a vector, or a 32-bit integer that packs one")
 	case !c.Has(grammar.CapabilityDotProductInput4x8BitPacked):
-		wrongOperand(c, operandCapability, in, in.Vector1()).
+		wrongOperand(c, operandNotEnabled, in, in.Vector1()).
 			Note("that needs the capability DotProductInput4x8BitPacked")
 	case !hasFormat:
 		c.Report(operandCount, in.Pos, in.Result()).

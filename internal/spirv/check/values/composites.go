@@ -57,7 +57,7 @@ var sameElement = shape.Is(trait.Vector).Same(shape.Result, trait.Element)
 
 func notVoid(c *rule.Context, in spirv.Instruction) {
 	if resultOf(c, in).Has(trait.Void) {
-		wrongResult(c, resultType, in).Note("there is no value of that type")
+		wrongResult(c, rule.ResultType, in).Note("there is no value of that type")
 	}
 }
 
@@ -141,7 +141,7 @@ func constructVector(c *rule.Context, in spirv.Instruction, result *trait.Type) 
 		case t.Has(trait.FixedVector) && t.Element() == result.Element():
 			given += uint64(t.Count())
 		default:
-			wrongOperand(c, operandType, in, part).
+			wrongOperand(c, rule.OperandType, in, part).
 				Note("it must have type %v, or be a vector of that", c.TypeName(result.Element()))
 			return
 		}
@@ -157,17 +157,17 @@ func replicate(c *rule.Context, in spirv.Instruction) {
 	result, declared := resultOf(c, in), c.Type(in.Type())
 	switch part := cmp.Or(result.Element(), result.EveryMember); {
 	case !result.Has(composites) && declared.Op() != grammar.OpTypeTensorARM:
-		wrongResult(c, resultType, in).Note("it must be %v", composites)
+		wrongResult(c, rule.ResultType, in).Note("it must be %v", composites)
 	case part != 0:
 		needType(c, in, in.Value(), part, "which the result consists of")
 	case len(declared.MemberTypes()) > 0:
-		wrongResult(c, resultType, in).Note("all its members must have one type")
+		wrongResult(c, rule.ResultType, in).Note("all its members must have one type")
 	}
 }
 
 func extract(c *rule.Context, in spirv.Instruction) {
 	if part := partNamed(c, in); part != nil && part.ID() != in.Type() {
-		wrongResult(c, resultType, in).Note("the part that it takes from %v has type %v",
+		wrongResult(c, rule.ResultType, in).Note("the part that it takes from %v has type %v",
 			c.ValueName(in.Composite()), c.TypeName(part.ID()))
 	}
 }

@@ -81,7 +81,7 @@ func numberConversion(c *rule.Context, in spirv.Instruction) {
 	resizesInteger := in.Op() == grammar.OpUConvert || in.Op() == grammar.OpSConvert
 	switch {
 	case to.Has(trait.LongVector) != from.Has(trait.LongVector):
-		wrongOperand(c, operandType, in, converted(in)).
+		wrongOperand(c, rule.OperandType, in, converted(in)).
 			Note("it and the result, %v, must both be long vectors, or neither", c.TypeName(to.ID()))
 	case to.Component() == from.Component() || resizesInteger && to.Width() == from.Width():
 		reportConversion(c, conversionSize, in).
@@ -105,19 +105,19 @@ func bitcast(c *rule.Context, in spirv.Instruction) {
 	toBits, fromBits := uint64(to.Width())*uint64(to.Count()), uint64(from.Width())*uint64(from.Count())
 	switch {
 	case !to.Has(trait.Pointer) && !to.Is(numbers|cooperative):
-		wrongResult(c, resultType, in).Note(note, numbers|cooperative)
+		wrongResult(c, rule.ResultType, in).Note(note, numbers|cooperative)
 	case !from.Has(trait.Pointer) && !from.Is(numbers|cooperative):
-		wrongOperand(c, operandType, in, id).Note(note, numbers|cooperative)
+		wrongOperand(c, rule.OperandType, in, id).Note(note, numbers|cooperative)
 	case to.Has(trait.Pointer):
 		addressBits(c, in, from)
 	case from.Has(trait.Pointer):
 		addressBits(c, in, to)
 	case either&cooperative != 0:
-		shape.Operand(c, in, operandType, "the operand", id, &sameShape)
+		shape.Operand(c, in, rule.OperandType, "the operand", id, &sameShape)
 	case to.Has(trait.LongVector) != from.Has(trait.LongVector) && !c.Has(grammar.CapabilityLongVectorEXT):
-		reportConversion(c, operandCapability, in).Note("that needs the capability LongVectorEXT")
+		reportConversion(c, operandNotEnabled, in).Note("that needs the capability LongVectorEXT")
 	case either&trait.LongVector != 0 && !c.Has(grammar.CapabilityLongVectorEXT) &&
-		!shape.Operand(c, in, operandType, "the operand", id, &sameShape):
+		!shape.Operand(c, in, rule.OperandType, "the operand", id, &sameShape):
 	case toBits != fromBits && toBits != 0 && fromBits != 0:
 		reportConversion(c, conversionSize, in).Note("the operand has %d bits, and the result %d", fromBits, toBits)
 	}
@@ -131,7 +131,7 @@ func addressBits(c *rule.Context, in spirv.Instruction, t *trait.Type) {
 		reportConversion(c, pointerConversion, in).
 			Note("a pointer casts to or from a pointer, an integer, or a vector of 32-bit integers")
 	case c.Version < grammar.MakeVersion(1, 5) && !c.HasExtension("SPV_KHR_physical_storage_buffer"):
-		reportConversion(c, operandCapability, in).Note("that needs SPIR-V 1.5 or SPV_KHR_physical_storage_buffer")
+		reportConversion(c, operandNotEnabled, in).Note("that needs SPIR-V 1.5 or SPV_KHR_physical_storage_buffer")
 	}
 }
 
@@ -167,14 +167,14 @@ func genericCast(c *rule.Context, in spirv.Instruction) {
 
 func fromHandle(c *rule.Context, in spirv.Instruction) {
 	if !isHandle(typeOf(c, in.Accel())) {
-		wrongOperand(c, operandType, in, in.Accel()).Note(handleNote)
+		wrongOperand(c, rule.OperandType, in, in.Accel()).Note(handleNote)
 	}
 }
 func copyLogical(c *rule.Context, in spirv.Instruction) {
 	switch from := typeOf(c, in.Operand()).ID(); {
 	case from == in.Type():
-		reportConversion(c, operandType, in).Note("the types must differ; for a plain copy, use OpCopyObject")
+		reportConversion(c, rule.OperandType, in).Note("the types must differ; for a plain copy, use OpCopyObject")
 	case !c.Traits().Alike(from, in.Type()):
-		reportConversion(c, operandType, in).Note("both must be structures or arrays that differ only in decorations")
+		reportConversion(c, rule.OperandType, in).Note("both must be structures or arrays that differ only in decorations")
 	}
 }

@@ -174,7 +174,7 @@ func combiner(c *rule.Context, in spirv.Instruction) {
 	signature := c.Type(c.Def(id).FunctionType())
 	takesTwo := slices.Equal(signature.ParameterTypes(), []spirv.ID{component, component})
 	if !takesTwo || signature.ReturnType() != component {
-		c.Report(operandType, in.Pos, in.Result(), id).
+		c.Report(rule.OperandType, in.Pos, in.Result(), id).
 			Say("%v cannot combine components with %v", rule.Mention(in), c.ValueName(id)).
 			Note("it must be a function that takes two of %[1]v, and returns one", c.TypeName(component))
 	}
@@ -186,7 +186,7 @@ func matrixLength(c *rule.Context, in spirv.Instruction) {
 		needed = grammar.OpTypeCooperativeMatrixNV
 	}
 	if def := c.Def(in.TypeOperand()); def.Op() != needed {
-		c.Report(operandType, in.Pos, in.Result(), in.TypeOperand()).
+		c.Report(rule.OperandType, in.Pos, in.Result(), in.TypeOperand()).
 			Say("the operand %v of %v is an %v", in.TypeOperand(), rule.Mention(in), def.Op()).
 			Note("it must be a type, an %v", needed)
 	}

@@ -72,7 +72,7 @@ func square(need shape.Need, own shape.Place) shape.Need {
 }
 
 func withdrawn(c *rule.Context, in spirv.Instruction) {
-	wrongResult(c, resultType, in).Note("IMix is reserved, and takes no type at all; use OpSelect")
+	wrongResult(c, rule.ResultType, in).Note("IMix is reserved, and takes no type at all; use OpSelect")
 }
 
 const exponentNote = "the exponent must have 32 bits, or 16 with SPV_AMD_gpu_shader_int16"
@@ -83,7 +83,7 @@ func holdsExponent(c *rule.Context, t *trait.Type) bool {
 
 func frexp(c *rule.Context, in spirv.Instruction) {
 	if id := c.ExtOperand(in, "exp"); !holdsExponent(c, summary(c, typeOf(c, id).Pointee())) {
-		wrongOperand(c, operandType, in, id).Note(exponentNote)
+		wrongOperand(c, rule.OperandType, in, id).Note(exponentNote)
 	}
 }
 
@@ -91,7 +91,7 @@ const firstMember = "that of the result's first member"
 
 func modfStruct(c *rule.Context, in spirv.Instruction) {
 	if fraction, whole := pairIn(c, in); fraction != whole || !isIn(fraction, floats) {
-		wrongResult(c, resultType, in).Note("it must have two members of one type, %v", floats)
+		wrongResult(c, rule.ResultType, in).Note("it must have two members of one type, %v", floats)
 	} else {
 		needType(c, in, c.ExtOperand(in, "x"), fraction.ID(), firstMember)
 	}
@@ -100,9 +100,9 @@ func modfStruct(c *rule.Context, in spirv.Instruction) {
 func frexpStruct(c *rule.Context, in spirv.Instruction) {
 	switch significand, exponent := pairIn(c, in); {
 	case !isIn(significand, floats) || !isIn(exponent, integers) || significand.Count() != exponent.Count():
-		wrongResult(c, resultType, in).Note("it must have two members: %v, and as many integers", floats)
+		wrongResult(c, rule.ResultType, in).Note("it must have two members: %v, and as many integers", floats)
 	case !holdsExponent(c, exponent):
-		wrongResult(c, resultType, in).Note(exponentNote)
+		wrongResult(c, rule.ResultType, in).Note(exponentNote)
 	default:
 		needType(c, in, c.ExtOperand(in, "x"), significand.ID(), firstMember)
 	}
@@ -113,5 +113,5 @@ func interpolation(c *rule.Context, in spirv.Instruction) {
 	if def := c.Def(id); c.Options.BeforeHLSLLegalization && def.Op() == grammar.OpLoad {
 		id = def.Pointer() // legalizing will put that in its place
 	}
-	shape.Operand(c, in, operandType, "the interpolant", id, &interpolant)
+	shape.Operand(c, in, rule.OperandType, "the interpolant", id, &interpolant)
 }

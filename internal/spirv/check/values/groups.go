@@ -149,7 +149,7 @@ func asyncCopy(c *rule.Context, in spirv.Instruction) {
 		needed = grammar.StorageClassCrossWorkgroup
 	}
 	if typeOf(c, in.Source()).Class() != needed {
-		wrongOperand(c, operandType, in, in.Source()).Note("for that destination it must point into %v", needed)
+		wrongOperand(c, rule.OperandType, in, in.Source()).Note("for that destination it must point into %v", needed)
 	} else if needSize(c, in, "the element count", in.NumElements()) {
 		needSize(c, in, "the stride", in.Stride())
 	}
@@ -163,5 +163,5 @@ func needSize(c *rule.Context, in spirv.Instruction, role string, id spirv.ID) b
 	if c.Addresses(grammar.AddressingModelPhysical64) {
 		need = &i64
 	}
-	return shape.Operand(c, in, operandType, role, id, need)
+	return shape.Operand(c, in, rule.OperandType, role, id, need)
 }

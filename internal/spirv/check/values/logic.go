@@ -97,20 +97,20 @@ func selection(c *rule.Context, in spirv.Instruction) {
 	choosesWhole := c.Version >= grammar.MakeVersion(1, 4)
 	switch {
 	case !result.Has(plain | wholes | handles | trait.Pointer):
-		wrongResult(c, resultType, in).Note("it must be %v", plain|wholes|trait.Pointer)
+		wrongResult(c, rule.ResultType, in).Note("it must be %v", plain|wholes|trait.Pointer)
 	case result.Has(trait.Pointer) && c.NeedsVariablePointers(c.Type(in.Type())):
-		wrongResult(c, operandCapability, in).
+		wrongResult(c, operandNotEnabled, in).
 			Note("under Logical addressing that needs the capability VariablePointers or VariablePointersStorageBuffer")
 	case result.Has(handles) && !c.Has(grammar.CapabilityBindlessTextureNV):
-		wrongResult(c, operandCapability, in).Note("that needs the capability BindlessTextureNV")
+		wrongResult(c, operandNotEnabled, in).Note("that needs the capability BindlessTextureNV")
 	case result.Has(wholes) && !choosesWhole:
-		wrongResult(c, operandCapability, in).Note("that needs SPIR-V 1.4")
+		wrongResult(c, operandNotEnabled, in).Note("that needs SPIR-V 1.4")
 	case condition.Count() == choices:
 	case condition.Has(trait.Vector):
-		wrongOperand(c, operandType, in, in.Condition()).
+		wrongOperand(c, rule.OperandType, in, in.Condition()).
 			Note("the condition must be a bool, or one for each component of a vector")
 	case !choosesWhole:
-		wrongOperand(c, operandCapability, in, in.Condition()).
+		wrongOperand(c, operandNotEnabled, in, in.Condition()).
 			Note("before SPIR-V 1.4 it must have as many components as the result, %v", c.TypeName(in.Type()))
 	}
 }

@@ -8,20 +8,12 @@ import (
 	"github.com/binspect/binspect/internal/spirv/trait"
 )
 
-var (
-	narrowUse = rule.Declare(rule.Operands, finding.Rule{
-		Name: "storage-only-type", Severity: finding.Error,
-		Summary: "A shader computes with an 8- or 16-bit type that it may only store.",
-		Explanation: `The capabilities for 8- and 16-bit storage let such a value be loaded, stored, copied and
-converted to another width. Anything else needs Int8, Int16 or Float16. Only the first use is reported.`,
-	})
-	floatEncoding = rule.Declare(rule.Operands, finding.Rule{
-		Name: "float-encoding", Severity: finding.Error,
-		Summary: "An instruction that needs IEEE floats is given bfloat16 or FP8.",
-		Explanation: `These encodings are for storage, conversions, dot products and cooperative matrices. For
+var floatEncoding = rule.Declare(rule.Operands, finding.Rule{
+	Name: "float-encoding", Severity: finding.Error,
+	Summary: "An instruction that needs IEEE floats is given bfloat16 or FP8.",
+	Explanation: `These encodings are for storage, conversions, dot products and cooperative matrices. For
 other arithmetic, widen the value with OpFConvert.`,
-	})
-)
+})
 
 // narrowKinds gives the capability for computing with each trait of trait.Type.Narrow.
 var narrowKinds = [...]struct {
@@ -55,12 +47,12 @@ func (w *walker) narrowTypes(in spirv.Instruction) {
 	for _, use := range w.Uses {
 		t := w.types.Of(use.ID)
 		if t != nil && t.Narrow&w.storageOnly != 0 && (!t.Has(trait.Pointer) || in.Op() == grammar.OpBitcast) {
-			w.needsArithmetic(wrongOperand(w.Context, narrowUse, in, use.ID), t)
+			w.needsArithmetic(wrongOperand(w.Context, rule.NarrowType, in, use.ID), t)
 			return
 		}
 	}
 	if t := w.types.Type(in.Type()); t != nil && t.Narrow&w.storageOnly != 0 && computes(in.Op(), t) {
-		w.needsArithmetic(wrongResult(w.Context, narrowUse, in), t)
+		w.needsArithmetic(wrongResult(w.Context, rule.NarrowType, in), t)
 	}
 }
 

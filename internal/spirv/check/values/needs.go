@@ -89,7 +89,7 @@ func needType(c *rule.Context, in spirv.Instruction, id, typ spirv.ID, reason st
 	case t == nil:
 		shape.NotValue(c, in, id)
 	case t.ID() != typ:
-		wrongOperand(c, operandType, in, id).Note("it must have type %v, %s", c.TypeName(typ), reason)
+		wrongOperand(c, rule.OperandType, in, id).Note("it must have type %v, %s", c.TypeName(typ), reason)
 	default:
 		return true
 	}

@@ -119,7 +119,7 @@ func store(names string, data trait.Set, pointee shape.Need) extendedRow {
 
 func upsample(c *rule.Context, in spirv.Instruction) {
 	if id, width := c.ExtOperand(in, "hi"), resultOf(c, in).Width()/2; typeOf(c, id).Width() != width {
-		wrongOperand(c, operandType, in, id).Note("its components must have %d bits, half of the result's", width)
+		wrongOperand(c, rule.OperandType, in, id).Note("its components must have %d bits, half of the result's", width)
 	}
 }
 
@@ -134,7 +134,7 @@ func needKernelSize(c *rule.Context, in spirv.Instruction, role, operand string)
 	if isPhysical || c.MemoryPos == 0 {
 		return needSize(c, in, role, c.ExtOperand(in, operand))
 	}
-	c.Report(operandCapability, in.Pos, in.Result()).
+	c.Report(operandNotEnabled, in.Pos, in.Result()).
 		Say("%v takes a size_t, which has no width under %v addressing", shape.Mention(c, in), c.Addressing).
 		Note("that needs the addressing model Physical32 or Physical64")
 	return false
@@ -143,7 +143,7 @@ func needKernelSize(c *rule.Context, in spirv.Instruction, role, operand string)
 func vectorLoad(c *rule.Context, in spirv.Instruction) {
 	n := uint32(c.ExtOperand(in, "n"))
 	if needKernelSize(c, in, "the offset", "offset") && n != resultOf(c, in).Count() {
-		wrongResult(c, resultType, in).Note("it must have %s, as the last operand says", prose.Count(n, "component"))
+		wrongResult(c, rule.ResultType, in).Note("it must have %s, as the last operand says", prose.Count(n, "component"))
 	}
 }
 
@@ -158,7 +158,7 @@ func printf(c *rule.Context, in spirv.Instruction) {
 	if c.HasExtension("SPV_EXT_relaxed_printf_string_address_space") {
 		need = &relaxedFormat
 	}
-	if !shape.Operand(c, in, operandType, "the format", c.ExtOperand(in, "format"), need) {
+	if !shape.Operand(c, in, rule.OperandType, "the format", c.ExtOperand(in, "format"), need) {
 		return
 	}
 	for _, id := range in.Arguments() {

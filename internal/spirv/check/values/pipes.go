@@ -57,7 +57,7 @@ func pipeAccess(allowed ...grammar.AccessQualifier) func(*rule.Context, spirv.In
 		for i, qualifier := range allowed {
 			names[i] = qualifier.String()
 		}
-		c.Report(operandType, in.Pos, in.Result(), in.Pipe()).
+		c.Report(rule.OperandType, in.Pos, in.Result(), in.Pipe()).
 			Say("the pipe %v of %v is %v", c.ValueName(in.Pipe()), rule.Mention(in), access).
 			Note("it must be %s", prose.Series(names, "or"))
 	}
@@ -65,6 +65,6 @@ func pipeAccess(allowed ...grammar.AccessQualifier) func(*rule.Context, spirv.In
 
 func pipeStorage(c *rule.Context, in spirv.Instruction) {
 	if c.Type(in.Type()).Op() != grammar.OpTypePipeStorage {
-		wrongResult(c, resultType, in).Note("it must be an OpTypePipeStorage")
+		wrongResult(c, rule.ResultType, in).Note("it must be an OpTypePipeStorage")
 	}
 }

@@ -115,7 +115,7 @@ func askHit(result shape.Need, ops ...grammar.Op) shape.Row {
 func ofVec3(row shape.Row) shape.Row {
 	row.Then = func(c *rule.Context, in spirv.Instruction) {
 		if !summary(c, resultOf(c, in).Element()).Is(trait.Vector | trait.Count3) {
-			wrongResult(c, resultType, in).Note("it must consist of vectors of 3 components")
+			wrongResult(c, rule.ResultType, in).Note("it must consist of vectors of 3 components")
 		}
 	}
 	return row

@@ -25,13 +25,13 @@ var stageRows = []shape.Row{
 
 func clock(c *rule.Context, in spirv.Instruction) {
 	if !isHandle(resultOf(c, in)) {
-		wrongResult(c, resultType, in).Note(handleNote)
+		wrongResult(c, rule.ResultType, in).Note(handleNote)
 	}
 }
 
 func abort(c *rule.Context, in spirv.Instruction) {
 	if !c.Traits().Alike(typeOf(c, in.Message()).ID(), in.MessageType()) {
-		wrongOperand(c, operandType, in, in.Message()).
+		wrongOperand(c, rule.OperandType, in, in.Message()).
 			Note("it must have type %v, or differ from that only in decorations", c.TypeName(in.MessageType()))
 	}
 }

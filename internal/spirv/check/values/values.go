@@ -21,27 +21,14 @@ var Family rule.Family
 func init() { Family.Walk(newWalker) }
 
 var (
-	resultType = rule.Declare(rule.Operands, finding.Rule{
-		Name: "result-type", Severity: finding.Error,
-		Summary: "An instruction cannot give a result of the type that it names.",
-		Explanation: `The opcode decides what kind of type the result has: OpFAdd gives floats, OpIAdd integers
-and a comparison bools. Choose the opcode for the type, or convert the result afterwards.`,
-	})
-	operandType = rule.Declare(rule.Operands, finding.Rule{
-		Name: "operand-type", Severity: finding.Error,
-		Summary: "An operand has the wrong type for its instruction.",
-		Explanation: `Nothing is converted implicitly: a scalar is not spread over a vector, and no number is
-widened. Insert a conversion, an OpBitcast or an OpCompositeConstruct. A few operands must also be
-constants or variables.`,
-	})
 	operandCount = rule.Declare(rule.Operands, finding.Rule{
 		Name: "operand-count", Severity: finding.Error,
 		Summary: "An instruction has more or fewer operands than its types or other operands call for.",
 		Explanation: `A composite is built from exactly as many parts as its type has. Some operands that the
 grammar calls optional are needed once another is given, such as the size for a clustered reduction.`,
 	})
-	operandCapability = rule.Declare(rule.Operands, finding.Rule{
-		Name: "operand-needs-feature", Severity: finding.Error,
+	operandNotEnabled = rule.Declare(rule.Operands, finding.Rule{
+		Name: "operand-not-enabled", Severity: finding.Error,
 		Summary: "An instruction takes these types only with a capability or a version that the module lacks.",
 		Explanation: `The opcode and the type may each be allowed, and yet not the two together, as with OpSelect
 of a pointer or of a structure. The finding names what to declare.`,
@@ -49,7 +36,7 @@ of a pointer or of a structure. The finding names what to declare.`,
 )
 
 // table has no rows of its own, as the walker looks them up.
-var table = shape.Table{Result: resultType, Operand: operandType}
+var table = shape.Table{Result: rule.ResultType, Operand: rule.OperandType}
 
 // rowsByOp is made on first use, to keep it out of start-up.
 var rowsByOp = sync.OnceValue(func() (byOp []*shape.Row) {

@@ -94,7 +94,7 @@ func TestArithmetic(t *testing.T) {
 		{Name: "one condition", Env: "spv1.4", Text: shader("", "%r = OpSelect %vec3 %true %v3 %v3")},
 		{
 			Name: "one condition too soon", Env: "spv1.3", Text: shader("", "%r = OpSelect %vec3 %true %v3 %v3"),
-			Rules: "operand-needs-feature", Says: "SPIR-V 1.4",
+			Rules: "operand-not-enabled", Says: "SPIR-V 1.4",
 		},
 	})
 }
@@ -143,7 +143,7 @@ func TestConversions(t *testing.T) {
 			Rules: "pointer-conversion",
 		},
 		{Name: "half stored", Text: shaderWith(storage, half, "%h = OpFConvert %half %f; %r = OpFConvert %float %h")},
-		{Name: "half added", Text: shaderWith(storage, half, halfSums), Rules: "storage-only-type", Says: "Float16"},
+		{Name: "half added", Text: shaderWith(storage, half, halfSums), Rules: "narrow-type-not-enabled", Says: "Float16"},
 		{Name: "half allowed", Text: shaderWith("OpCapability Float16", half, halfSums)},
 	})
 }
