@@ -33,6 +33,7 @@ type Module struct {
 	reconverging         lazy.Value[[]bool]
 	layout               lazy.Value[*layout.Types]
 	lineWidths           lazy.Value[map[spirv.ID][]uint32]
+	entryIndex           lazy.Value[*entryIndex]
 	dataflow             lazy.Value[*dataflow.Graph]
 	uniformity           lazy.Value[*uniformity.Analysis]
 	survey               lazy.Value[*Survey]

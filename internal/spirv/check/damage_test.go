@@ -144,8 +144,8 @@ func TestCorruptModules(t *testing.T) {
 	}
 }
 
-// Most corruption breaks rules that are left to spirv-val, so only one
-// direction can be compared.
+// Corruption often makes a value that the grammar lacks, which is only a warning,
+// so only one direction is compared.
 func TestNoErrorThatValidatorLacks(t *testing.T) {
 	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
 		validator := testenv.Peer(t, "spirv-val")

@@ -105,9 +105,12 @@ func (l *list) fill(variable spirv.Instruction, id grammar.BuiltIn) bool {
 	if variable.StorageClass() == grammar.StorageClassInput {
 		vuid = "OpEntryPoint-09658"
 	}
+	where := rule.Phrase("in %v and in %v", l.ValueName(other), l.ValueName(variable.Result()))
+	if other == variable.Result() {
+		where = rule.Phrase("both times in %v", l.ValueName(other))
+	}
 	l.Report(builtInDeclaration, variable.Pos, variable.Result(), other).
-		Say("%v has the %v %v twice: in %v and in %v", rule.EntryName(l.entry), variable.StorageClass(), id,
-			l.ValueName(other), l.ValueName(variable.Result())).
+		Say("%v has the %v %v twice: %v", rule.EntryName(l.entry), variable.StorageClass(), id, where).
 		VUID(rule.StandaloneVUID(vuid))
 	return false
 }

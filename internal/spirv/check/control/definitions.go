@@ -128,13 +128,17 @@ unless a wrong result id or a lost label, which has a finding of its own, accoun
 const lostFunction = math.MaxUint32
 
 func (d *definitions) neverDefined(in spirv.Instruction, id spirv.ID) {
-	if !d.First(idUndefined, uint32(id)) || !d.Whole() || d.Survey().MaybeDefined[id] {
+	// The names of what is missing go unreported once a function is lost, so one of
+	// them must not stand in for the instruction that lacks the function.
+	isFunction := id != 0 && id == analysis.FunctionNamedBy(in)
+	fresh := d.First(idUndefined, uint32(id)) || isFunction && d.In.Function == nil
+	if !fresh || !d.Whole() || d.Survey().MaybeDefined[id] {
 		return
 	}
 	switch {
 	case describes(in.Op()):
 		d.dangling = append(d.dangling, demand{user: in.Pos, id: id})
-	case id != 0 && id == analysis.FunctionNamedBy(in):
+	case isFunction:
 		// A file that is cut between two functions lacks all those after the cut.
 		f := d.Report(idUndefined, in.Pos, in.Result(), id).OncePer(lostFunction).
 			Say("%v names the function %v, which is never defined", rule.Mention(in), id)

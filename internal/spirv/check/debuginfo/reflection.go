@@ -6,7 +6,6 @@ import (
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
-	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 // Two instructions of NonSemantic.ClspvReflection, which others refer to.
@@ -40,19 +39,9 @@ func reflection(c *rule.Context, d described) {
 
 func reflectedKernel(c *rule.Context, d described) {
 	f, name := c.ExtOperand(d.Instruction, "Kernel"), c.Def(c.ExtOperand(d.Instruction, "Name")).Contents()
-	named := false
-	for i := range c.EntryPoints {
-		entry := &c.EntryPoints[i]
-		if entry.Function != f {
-			continue
-		}
-		if entry.Model != grammar.ExecutionModelGLCompute {
-			d.badValue(c).About(f).Say("%v describes %v, which is not a compute shader", d, rule.EntryName(entry))
-			return
-		}
-		named = named || entry.Name == name
-	}
-	if !named {
+	if entry := c.NonComputeEntryPoint(f); entry != nil {
+		d.badValue(c).About(f).Say("%v describes %v, which is not a compute shader", d, rule.EntryName(entry))
+	} else if !c.IsEntryPointNamed(f, name) {
 		d.badValue(c).About(f).Say("%v describes %v, which is not an entry point named %q",
 			d, c.FunctionName(f), prose.Clip(name, spirv.MaxSpokenName))
 	}

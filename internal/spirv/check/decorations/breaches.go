@@ -1,6 +1,7 @@
 package decorations
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/binspect/binspect/internal/finding"
@@ -34,7 +35,7 @@ makes it a multiple of 16, even for an array of floats, unless the device has un
 
 func checkLayouts(c *rule.Context, roots []root) {
 	var settings []setting
-	faulty := map[setting][]spirv.ID{}
+	faulty := map[setting][]root{}
 	for _, r := range roots {
 		if c.Layout().Meets(r.id, r.rules) {
 			continue
@@ -42,7 +43,7 @@ func checkLayouts(c *rule.Context, roots []root) {
 		if faulty[r.setting] == nil {
 			settings = append(settings, r.setting)
 		}
-		faulty[r.setting] = append(faulty[r.setting], r.id)
+		faulty[r.setting] = append(faulty[r.setting], r)
 	}
 	for _, s := range settings {
 		reportBreaches(c, s, faulty[s])
@@ -90,10 +91,14 @@ func featuresNeeded(c *rule.Context, s setting, blocks []spirv.ID, breaches []la
 	return needs
 }
 
-func reportBreaches(c *rule.Context, s setting, blocks []spirv.ID) {
+func reportBreaches(c *rule.Context, s setting, roots []root) {
 	type warning struct {
 		block spirv.ID
 		needs string
+	}
+	blocks, holders := make([]spirv.ID, len(roots)), map[spirv.ID]spirv.ID{}
+	for i, r := range roots {
+		blocks[i], holders[r.id] = r.id, cmp.Or(holders[r.id], r.variable)
 	}
 	breaches := c.Layout().Breaches(s.rules, blocks...)
 	warned, wrong := map[warning]bool{}, map[memberKey]bool{}
@@ -113,7 +118,9 @@ func reportBreaches(c *rule.Context, s setting, blocks []spirv.ID) {
 		case b.Array != 0 && !c.IsDecorated(b.Array, grammar.DecorationArrayStride):
 			reportNoStride(c, b.Array)
 		case !follows:
-			explain(c, describe(c, b), s, b).Needs(needs)
+			fault := describe(c, b).Needs(needs)
+			noteBinding(c, fault, holders[b.Block])
+			explain(c, fault, s, b)
 		}
 	}
 }
@@ -167,4 +174,14 @@ func explain(c *rule.Context, fault *rule.Fault, s setting, b layout.Breach) *ru
 		return fault.Note("%v; stride %d would do", rules, b.Fits)
 	}
 	return fault.Note("%v; offset %d would do", rules, b.Fits)
+}
+
+// noteBinding says where the application meets a block.
+func noteBinding(c *rule.Context, fault *rule.Fault, variable spirv.ID) {
+	set, hasSet := c.Decoration(variable, grammar.DecorationDescriptorSet)
+	binding, hasBinding := c.Decoration(variable, grammar.DecorationBinding)
+	if variable != 0 && hasSet && hasBinding {
+		fault.About(variable).
+			Note("the block is %v, at set %d, binding %d", c.ValueName(variable), set.Value(), binding.Value())
+	}
 }

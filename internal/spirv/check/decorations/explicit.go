@@ -145,9 +145,9 @@ func findUnexpectedLayouts(c *rule.Context) {
 			if misplaced && c.First(layoutUnexpected, uint32(culprit)) {
 				kind, _ := layoutDecoration(c, c.Type(culprit))
 				c.Report(layoutUnexpected, in.Pos, pointer, culprit).
-					Say("%v is in %v storage, but %v %v has the decoration %v",
-						c.ValueName(pointer), class, c.TypeName(culprit), culprit, kind).
-					Note("use a type without layout decorations there").
+					Say("%v is in %v storage, but %v has the decoration %v",
+						c.ValueName(pointer), class, c.TypeName(culprit), kind).
+					Note("in place of %v, use a type without layout decorations there", culprit).
 					VUID(rule.StandaloneVUID("None-10684"))
 			}
 		}

@@ -118,7 +118,9 @@ func (r *resources) checkBlock(variable spirv.Instruction) {
 	if r.IsDecorated(data.ID, grammar.DecorationBlock) || old && class == grammar.StorageClassUniform {
 		r.checkDeclared(data)
 		if r.Env.IsVulkan() {
-			r.blocks = append(r.blocks, r.rootOf(data, class))
+			block := r.rootOf(data, class)
+			block.variable = variable.Result()
+			r.blocks = append(r.blocks, block)
 		}
 	} else if r.Env.IsVulkan() && class != grammar.StorageClassWorkgroup && (old || !r.holdsBlock(data)) {
 		r.reportNoBlock(variable, data, old)

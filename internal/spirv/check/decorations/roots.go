@@ -8,7 +8,8 @@ import (
 
 // root is a type that lies at the start of some explicitly laid out memory.
 type root struct {
-	id spirv.ID
+	id       spirv.ID
+	variable spirv.ID // that holds it, or 0 if a pointer leads to it
 	setting
 }
 
@@ -34,7 +35,7 @@ func (r *resources) rootOf(t spirv.Type, class grammar.StorageClass) root {
 	if scalar {
 		rules = layout.Lenient | layout.Scalar
 	}
-	return root{t.ID, setting{class, rules}}
+	return root{id: t.ID, setting: setting{class, rules}}
 }
 
 // addAddressed adds what lies behind physical pointers, in every environment. A

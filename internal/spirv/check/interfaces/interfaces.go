@@ -36,10 +36,10 @@ the usual cause.`,
 // checker holds what is worked out once for all entry points.
 type checker struct {
 	*rule.Context
-	listsAll   bool                           // entry points list global variables of every class
-	listed     map[spirv.ID]*spirv.EntryPoint // the last entry point to list each id
-	judged     map[variableUse]*footprint
-	memberRuns map[spirv.ID][]run // of the blocks whose members have the locations
+	listsAll    bool                           // entry points list global variables of every class
+	listed      map[spirv.ID]*spirv.EntryPoint // the last entry point to list each id
+	judged      map[variableUse]*footprint
+	blockClaims map[spirv.ID]*claim // of the blocks whose members have the locations
 	searches
 }
 
@@ -55,7 +55,7 @@ func checkEntryPoints(c *rule.Context) {
 	k := checker{
 		Context: c, listsAll: c.Version >= grammar.MakeVersion(1, 4),
 		listed: map[spirv.ID]*spirv.EntryPoint{}, judged: map[variableUse]*footprint{},
-		memberRuns: map[spirv.ID][]run{},
+		blockClaims: map[spirv.ID]*claim{},
 	}
 	for i := range c.EntryPoints {
 		entry := &c.EntryPoints[i]

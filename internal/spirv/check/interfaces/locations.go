@@ -41,7 +41,7 @@ func hasLocations(model grammar.ExecutionModel) bool { return model <= grammar.E
 // footprint is the components that a variable takes.
 type footprint struct {
 	space space
-	runs  []run
+	*claim
 }
 
 // space is a range of locations that is numbered by itself.
@@ -87,17 +87,20 @@ func (p *port) locate() *footprint {
 	case p.has(grammar.DecorationLocation):
 		index, _ := p.Decoration(p.id, grammar.DecorationIndex)
 		f.space.secondSource = index.Value() == 1
-		f.runs = p.locateWhole(t)
+		f.claim = claimOf(p.locateWhole(t))
 	case p.IsDecorated(t.ID, grammar.DecorationBlock):
-		if _, done := p.memberRuns[t.ID]; !done {
-			p.memberRuns[t.ID] = p.locateMembers(t)
+		if _, done := p.blockClaims[t.ID]; !done {
+			p.blockClaims[t.ID] = claimOf(p.locateMembers(t))
 		}
-		f.runs = p.memberRuns[t.ID]
+		f.claim = p.blockClaims[t.ID]
 	case t.Op() == grammar.OpTypeStruct:
 		p.reportNoLocation(p.id, "Location-04917").Say("%v has no Location", p.name()).
 			Note("its members' own would count only if %v were a Block", t)
 	default:
 		p.reportNoLocation(p.id, "Location-04916").Say("%v has no Location", p.name())
+	}
+	if f.claim == nil {
+		return nil
 	}
 	return f
 }
@@ -163,7 +166,8 @@ func (p *port) runOf(id spirv.ID, member spirv.Member, t spirv.Type) run {
 func (p *port) canLocate(t spirv.Type) bool {
 	if culprit := p.locatedMembers(t.ID); culprit != 0 {
 		p.report(locationInvalid, "Location-04918").About(culprit).
-			Say("members of %v have a Location, but lie at one already in %v", p.TypeName(culprit), p.name())
+			Say("in %v, members of %v have a Location, and so does what holds them", p.name(), p.TypeName(culprit)).
+			Note("keep only one of the two")
 		return false
 	}
 	if culprit := p.unlocatable(t.ID); culprit != 0 {
@@ -172,43 +176,4 @@ func (p *port) canLocate(t spirv.Type) bool {
 		return false
 	}
 	return true
-}
-
-// occupancy says which variable has each component, in one entry point.
-type occupancy map[space][]spirv.ID
-
-func (o occupancy) claim(c *rule.Context, entry *spirv.EntryPoint, variable spirv.Instruction, f *footprint) {
-	const end = maxLocations * perLocation
-	id, owners := variable.Result(), o[f.space]
-	defer func() { o[f.space] = owners }()
-	for _, r := range f.runs {
-		for n, start := uint64(0), r.first; n < r.repeats && start < end && r.length > 0; n, start = n+1, start+r.step {
-			last := min(start+r.length, end)
-			owners = append(owners, make([]spirv.ID, max(int(last)-len(owners), 0))...)
-			for slot := start; slot < last; slot++ {
-				if owners[slot] != 0 {
-					reportOverlap(c, entry, variable, r.member, owners[slot], slot)
-					return
-				}
-				owners[slot] = id
-			}
-		}
-	}
-}
-
-func reportOverlap(
-	c *rule.Context, entry *spirv.EntryPoint, variable spirv.Instruction, member spirv.Member, owner spirv.ID, slot uint64,
-) {
-	id, input, vuid := variable.Result(), variable.StorageClass() == grammar.StorageClassInput, "OpEntryPoint-08722"
-	if input {
-		vuid = "OpEntryPoint-08721"
-	}
-	name := c.ValueName(id)
-	if member != spirv.Whole {
-		name = rule.Phrase("%v of %v", c.MemberLabel(c.Layout().Innermost(c.HeldBy(variable).ID).ID, member), name)
-	}
-	c.Report(locationOverlap, variable.Pos, id, owner).
-		Say("%v takes %s location %d, component %d, of %v",
-			name, direction(input), slot/perLocation, slot%perLocation, rule.EntryName(entry)).
-		Note("%v, of type %v, has it already", c.ValueName(owner), c.HeldBy(c.Def(owner))).VUID(rule.StandaloneVUID(vuid))
 }

@@ -68,7 +68,7 @@ func (k *checker) checkStageVariables(entry *spirv.EntryPoint, variables []spirv
 			k.judged[use] = f
 		}
 		if f != nil {
-			taken.claim(k.Context, entry, v, f)
+			taken.take(k.Context, entry, v, f)
 		}
 	}
 }

@@ -124,7 +124,7 @@ func (v *variable) checkNarrow(bits int) {
 	case bits == 8:
 		fault.Note("in %v storage that needs the capability Int8", class)
 	default:
-		fault.Note("in %v storage that needs the capability Int16 or Float16, as the type is", class)
+		fault.Note("in %v storage that needs the capability Int16 for integers, or Float16 for floats", class)
 	}
 }
 

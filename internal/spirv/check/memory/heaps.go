@@ -69,6 +69,6 @@ func checkHeapLoad(c *rule.Context, in spirv.Instruction) {
 	if !decorated(c, id, grammar.DecorationDescriptorSet) && !decorated(c, id, grammar.DecorationBinding) {
 		c.Report(wrongHeap, in.Pos, in.Result(), id).
 			Say("%v takes %v from %v", rule.Mention(in), c.TypeName(in.Type()), c.ValueName(id)).
-			Note("it lies in the built-in %v", want).VUID(vuid)
+			Note("it must come from the built-in %v", want).VUID(vuid)
 	}
 }

@@ -71,7 +71,7 @@ func TestRules(t *testing.T) {
 			Body:      "OpStore %v %half",
 		}),
 	}, {
-		Name: "two storage classes", Env: "spv1.3", Rules: "variable-storage", Says: "into Private",
+		Name: "two storage classes", Env: "spv1.3", Rules: "variable-storage", Says: "in Private",
 		Text: text(shader{Globals: "%v = OpVariable %pFloat Workgroup"}),
 	}, {
 		Name: "initializer of another type", Env: "spv1.3", Rules: "variable-initializer", Says: "has type uint",

@@ -5,6 +5,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
+	"github.com/binspect/binspect/internal/spirv/check/shape"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/trait"
 )
@@ -113,9 +114,10 @@ func checkStored(c *rule.Context, in spirv.Instruction, pointee spirv.ID) {
 	typ := c.Def(object).Type()
 	fits := pointee == typ || pointee == 0 || c.Options.RelaxStructStore && laidOutAlike(c, pointee, typ)
 	switch {
-	case typ == 0 || c.Type(typ).IsVoid():
-		c.Report(notCopyable, in.Pos, object).
-			Say("OpStore stores %v, which %v and so is not a value", object, c.Nature(object))
+	case typ == 0:
+		shape.NotValue(c, in, object)
+	case c.Type(typ).IsVoid():
+		c.Report(notCopyable, in.Pos, object).Say("OpStore stores %v, which has type void", object)
 	case !fits:
 		c.Report(pointeeType, in.Pos, id, object).Say("OpStore stores %v of type %v, but %v points to %v",
 			c.ValueName(object), c.TypeName(typ), c.ValueName(id), c.TypeName(pointee))

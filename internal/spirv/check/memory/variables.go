@@ -82,8 +82,8 @@ func checkVariable(c *rule.Context, in spirv.Instruction) {
 func (v *variable) checkStorage(pointer spirv.Type) bool {
 	switch {
 	case v.class != pointer.StorageClass():
-		v.report(variableStorage, "has the type %v, which points into %v storage",
-			v.TypeName(pointer.ID), pointer.StorageClass())
+		v.report(variableStorage, "has the type %v", v.TypeName(pointer.ID)).
+			Note("the variable and its pointer type must have the same storage class")
 	case v.In.Function != nil && v.class != grammar.StorageClassFunction:
 		v.report(variableStorage, "is declared in a function").
 			Note("give it Function storage, or move it before the functions")

@@ -52,8 +52,8 @@ type cascade struct {
 	uses         []spirv.Use
 }
 
-// withoutCascades leaves one fault for each mistake. It drops nothing unless an
-// error remains, or an id is undefined.
+// withoutCascades leaves one fault for each mistake. An invalid module keeps an
+// error, unless an unknown opcode may account for all of them.
 func withoutCascades(faults []*Fault) []*Fault {
 	if !slices.ContainsFunc(faults, func(f *Fault) bool { return f.judgesTypes() || f.garbles }) {
 		return faults
@@ -72,7 +72,23 @@ func withoutCascades(faults []*Fault) []*Fault {
 			c.mark(in, suspect)
 		}
 	}
-	return slices.DeleteFunc(faults, c.follows)
+	kept := slices.DeleteFunc(slices.Clone(faults), c.follows)
+	first := slices.IndexFunc(faults, (*Fault).isError)
+	if first < 0 || slices.ContainsFunc(kept, (*Fault).isError) || c.takesIDsOnTrust() {
+		return kept
+	}
+	// Each error was put down to another, or to a cause that no rule reports.
+	spared := faults[first]
+	return slices.DeleteFunc(faults, func(f *Fault) bool { return f != spared && c.follows(f) })
+}
+
+func (c *cascade) takesIDsOnTrust() bool {
+	for in := range c.Instructions(c.All()) {
+		if !in.Op().Known() {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *cascade) note(f *Fault) {

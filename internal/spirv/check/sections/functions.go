@@ -35,7 +35,8 @@ func global(c *rule.Context, in spirv.Instruction) {
 
 func inFunction(c *rule.Context, in spirv.Instruction, what rule.Words) {
 	f := c.In.Function
-	c.Report(globalInFunction, in.Pos, in.Result(), f.ID).Say("%v is inside %v", what, c.FunctionName(f.ID)).
+	c.Report(globalInFunction, in.Pos, in.Result(), f.ID).
+		Say("%v is in block %v of %v", what, c.Label(c.In.Block), c.FunctionName(f.ID)).
 		Note("it belongs before the first function, with %s", sectionNames[spirv.SectionOf(in.Op())])
 }
 

@@ -91,7 +91,9 @@ func (s *subject) hasType(t *trait.Type) rule.Words {
 
 func (s *subject) outside(need *Need, b breach, t *trait.Type) bool {
 	fault := s.report(need, b, s.hasType(t))
-	switch {
+	switch result := s.typeAt(Result); {
+	case b.id != 0 && need.followsResult() && need.admits(result):
+		fault.Note("it must be %v; the result's type, %v, would do", need.set, s.c.TypeName(result.ID()))
 	case !need.pointer:
 		fault.Note("it must be %v", need.set)
 	case need.set == 0:

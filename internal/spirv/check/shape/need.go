@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/trait"
@@ -27,6 +29,13 @@ type Need struct {
 // value has it.
 func (n *Need) admits(t *trait.Type) bool {
 	return t != nil && t.Traits&n.excluded == 0 && !n.pointer && !n.constant && !n.variable
+}
+
+// followsResult reports whether a Need is linked to the result and to nothing
+// else, in a way that the result's own type would meet.
+func (n *Need) followsResult() bool {
+	elsewhere := func(l link) bool { return l.other != Result || l.mine != l.theirs }
+	return n.linked > 0 && !slices.ContainsFunc(n.links[:n.linked], elsewhere)
 }
 
 // link says that a fact of one type must equal a fact of another.

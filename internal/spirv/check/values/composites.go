@@ -167,8 +167,9 @@ func replicate(c *rule.Context, in spirv.Instruction) {
 
 func extract(c *rule.Context, in spirv.Instruction) {
 	if part := partNamed(c, in); part != nil && part.ID() != in.Type() {
-		wrongResult(c, rule.ResultType, in).Note("the part that it takes from %v has type %v",
-			c.ValueName(in.Composite()), c.TypeName(part.ID()))
+		indexes := in.IndexesLiterals()
+		wrongResult(c, rule.ResultType, in).Note("the part of %v at %v has type %v",
+			c.ValueName(in.Composite()), indexes[:min(len(indexes), rule.MaxListed)], c.TypeName(part.ID()))
 	}
 }
 
