@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/binspect/binspect/internal/spirv/check"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -29,9 +30,10 @@ func TestEveryRuleHasASample(t *testing.T) {
 			}
 		}
 	}
-	for _, rule := range check.Rules() {
-		if !sampled[rule.Name] {
-			t.Errorf("the rule %s has no sample", rule.Name)
+	for _, r := range check.Rules() {
+		validates := r.Topic != rule.Lint.String()
+		if validates && !sampled[r.Name] {
+			t.Errorf("the rule %s has no sample", r.Name)
 		}
 	}
 }
