@@ -57,7 +57,9 @@ type (
 		Line string `json:"primaryLocationLineHash"` // the only one that GitHub reads
 	}
 	sarifProperties struct {
-		ModuleOffset int `json:"moduleOffset"`
+		ModuleOffset int    `json:"moduleOffset"`
+		Needs        string `json:"needs,omitzero"`
+		VUID         string `json:"vuid,omitzero"`
 	}
 	sarifText struct {
 		Text string `json:"text"`

@@ -80,12 +80,19 @@ func newResult(origin Origin, f *finding.Finding, sigil string) sarifResult {
 		place.Logical = append(place.Logical, sarifLogical{strings.TrimSpace(function), "function"})
 	}
 	where := fmt.Sprintf("in %s at %#x", name, f.Offset) // code scanning shows no byteOffset
+	lines := append([]string{f.Message}, f.Notes...)
+	if f.Needs.Present {
+		lines = append(lines, "legal on a device with "+f.Needs.Value)
+	}
+	if f.VUID.Present {
+		lines = append(lines, f.VUID.Value)
+	}
 	result := sarifResult{
 		RuleID:     f.Rule,
 		Level:      f.Severity,
-		Message:    message(slices.Concat([]string{f.Message}, f.Notes, []string{where})...),
+		Message:    message(append(lines, where)...),
 		Locations:  []sarifLocation{place},
-		Properties: sarifProperties{f.Offset},
+		Properties: sarifProperties{f.Offset, f.Needs.Value, f.VUID.Value},
 	}
 	if source := f.Source.Value; source.Line > 0 && source.File != "" {
 		line := sarifPhysical{sarifArtifact{sourceURI(source.File)}, sarifRegion{StartLine: source.Line}}
