@@ -159,7 +159,7 @@ func (b *Builder) instruction(in spirv.Instruction) {
 		return
 	}
 	own := b.conductOf(in)
-	repeats := v != nil && isChain(in.Op()) && (v.uses > 1 || v.far) && !v.pinned
+	repeats := v != nil && (v.uses > 1 || v.far) && !v.pinned && (isChain(in.Op()) || b.recastsCounter(in))
 	if !repeats {
 		b.choose(in)
 	}
@@ -180,6 +180,16 @@ func (b *Builder) instruction(in spirv.Instruction) {
 		v.repeated = repeats && e.width <= maxRepeated && len(v.definition.At) <= maxFolded/4
 		v.definition.folded = v.repeated
 	}
+}
+
+// recastsCounter reports whether an instruction only changes the sign of a loop's counter.
+// A line for it would come before the loop's test, and keep that out of the for.
+func (b *Builder) recastsCounter(in spirv.Instruction) bool {
+	if in.Op() != grammar.OpBitcast {
+		return false
+	}
+	v := b.valueOf(in.Operand())
+	return v != nil && v.counter && b.m.Type(in.Type()).IsInt()
 }
 
 // define emits the statement that gives a value its name. The name is made only if it stays.

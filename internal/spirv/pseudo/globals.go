@@ -56,7 +56,8 @@ func (s *Speller) useOf(id spirv.ID) *Expr {
 		case grammar.OpConstant, grammar.OpUndef, grammar.OpConstantNull, grammar.OpConstantTrue, grammar.OpConstantFalse:
 			spelled = true
 		case grammar.OpConstantComposite, grammar.OpConstantCompositeReplicateEXT:
-			spelled = s.names[id] == ""
+			const narrowest = len("0, ") // a table that cannot fit is not tried, which spares its elements
+			spelled = s.names[id] == "" && len(in.Constituents())*narrowest <= maxRepeated
 		}
 		if spelled {
 			if e := x.translate(in); e.width <= maxRepeated {

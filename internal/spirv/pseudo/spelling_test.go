@@ -21,6 +21,7 @@ OpName %v "v"
 OpName %p "p"
 %bool = OpTypeBool
 %uint = OpTypeInt 32 0
+%int = OpTypeInt 32 1
 %float = OpTypeFloat 32
 %vec4 = OpTypeVector %float 4
 %pointer = OpTypePointer Workgroup %uint
@@ -62,6 +63,10 @@ func TestSpelling(t *testing.T) {
 			"OpSelectionMerge %end None; OpBranchConditional %c %then %end; %then = OpLabel;" +
 			"%t = OpAtomicLoad %uint %p %two %two; %d = OpIEqual %bool %t %two; OpBranch %end;" +
 			"%end = OpLabel; %r = OpPhi %bool %c %entry %d %then",
+		"for (_16 = a; int(_16) < int(b); _16 += 2) {": "OpBranch %head; %head = OpLabel;" +
+			"%16 = OpPhi %uint %a %entry %n %body; %r = OpBitcast %int %16; %c = OpSLessThan %bool %r %b;" +
+			"OpLoopMerge %end %body None; OpBranchConditional %c %body %end;" +
+			"%body = OpLabel; %n = OpIAdd %uint %16 %two; OpBranch %head; %end = OpLabel",
 		"return with(v, .y = x);":   "%r = OpCompositeInsert %vec4 %x %v 1",
 		"= *p;\n  barrier();":       "%r = OpLoad %uint %p; OpControlBarrier %two %two %order",
 		"= *p;\n  return a < b ? _": "%t = OpLoad %uint %p; %c = OpULessThan %bool %a %b; %r = OpSelect %uint %c %t %a",

@@ -28,7 +28,7 @@ type value struct {
 	definition *Stmt
 	run, time  int32
 	chosen     bool // it is folded into the instruction in hand
-	repeated   bool // an access chain that is spelled at each use
+	repeated   bool // an access chain or a cast that is spelled at each use
 
 	move   int32 // while the phis of an edge are ordered: one more than its place among them
 	home   *Stmt // the first statement that mentions it, in the innermost list that holds all mentions
