@@ -27,7 +27,7 @@ var (
 		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
 		"spirv id - 4", "spirv id - 22", "spirv block - 22", "spirv code", "spirv code --ids --source",
 		"diff -f * SAMPLE",
-		"check --lint", "spirv reflect", "spirv pipeline", "spirv pipeline --ignore stage-set SAMPLE",
+		"check --lint", "spirv cost", "spirv reflect", "spirv pipeline", "spirv pipeline --ignore stage-set SAMPLE",
 		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}
 	viewsOfBEF = []string{

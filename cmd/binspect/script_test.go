@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			for _, dir := range []string{"bef", "spirv", "quirks", "tensorflow", "trace", "lint", "reflect", "pipeline"} {
+			for _, dir := range []string{"bef", "spirv", "quirks", "tensorflow", "trace", "lint", "reflect", "pipeline", "cost"} {
 				if err := os.CopyFS(filepath.Join(env.WorkDir, dir), os.DirFS(filepath.Join(samples, dir))); err != nil {
 					return err
 				}

@@ -18,6 +18,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/stage"
 	"github.com/binspect/binspect/internal/spirv/target"
 	"github.com/binspect/binspect/internal/spirv/trait"
+	"github.com/binspect/binspect/internal/spirv/trips"
 	"github.com/binspect/binspect/internal/spirv/uniformity"
 )
 
@@ -39,6 +40,7 @@ type Module struct {
 	survey               lazy.Value[*Survey]
 	contents             lazy.Value[[]Contents]
 	sizes                lazy.Value[*liveness.Sizes]
+	trips                lazy.Value[*trips.Loops]
 	traits               lazy.Value[*trait.Table]
 	variables            lazy.Value[*Variables]
 	constants            lazy.Value[*specialize.Constants]
@@ -96,6 +98,11 @@ func (m *Module) Constants() *specialize.Constants {
 func (m *Module) Liveness(f *spirv.Function) *liveness.Function {
 	sizes := m.sizes.Get(func() *liveness.Sizes { return liveness.NewSizes(m.Module, m.Constants()) })
 	return liveness.Of(m.CFG(f), sizes)
+}
+
+// Trips returns the loops and their trip counts, with each specialization constant at its default.
+func (m *Module) Trips() *trips.Loops {
+	return m.trips.Get(func() *trips.Loops { return trips.Find(m.Module, m, m.Constants()) })
 }
 
 // Traits returns the summaries of the types.

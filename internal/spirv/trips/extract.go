@@ -1,0 +1,147 @@
+package trips
+
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
+// extractor makes the program of one loop. It recurses at most maxNodes deep.
+type extractor struct {
+	*finder
+	*program
+	cfg    *flow.CFG
+	header flow.Block
+	data   *dataflow.Graph
+	seen   map[dataflow.Node]term
+	// pending holds, for each counter, the nodes that the back edges give it.
+	pending [][]dataflow.Node
+}
+
+// extract returns a loop's program at its first trip, and the term of each exit's condition.
+func (x *finder) extract(c *flow.CFG, s *shape) (*program, []term) {
+	e := extractor{
+		finder: x, program: &program{terms: map[formula]term{}}, cfg: c, header: s.header,
+		data: x.Dataflow(), seen: map[dataflow.Node]term{},
+	}
+	e.add(formula{}, x.constants.Value(0)) // unknown
+	conditions := make([]term, len(s.exits))
+	for _, sure := range []bool{true, false} { // those that can end the count go first, while there is room
+		for i, exit := range s.exits {
+			if exit.sure == sure {
+				conditions[i] = e.value(exit.condition)
+			}
+		}
+	}
+	for i := 0; i < len(e.pending); i++ { // the list may grow
+		next := e.common(e.pending[i])
+		e.counters[i].next = e.typed(next, e.formulas[e.counters[i].term].typ)
+	}
+	return e.program, conditions
+}
+
+func (e *extractor) value(id spirv.ID) term { return e.node(e.data.Node(id)) }
+
+// typed keeps a term only if it has the type that is expected of it.
+func (e *extractor) typed(t term, typ spirv.ID) term {
+	if e.formulas[t].typ != typ {
+		return unknown
+	}
+	return t
+}
+
+func (e *extractor) node(n dataflow.Node) term {
+	e.budget--
+	if t, seen := e.seen[n]; seen || n == graph.None || len(e.seen) >= maxNodes || e.budget < 0 {
+		return t
+	}
+	e.seen[n] = unknown // which it is to a cycle that passes no counter
+	t := e.define(n)
+	e.seen[n] = t
+	return t
+}
+
+func (e *extractor) define(n dataflow.Node) term {
+	info, inputs := e.data.Nodes[n], e.data.Inputs.Of(n)
+	in := e.m.At(info.Pos)
+	switch info.Kind {
+	case dataflow.Value:
+		return e.instruction(n, in)
+	case dataflow.Store:
+		if in.Op() == grammar.OpStore {
+			return e.value(in.Object())
+		}
+	case dataflow.Initial:
+		return e.value(in.Initializer())
+	case dataflow.Merge:
+		return e.merge(info.Pos, inputs)
+	case dataflow.Entry:
+		return e.passedIn(n)
+	case dataflow.Argument:
+		if info.Variable == 0 {
+			return e.common(inputs)
+		}
+		return e.stored(n)
+	}
+	return unknown
+}
+
+func (e *extractor) instruction(n dataflow.Node, in spirv.Instruction) term {
+	op, typ := in.Op(), e.m.Type(in.Type())
+	if !typ.IsInt() && !typ.IsFloat() && !typ.IsBool() {
+		return unknown
+	}
+	switch {
+	case op.IsConstant():
+		return e.constant(e.constants.Value(in.Result()))
+	case op == grammar.OpCopyObject:
+		return e.value(in.Operand())
+	case op == grammar.OpFunctionParameter:
+		return e.passedIn(n)
+	case op == grammar.OpPhi:
+		return e.phi(in)
+	case op == grammar.OpLoad:
+		pointer := e.m.TypeOf(in.Pointer())
+		if pointer.PointsInto(grammar.StorageClassFunction) || pointer.PointsInto(grammar.StorageClassPrivate) {
+			return e.typed(e.stored(n), typ.ID)
+		}
+		return unknown
+	case op == grammar.OpCompositeExtract:
+		v := e.constants.Value(in.Composite())
+		for _, index := range in.IndexesLiterals() {
+			v = e.constants.Part(v, index)
+		}
+		return e.constant(v)
+	}
+	const firstOperand = 3 // the word after the type and the result
+	ids := in.From(firstOperand)
+	if !Computes(op) || len(ids) == 0 || len(ids) > len(formula{}.operands) {
+		return unknown
+	}
+	operands := make([]term, len(ids))
+	for i, id := range ids {
+		operands[i] = e.value(spirv.ID(id))
+	}
+	return e.operation(op, typ, operands...)
+}
+
+// Computes reports whether an instruction is arithmetic, logic or a conversion.
+func Computes(op grammar.Op) bool {
+	class := op.Class()
+	return class == grammar.ClassArithmetic || class == grammar.ClassBit || class == grammar.ClassConversion ||
+		class == grammar.ClassRelationalAndLogical
+}
+
+// stored returns what a node reads from a variable, if that is all in one cell.
+func (e *extractor) stored(n dataflow.Node) term {
+	isValue := func(input dataflow.Node) bool { return e.data.Nodes[input].Kind == dataflow.Value }
+	states := slices.DeleteFunc(slices.Clone(e.data.Inputs.Of(n)), isValue)
+	if len(states) != 1 {
+		return unknown
+	}
+	return e.node(states[0])
+}

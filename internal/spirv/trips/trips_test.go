@@ -1,0 +1,149 @@
+package trips_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
+	"github.com/binspect/binspect/internal/spirv/trips"
+	"github.com/binspect/binspect/internal/testenv"
+)
+
+func spell(c trips.Count) string {
+	switch {
+	case c.Exact:
+		return fmt.Sprint(c.Most)
+	case c.Bounded:
+		return fmt.Sprint("≤", c.Most)
+	}
+	return "?"
+}
+
+// counts spells those of all the loops of a module, by the name of the function.
+func counts(t *testing.T, data []byte) map[string]string {
+	t.Helper()
+	m, err := spirv.Decode(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, loops := map[string]string{}, analysis.Of(m).Trips()
+	for i, f := range m.Functions {
+		name, _, _ := strings.Cut(f.Name, "(")
+		for _, l := range loops.In(&m.Functions[i]) {
+			all[name] = strings.TrimSpace(all[name] + " " + spell(l.Count))
+		}
+	}
+	return all
+}
+
+// TestSourceLoops calls each function with 6 for k. Variables and phis must give the same counts.
+func TestSourceLoops(t *testing.T) {
+	cases := []struct{ code, want string }{
+		{"for (int i = -4; i <= 4; i++) n++;", "9"},
+		{"for (int i = 0; i < 0; i++) n++;", "0"},
+		{"for (uint i = 256; i > 0; i >>= 1) n++;", "9"},
+		{"for (float x = 0.0; x < 1.0; x += 0.1) n++;", "10"},
+		{"for (int i = 0, j = 9; i < j; i++, j--) n++;", "5"},
+		{"for (int i = 0; i < 2000000000; i += 2) n++;", "1000000000"},
+		{"for (uint i = 0; i < gl_WorkGroupSize.x; i++) n++;", "32"},
+		{"for (int i = 0; i < k; i++) n++;", "6"},
+		{"int i = 0; do { n++; } while (++i < 3);", "3"},
+		{"int i = 3; while (i-- > 0) n++;", "3"},
+		{"int i = 0; for (;;) { n++; if (++i == 4) break; }", "4"},
+		{"int i = 0; for (;;) { if (i == 4) break; n++; i++; }", "4"},
+		{"for (int i = 0; i < 8; i++) { if (n == 0) continue; n++; }", "8"},
+		{"for (int i = 0; i < 8; i++) { if (n == 0) break; n++; }", "≤8"},
+		{"for (int i = 0; i < 8 && i < n; i++) n--;", "≤8"},
+		{"for (int i = 0; i < 8; i++) for (int j = 0; j < 2; j++) if (n++ == 0) return;", "≤8 ≤2"},
+		{"for (int i = 0; i < 8; i++) for (int j = 0; j < i; j++) n++;", "8 ?"},
+		{"for (int i = 0; i < 8; i++) if (n++ == 0) i--;", "?"},
+		{"for (int i = 0; i < n; i++) n--;", "?"},
+		{"for (int i = 0; i != 7; i += 2) n++;", "?"},
+	}
+	source := "#version 450\nlayout(local_size_x = 32) in;\nlayout(binding = 0) buffer B { int n; };\n"
+	calls := ""
+	for i, c := range cases {
+		source += fmt.Sprintf("void f%d(int k) { %s }\n", i, c.code)
+		calls += fmt.Sprintf("f%d(6);", i)
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "a.comp"), []byte(source+"void main() {"+calls+"}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range [][]string{
+		{"glslang", "-V", "a.comp", "-o", "plain.spv"},
+		{"spirv-opt", "--ssa-rewrite", "--merge-blocks", "plain.spv", "-o", "phis.spv"},
+	} {
+		cmd := exec.CommandContext(t.Context(), testenv.Peer(t, step[0]), step[1:]...)
+		cmd.Dir = dir
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", step[0], err, out)
+		}
+		output := step[len(step)-1]
+		found := counts(t, testenv.Read(t, filepath.Join(dir, output)))
+		for i, c := range cases {
+			if got := found[fmt.Sprint("f", i)]; got != c.want {
+				t.Errorf("%s: %s has %s trips, want %s", output, c.code, got, c.want)
+			}
+		}
+	}
+}
+
+// TestSkippingMatchesRunning holds the shortcut for fixed strides to a loop over 16 bits, which may wrap.
+func TestSkippingMatchesRunning(t *testing.T) {
+	tests := []struct {
+		op    string
+		holds func(a, b uint16) bool
+	}{
+		{"ULessThan", func(a, b uint16) bool { return a < b }},
+		{"UGreaterThanEqual", func(a, b uint16) bool { return a >= b }},
+		{"SLessThanEqual", func(a, b uint16) bool { return int16(a) <= int16(b) }},
+		{"SGreaterThan", func(a, b uint16) bool { return int16(a) > int16(b) }},
+		{"INotEqual", func(a, b uint16) bool { return a != b }},
+	}
+	r, want := rand.New(rand.NewPCG(1, 2)), map[string]string{}
+	var names, constants, code strings.Builder
+	for n := range 200 {
+		first, bound, stride := uint16(r.Uint32()), uint16(r.Uint32()), uint16(r.IntN(15)-7)
+		test, count := tests[n%len(tests)], 0
+		for i := first; test.holds(i, bound) && count <= 1<<16; i += stride {
+			count++
+		}
+		if count > 1<<16 {
+			continue
+		}
+		want[fmt.Sprint("f", n)] = fmt.Sprint(count)
+		own := strings.NewReplacer("#", fmt.Sprint(n))
+		names.WriteString(own.Replace("OpName %f# \"f#\"\n"))
+		fmt.Fprintf(&constants, own.Replace(
+			"%%first# = OpConstant %%u %d\n%%bound# = OpConstant %%u %d\n%%stride# = OpConstant %%u %d\n"), first, bound, stride)
+		code.WriteString(own.Replace(`%f# = OpFunction %void None %type
+%entry# = OpLabel
+OpBranch %header#
+%header# = OpLabel
+%i# = OpPhi %u %first# %entry# %next# %body#
+%test# = Op` + test.op + ` %bool %i# %bound#
+OpBranchConditional %test# %body# %end#
+%body# = OpLabel
+%next# = OpIAdd %u %i# %stride#
+OpBranch %header#
+%end# = OpLabel
+OpReturn
+OpFunctionEnd
+`))
+	}
+	found := counts(t, testenv.Assemble(t, "OpCapability Kernel\nOpMemoryModel Logical OpenCL\n"+names.String()+
+		"%void = OpTypeVoid\n%bool = OpTypeBool\n%u = OpTypeInt 16 0\n%type = OpTypeFunction %void\n"+
+		constants.String()+code.String()))
+	for name, count := range want {
+		if found[name] != count {
+			t.Errorf("%s has %s trips, want %s", name, found[name], count)
+		}
+	}
+}
