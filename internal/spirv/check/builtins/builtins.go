@@ -149,7 +149,8 @@ func (d *declared) checkUnlisted() {
 	if d.member != spirv.Whole {
 		d.reportMember()
 	} else if class := d.Def(d.target).StorageClass(); class != grammar.StorageClassUniformConstant {
-		d.report(builtInDeclaration, vuid).Say("%v is in %v storage", d.name(), class).Note("it must be in UniformConstant")
+		d.report(builtInDeclaration, vuid).Say("%v is in %v storage", d.name(), class).
+			Note("it must be in UniformConstant")
 	}
 }
 

@@ -147,7 +147,8 @@ func (a *applied) checkStorage(wanted *storage) {
 			a.misplaced(variables.name)
 		}
 	case !slices.Contains(wanted.classes, t.StorageClass()) && t.StorageClass() == a.classOfTarget():
-		a.report(rule.DecorationMisplaced).Say("%v is decorated %v, but is in %v storage", a.name(), a.Kind, t.StorageClass()).
+		a.report(rule.DecorationMisplaced).
+			Say("%v is decorated %v, but is in %v storage", a.name(), a.Kind, t.StorageClass()).
 			Note("the storage class must be %s", wanted.name).VUID(rule.StandaloneVUID(wanted.vuid)).
 			OncePer(uint32(a.target.Result()))
 	}

@@ -207,7 +207,8 @@ func (u *use) checkAccessCoordinate(a access) {
 var constantComponent = integer32.Constant().VUID("VUID-StandaloneSpirv-OpImageGather-04664")
 
 func (u *use) checkGatheredComponent() {
-	if shape.Operand(u.Context, u.in, rule.OperandType, "the component", u.in.Component(), &integer32) && u.Env.IsVulkan() {
+	if shape.Operand(u.Context, u.in, rule.OperandType, "the component", u.in.Component(), &integer32) &&
+		u.Env.IsVulkan() {
 		shape.Operand(u.Context, u.in, rule.OperandType, "the component", u.in.Component(), &constantComponent)
 	}
 }

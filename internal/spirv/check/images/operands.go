@@ -172,7 +172,8 @@ func (u *use) checkParameter(a access, o *option, id spirv.ID) {
 		u.report(rule.OperandType, "has the %s %v of type %v, but needs %s for %v", role, u.ValueName(id),
 			u.TypeName(given.ID()), prose.Count(u.axes(), "component"), u.TypeName(u.image.ID)).About(id)
 	case need == &fourOffsets && !u.Traits().Type(given.Element()).Is(trait.Vector|trait.Count2):
-		u.report(rule.OperandType, "has the %s %v of type %v, but needs ivec2[4]", role, u.ValueName(id), u.TypeName(given.ID())).
+		u.report(rule.OperandType, "has the %s %v of type %v, but needs ivec2[4]",
+			role, u.ValueName(id), u.TypeName(given.ID())).
 			About(id)
 	}
 }

@@ -151,7 +151,8 @@ func choose(c *rule.Context, s *shader, choice choice) {
 	}
 	if chosen.Pos == 0 && choice.required && !s.doubtful && c.Whole() {
 		s.doubtful = true
-		c.Report(rule.ExecutionMode, s.Pos, s.Function).Say("%v states no %s", rule.EntryName(s.EntryPoint), choice.subject).
+		c.Report(rule.ExecutionMode, s.Pos, s.Function).
+			Say("%v states no %s", rule.EntryName(s.EntryPoint), choice.subject).
 			Note("give it the execution mode %v", rule.Either(choice.modes))
 	}
 }

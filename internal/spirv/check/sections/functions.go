@@ -35,8 +35,11 @@ func global(c *rule.Context, in spirv.Instruction) {
 
 func inFunction(c *rule.Context, in spirv.Instruction, what rule.Words) {
 	f := c.In.Function
-	c.Report(globalInFunction, in.Pos, in.Result(), f.ID).
-		Say("%v is in block %v of %v", what, c.Label(c.In.Block), c.FunctionName(f.ID)).
+	where := c.FunctionName(f.ID)
+	if c.In.Block != spirv.NoBlock {
+		where = rule.Phrase("block %v of %v", c.Label(c.In.Block), where)
+	}
+	c.Report(globalInFunction, in.Pos, in.Result(), f.ID).Say("%v is in %v", what, where).
 		Note("it belongs before the first function, with %s", sectionNames[spirv.SectionOf(in.Op())])
 }
 

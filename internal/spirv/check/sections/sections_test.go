@@ -33,6 +33,11 @@ func TestSections(t *testing.T) {
 		{Name: "scope inside", Text: shader{Head: set, Code: "%n = OpExtInst %void %set DebugNoScope"}.Text()},
 		{Name: "scope outside", Text: shader{Head: set, Types: "%n = OpExtInst %void %set DebugNoScope"}.Text(),
 			Rules: "section-order"},
+		{Name: "description before the first block", Rules: "global-in-function", Says: "is in function", Text: shader{
+			Head: `%set = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"`,
+			Tail: `%f = OpFunction %void None %signature %n = OpExtInst %void %set DebugInfoNone
+				%first = OpLabel OpReturn OpFunctionEnd`,
+		}.Text()},
 		{Name: "description inside", Text: shader{Head: set, Code: "%n = OpExtInst %void %set DebugInfoNone"}.Text(),
 			Rules: "global-in-function"},
 	})
