@@ -12,9 +12,6 @@ import (
 // CodeOptions says what pseudo-code is shown with.
 type CodeOptions struct {
 	Source, IDs bool
-	// Remarks, if set, is called once for each function, in any goroutine. What it
-	// returns gives the remark, or "", for the if, switch or loop of a header block.
-	Remarks func(f *spirv.Function) func(header spirv.ID) string
 }
 
 // Code is functions as pseudo-code.

@@ -30,10 +30,6 @@ func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
 	c.bodies.Fill(&b, i)
 	b.check(func() { tree = builder.Build(b.CFG) })
 	faults := c.placeFaults(&b, tree)
-	remark := func(spirv.ID) string { return "" }
-	if c.options.Remarks != nil {
-		remark = c.options.Remarks(b.Function)
-	}
 
 	comment, number := &doc.Text{Styled: styled}, 0
 	printer := pseudo.Printer{Speller: c.speller, Styled: styled, Emit: func(text *doc.Text, line *pseudo.Line) {
@@ -43,9 +39,7 @@ func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
 		} else {
 			if line.Header != 0 {
 				comment.Add(doc.Dim, constructWord(line.Kind)).Ref(doc.Dim, " %", uint32(line.Header))
-				if words := remark(line.Header); words != "" {
-					comment.Dot().Add(doc.Warning, words)
-				}
+				writeTrips(comment, c.m.Trips().Of(b.Function, c.m.Block(b.Function, line.Header)))
 				b.writeDivergence(comment, c.m.Block(b.Function, line.Header))
 			}
 			b.writeHazard(comment, line.At)

@@ -37,7 +37,7 @@ func (x *finder) extract(c *flow.CFG, s *shape) (*program, []term) {
 			}
 		}
 	}
-	for i := 0; i < len(e.pending); i++ { // the list may grow
+	for i := 0; i < len(e.pending); i++ { //nolint:intrange // the list may grow
 		next := e.common(e.pending[i])
 		e.counters[i].next = e.typed(next, e.formulas[e.counters[i].term].typ)
 	}

@@ -116,7 +116,8 @@ func (s *shape) onlyTests(c *flow.CFG, b flow.Block) bool {
 	for range maxTestBlocks {
 		for in := range m.Instructions(c.Function.Blocks[b].Span) {
 			isLocal := m.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassFunction) || in.Op() == grammar.OpFunctionCall
-			if hasEffect(m, in) && !(ownCondition && isLocal) {
+			partOfCondition := ownCondition && isLocal
+			if hasEffect(m, in) && !partOfCondition {
 				return false
 			}
 		}
