@@ -1,6 +1,8 @@
 package uniformity
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -21,7 +23,7 @@ func (b *builder) addCalls() {
 		if f != nil {
 			ports := b.data.Functions[f.Index]
 			f.in = b.markPorts(ports.In, f.entry(), parameter, int32(f.Index))
-			f.out = append(ports.Out[:len(ports.Out):len(ports.Out)], f.survivors())
+			f.out = slices.Concat(ports.Out, []node{f.survivors()})
 			for i, n := range f.out {
 				b.points[n].port, b.points[n].owner = int32(i+1), int32(f.Index)
 			}
@@ -43,7 +45,7 @@ func (b *builder) addCalls() {
 }
 
 func (b *builder) markPorts(values []node, last node, r role, owner int32) []node {
-	ports := append(values[:len(values):len(values)], last)
+	ports := slices.Concat(values, []node{last})
 	for i, n := range ports {
 		p := &b.points[n]
 		p.role, p.port, p.owner = r, int32(i+1), owner
@@ -56,7 +58,7 @@ func (b *builder) addCall(c dataflow.Call) {
 	enter, leave := b.add(control, c.Pos), b.add(survivors, c.Pos)
 	b.markPorts(c.In, enter, argument, int32(len(b.calls)))
 	callee.callers = append(callee.callers, int32(len(b.calls)))
-	b.calls = append(b.calls, call{callee, append(c.Out[:len(c.Out):len(c.Out)], leave)})
+	b.calls = append(b.calls, call{callee, slices.Concat(c.Out, []node{leave})})
 
 	before := b.controlAt(caller, caller.BlockAt(c.Pos), c.Pos)
 	b.link(enter, before)

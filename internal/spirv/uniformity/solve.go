@@ -36,8 +36,9 @@ func (a *Analysis) solve(scope Scope) []node {
 				causes[n], queue = cause, append(queue, n)
 			}
 		}
-		for i := 0; i < len(queue); i++ {
-			cause = queue[i]
+		for done := 0; done < len(queue); { // which grows meanwhile
+			cause = queue[done]
+			done++
 			p := &a.points[cause]
 			for _, user := range a.users.Of(cause) {
 				reach(user)
