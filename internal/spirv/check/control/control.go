@@ -42,7 +42,7 @@ func newWalker(c *rule.Context) rule.Walker {
 }
 
 func (w *walker) Begin() {
-	w.function.begin()
+	w.begin()
 	w.definitions.begin()
 	w.dominance.begin()
 	w.phis, w.labels, w.unlinked = w.phis[:0], w.labels[:0], false

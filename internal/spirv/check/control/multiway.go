@@ -79,10 +79,10 @@ func (s *structure) switches() {
 	}
 }
 
-func (c *cases) name() name { return headerName(c.g, c.construct.Header) }
+func (c *cases) name() name { return headerName(c.g, c.Header) }
 
 func (c *cases) oneCase(target block, innerExits map[block][]edge) {
-	header := c.construct.Header
+	header := c.Header
 	switch {
 	case target == c.Exit:
 		c.exit(edge{header, target})
@@ -131,13 +131,13 @@ func (c *cases) wayOut(target block, way edge) {
 	case c.blocks[way.to].stamp == c.stamp:
 		c.fallsThrough(target, way)
 	case c.First(caseBadExit, uint32(way.to)):
-		f := c.reportEdge(caseBadExit, way, target, c.construct.Header, way.to, way.from).spreads()
+		f := c.reportEdge(caseBadExit, way, target, c.Header, way.to, way.from).spreads()
 		f.Say("case %v of %v is left for %v, which is neither a case nor an exit of the switch",
 			c.Label(target), c.name(), c.Label(way.to))
 		if sources := c.labelsOf(c.g.Predecessors.Of(way.to), nil); len(sources) > 1 {
 			f.Note("%v is entered from %v, so it belongs to no one case", c.Label(way.to), sources)
 		}
-		c.noteExits(f, c.construct.Header)
+		c.noteExits(f, c.Header)
 	default:
 		c.blame(way.from, way.to)
 	}
@@ -152,13 +152,13 @@ func (c *cases) fallsThrough(target block, way edge) {
 	switch {
 	case falls && next.to == way.to:
 	case falls:
-		c.reportEdge(caseFallthroughMultiple, way, target, c.construct.Header, way.to, next.to).
+		c.reportEdge(caseFallthroughMultiple, way, target, c.Header, way.to, next.to).
 			Say("case %v of %v falls through to both %v and %v",
 				c.Label(target), c.name(), c.Label(way.to), c.Label(next.to)).
 			Note("it may fall through only to the case that follows it in the OpSwitch")
 		c.mark(target, misfalls)
 	case taken:
-		c.reportEdge(caseFallthroughShared, way, previous, target, c.construct.Header, way.to).
+		c.reportEdge(caseFallthroughShared, way, previous, target, c.Header, way.to).
 			Say("cases %v and %v of %v both fall through to %v",
 				c.Label(previous), c.Label(target), c.name(), c.Label(way.to)).
 			Note("only the case just before %v in the OpSwitch may fall through to it", c.Label(way.to))
@@ -169,7 +169,7 @@ func (c *cases) fallsThrough(target block, way edge) {
 }
 
 func (c *cases) fallthroughOrder() {
-	header := c.construct.Header
+	header := c.Header
 	terminator := c.f.Blocks[header].Terminator
 	targets := c.AppendTargets(nil, c.At(terminator))
 	fallback, listed := targets[0].Label, targets[1:]

@@ -40,7 +40,7 @@ func generate(dir string) error {
 // source is a Go file in the making.
 type source struct{ bytes.Buffer }
 
-func (s *source) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+func (s *source) line(format string, args ...any) { fmt.Fprintf(&s.Buffer, format+"\n", args...) }
 
 func writeFile(pkg, name string, h *headers, body func(*source, *headers)) error {
 	var s source
