@@ -18,6 +18,7 @@ import (
 // The command lines that read an input from "-" and write no file.
 var (
 	viewsOfEither = []string{
+		"explore -o /dev/null",
 		"info", "check", "size", "size --by opcode", "hex", "hex --at 40", "scan", "diff --debug SAMPLE",
 		"diff --summary --max-growth size=5% SAMPLE", "find --name *",
 	}

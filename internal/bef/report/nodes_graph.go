@@ -22,8 +22,10 @@ type box struct {
 	edges  []doc.Edge
 }
 
-// graph leaves out a constant that only other functions read. They show it.
-func (r *Nodes) graph(f *NodeFunction) doc.Graph {
+func (r *Nodes) graph(f *NodeFunction) doc.Graph { return r.drawBoxes(f, r.boxes(f)) }
+
+// boxes leaves out a constant that only other functions read. They show it.
+func (r *Nodes) boxes(f *NodeFunction) []box {
 	var boxes []box
 	places := map[tensorflow.Source]int{}
 	own := map[tensorflow.Site]*tensorflow.Node{}
@@ -63,6 +65,10 @@ func (r *Nodes) graph(f *NodeFunction) doc.Graph {
 	for i := 0; i < len(f.nodes) && len(places) == 0; i++ { // there are only constants
 		boxes = append(boxes, box{node: f.nodes[i]})
 	}
+	return boxes
+}
+
+func (r *Nodes) drawBoxes(f *NodeFunction, boxes []box) doc.Graph {
 	var title doc.Text
 	writeFunction(&title, r.model.File, f.Index)
 	return doc.Graph{Title: string(title.Buf), Nodes: len(boxes), Node: func(n *doc.Node, i int) {

@@ -28,6 +28,7 @@ type Module struct {
 
 	graphs     []atomic.Pointer[flow.CFG] // by function
 	keptBlocks atomic.Int64
+	keepsAll   atomic.Bool
 
 	calls                lazy.Value[*flow.CallGraph]
 	stages, vulkanStages lazy.Value[*stage.Stages]
@@ -59,6 +60,9 @@ const (
 	graphOverhead = 16
 )
 
+// KeepGraphs lifts that bound, for a job that visits each function many times.
+func (m *Module) KeepGraphs() { m.keepsAll.Store(true) }
+
 // CFG returns the control flow of a function.
 func (m *Module) CFG(f *spirv.Function) *flow.CFG {
 	kept := &m.graphs[f.Index]
@@ -66,7 +70,8 @@ func (m *Module) CFG(f *spirv.Function) *flow.CFG {
 		return g
 	}
 	g := flow.NewCFG(m.Module, f)
-	if m.keptBlocks.Load() < maxKeptBlocks && kept.CompareAndSwap(nil, g) {
+	hasRoom := m.keepsAll.Load() || m.keptBlocks.Load() < maxKeptBlocks
+	if hasRoom && kept.CompareAndSwap(nil, g) {
 		m.keptBlocks.Add(int64(g.Len() + graphOverhead))
 	}
 	return g

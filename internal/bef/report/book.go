@@ -1,0 +1,196 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/bef/check"
+	"github.com/binspect/binspect/internal/bef/readable"
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/render/escape"
+	"github.com/binspect/binspect/internal/render/linked"
+)
+
+// binder makes the sheets of a book out of the other reports.
+type binder struct {
+	*Dump
+	values     [][]byte
+	attributes *Attributes
+	used       map[bef.FunctionIndex][]usedAttribute
+}
+
+// usedAttribute is an attribute with those of its users that are in one function.
+type usedAttribute struct {
+	row   *AttributeRow
+	users []AttributeUser
+}
+
+// NewBook links the graphs of some functions to their kernels, registers and attributes.
+// Its error is that of NewDump.
+func NewBook(f *bef.File, functions []*bef.Function) (*linked.Book, error) {
+	dump, err := NewDump(f, functions, DumpOptions{})
+	b := &binder{Dump: dump, attributes: NewAttributes(f, dump.chosen, false), used: map[bef.FunctionIndex][]usedAttribute{}}
+	b.values = spellAll(f, func(dst []byte, a *bef.Attribute) []byte {
+		return readable.AppendAttribute(dst, dump.model, a, false)
+	})
+	for i := range b.attributes.Attributes {
+		row, start := &b.attributes.Attributes[i], 0
+		for j, user := range row.Users {
+			if j+1 == len(row.Users) || row.Users[j+1].Function != user.Function {
+				b.used[user.Function] = append(b.used[user.Function], usedAttribute{row, row.Users[start : j+1]})
+				start = j + 1
+			}
+		}
+	}
+	book := &linked.Book{
+		Entries: []linked.Entry{{Key: "module", Name: linked.Write(func(t *doc.Text) { t.Add(doc.Dim, "(file)") })}},
+		Sheet:   b.sheet, Detail: linked.Whole,
+	}
+	most := 0
+	for i, fn := range dump.chosen {
+		book.Entries = append(book.Entries, linked.Entry{
+			Key: strconv.Itoa(int(fn.Index)), Name: linked.Write(func(t *doc.Text) { writeFunction(t, f, fn.Index) }),
+			Note:  strconv.Itoa(fn.KernelCount()),
+			Names: []string{fmt.Sprintf("#%d", fn.Index), escape.String(bef.ClipName(fn.Name.Text, longestLink))},
+			From:  fn.Spans.Body.Start, To: fn.Spans.Body.End,
+		})
+		if len(fn.Kernels) > most && !strings.HasPrefix(fn.Name.Text, initializers) {
+			book.First, most = 1+i, len(fn.Kernels)
+		}
+	}
+	return book, err
+}
+
+const (
+	longestLink = 256
+	// A book opens at its largest function, but not at those that only set up a TensorFlow model.
+	initializers = "_tfrt_"
+)
+
+// placeOf returns the offset that stands for a kernel: that of its record.
+func placeOf(fn *bef.Function, k bef.KernelIndex) int {
+	return fn.Spans.Padding.End + int(fn.Kernels[k].Offset)
+}
+
+// registerPlace returns the offset that stands for a register. Its entry takes at least a byte.
+func registerPlace(fn *bef.Function, r bef.RegisterIndex) int {
+	return fn.Spans.Registers.Start + int(r)
+}
+
+// PlaceOfFault returns the place of the row at which a book marks a fault.
+func PlaceOfFault(f *bef.File, fault finding.Fault) int {
+	own, isOwn := fault.Wording.(*check.Fault)
+	function := fault.Finding().Function
+	if !isOwn || !function.Present {
+		return fault.Offset
+	}
+	switch fn := f.Function(bef.FunctionIndex(function.Value)); {
+	case fn == nil:
+	case fn.HasRegister(own.Register):
+		return registerPlace(fn, own.Register)
+	case int64(own.Kernel) < int64(len(fn.Kernels)):
+		return placeOf(fn, own.Kernel)
+	}
+	return fault.Offset
+}
+
+func (b *binder) sheet(entry int, _ linked.Detail) linked.Sheet {
+	if entry == 0 {
+		rows := b.attributes.Attributes
+		pane := linked.PaneOf("Attributes", linked.Middle, b.attributes.Columns().Table(doc.ListOf(rows)))
+		for i := range rows {
+			pane.Rows[i].At = []int{rows[i].Offset}
+		}
+		return linked.Sheet{Heading: "The attributes of the file", Panes: withRows(pane)}
+	}
+	fn := b.chosen[entry-1]
+	v := &functionView{b.Dump, fn, b.values, marks{}, b.model.Graph(fn)}
+	sheet := linked.Sheet{Heading: headingOf(v)}
+	if len(fn.Kernels) == 0 {
+		return sheet
+	}
+	var dataflow FlowFunction
+	dataflow.fill(b.model, fn, nil)
+	kernels, registers := kernelPane(v, &dataflow), registerPane(v)
+	sheet.Panes = withRows(registers, b.attributePane(fn), kernels)
+	for _, row := range slices.Concat(kernels.Rows, registers.Rows) {
+		sheet.Symbols = append(sheet.Symbols, linked.Symbol{Names: []string{row.Symbol}, At: row.At, Brief: true})
+	}
+	sheet.Graphs = b.graphs(&dataflow)
+	return sheet
+}
+
+func withRows(panes ...linked.Pane) []linked.Pane {
+	return slices.DeleteFunc(panes, func(p linked.Pane) bool { return len(p.Rows) == 0 })
+}
+
+// headingOf puts the heading of a dump and its signature on one line.
+func headingOf(v *functionView) linked.Text {
+	blocks := linked.Record(0, v.heading)
+	return blocks[0].Text + "\tA  " + blocks[1].Text
+}
+
+func kernelName(k bef.KernelIndex) string { return fmt.Sprintf("k%d", k) }
+
+func kernelPane(v *functionView, dataflow *FlowFunction) linked.Pane {
+	fn := v.fn
+	pane := linked.PaneOf("Kernels", linked.Middle, doc.Columns[kernelLine]{
+		doc.Cell("#", func(t *doc.Text, l *kernelLine) { writeKernel(t, l.index) }),
+		doc.Cell("kernel", v.writeLine),
+		doc.Cell("node", func(t *doc.Text, l *kernelLine) {
+			if node := v.graph.Node(l.index); node != nil {
+				writeFormula(t, v.graph, node)
+			}
+		}),
+		doc.Int("stream", func(l *kernelLine) int { return int(l.kernel.Stream) }),
+		doc.Cell("critical path", func(t *doc.Text, l *kernelLine) {
+			if dataflow.schedule.IsCritical(l.index) {
+				t.Ref(doc.Accent, "step ", uint32(dataflow.schedule.Stage[l.index]))
+			}
+		}),
+		doc.Offset("offset", func(l *kernelLine) int { return placeOf(fn, l.index) }),
+		doc.Cell("location", func(t *doc.Text, l *kernelLine) { writeLocation(t, v.file, l.kernel.Location(), false) }),
+	}.Table(doc.List[kernelLine]{Len: len(fn.Kernels), Fill: v.wholeKernel}))
+	for i := range pane.Rows {
+		k := bef.KernelIndex(i)
+		pane.Rows[i].At, pane.Rows[i].Symbol = []int{placeOf(fn, k)}, kernelName(k)
+	}
+	return pane
+}
+
+// registerPane links each register to the kernels that define and read it.
+func registerPane(v *functionView) linked.Pane {
+	pane := linked.PaneOf("Registers", linked.Left, v.registerTable())
+	for i, r := range v.registers(v.fn).Slice() {
+		row := &pane.Rows[i]
+		row.At, row.Symbol = []int{registerPlace(v.fn, r.Index)}, fmt.Sprintf("r%d", r.Index)
+		if r.DefinedBy.Present {
+			row.At = append(row.At, placeOf(v.fn, r.DefinedBy.Value))
+		}
+		for _, k := range r.ReadBy {
+			row.At = append(row.At, placeOf(v.fn, k))
+		}
+	}
+	return pane
+}
+
+func (b *binder) attributePane(fn *bef.Function) linked.Pane {
+	used := b.used[fn.Index]
+	slices.SortStableFunc(used, func(x, y usedAttribute) int { return cmp.Compare(x.users[0].Kernel, y.users[0].Kernel) })
+	rows := doc.List[AttributeRow]{Len: len(used), Fill: func(row *AttributeRow, i int) {
+		*row = *used[i].row
+		row.Users = used[i].users
+	}}
+	pane := linked.PaneOf("Attributes", linked.Left, b.attributes.Columns().Table(rows))
+	for i := range used {
+		for _, user := range used[i].users {
+			pane.Rows[i].At = append(pane.Rows[i].At, placeOf(fn, user.Kernel))
+		}
+	}
+	return pane
+}
