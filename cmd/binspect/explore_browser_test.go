@@ -52,7 +52,7 @@ func visitSelection(v *visitor) {
 	v.open(v.sample("explore/glow.spv"))
 	v.click("#left-list .row", "sum += sin(uv.y)")
 	v.want("#middle-list .linked", "sum += sin(uv.y);")
-	v.want("#canvas .node.linked .first", "%36", "%54")
+	v.want("#canvas .node.linked .first", "%37", "%55")
 
 	v.click("#middle-list .link", "color")
 	v.want("#details", "Output variable")
@@ -61,11 +61,11 @@ func visitSelection(v *visitor) {
 	v.click("#middle-bar button", "Assembly")
 	v.want("#middle-list .linked", "OpStore %color")
 
-	v.click("#canvas .node", "%39")
-	v.want("#details", "block %39 in main", "i < 4")
+	v.click("#canvas .node", "%40")
+	v.want("#details", "block %40 in main", "i < 4")
 	v.want("#left-list .linked", "for (int i = 0")
 	v.do(chromedp.Reload())
-	v.want("#middle-list .linked", "%39 = OpLabel", "OpBranchConditional")
+	v.want("#middle-list .linked", "%40 = OpLabel", "OpBranchConditional")
 	v.do(chromedp.Focus("#middle-list"), chromedp.KeyEvent(kb.ArrowDown))
 	v.want("#middle-list .chosen", "OpLoad %int %i")
 
@@ -78,20 +78,20 @@ func visitSelection(v *visitor) {
 
 func visitGraph(v *visitor) {
 	v.open(v.sample("explore/glow.spv"))
-	v.click("#canvas .frame .first", "loop %35")
+	v.click("#canvas .frame .first", "loop %36")
 	v.want("#canvas .folded", "6 inside")
-	v.lack("#canvas .node", "%54")
+	v.lack("#canvas .node", "%55")
 	v.click("#left-list .row", "sum += sin(uv.y)") // a selection unfolds what hides it
-	v.want("#canvas .node.linked", "%54")
+	v.want("#canvas .node.linked", "%55")
 	v.click("#tints button", "Divergence")
 	v.want("#canvas .node", "◆ divergent in a quad")
 	v.click("#tints button", "Live values")
 	v.want("#canvas .node", "live at most")
 
 	v.do(chromedp.Focus("#canvas"), chromedp.KeyEvent(kb.ArrowDown))
-	v.want("#details h3", "block %54")
+	v.want("#details h3", "block %55")
 	v.do(chromedp.KeyEvent(kb.Enter))
-	v.want("#canvas .folded.linked", "if %36")
+	v.want("#canvas .folded.linked", "if %37")
 	const camera = `document.querySelector("#canvas svg > g").getAttribute("transform")`
 	for _, move := range []chromedp.Action[chromedp.Void]{
 		chromedp.KeyEvent("+"), chromedp.DragAndDropXY(1350, 200, 1300, 300), chromedp.KeyEvent("0"),
@@ -106,7 +106,7 @@ func visitGraph(v *visitor) {
 
 func visitSearch(v *visitor) {
 	v.open(v.sample("explore/glow.spv"))
-	v.do(chromedp.KeyEvent("/CUT"))
+	v.do(chromedp.KeyEvent("/" + kb.Backspace + "CUT")) // The driver types even a key that the page takes.
 	v.want("#functions .row", "cutout(&param);")
 	v.lack("#functions .row", "edge")
 	v.do(chromedp.KeyEvent(kb.Enter))
@@ -131,7 +131,7 @@ func visitFindings(v *visitor) {
 
 	v.open(v.sample("tensorflow/fault_arity.bef"))
 	v.do(chromedp.KeyEvent("n"))
-	v.want("#middle-list .has-error.linked", "executeop")
+	v.want("#middle-list .has-error.linked", "tfrt.call")
 }
 
 func visitTabs(v *visitor) {
@@ -165,6 +165,8 @@ func visitNames(v *visitor) {
 func visitNodes(v *visitor) {
 	v.open(v.sample("tensorflow/convnet.stripped.bef"))
 	v.want("#heading", "serving_default")
+	v.click("#canvas .node", "arg1")
+	v.want("#left-list .linked", "r1")
 	v.click("#canvas .node", "Conv2D")
 	v.want("#middle-list .linked", "block_1/conv/Conv2D")
 	v.want("#details", "critical path")

@@ -20,7 +20,7 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"speed", b.speed}, {"startup", b.startup}, {"growth", b.growth}, {"memory", b.memory}} {
+	}{{"speed", b.speed}, {"startup", b.startup}, {"growth", b.growth}, {"memory", b.memory}, {"pages", b.pages}} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
 			fmt.Println()
 			part.run()

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -133,64 +132,4 @@ func withRows(panes ...linked.Pane) []linked.Pane {
 func headingOf(v *functionView) linked.Text {
 	blocks := linked.Record(0, v.heading)
 	return blocks[0].Text + "\tA  " + blocks[1].Text
-}
-
-func kernelName(k bef.KernelIndex) string { return fmt.Sprintf("k%d", k) }
-
-func kernelPane(v *functionView, dataflow *FlowFunction) linked.Pane {
-	fn := v.fn
-	pane := linked.PaneOf("Kernels", linked.Middle, doc.Columns[kernelLine]{
-		doc.Cell("#", func(t *doc.Text, l *kernelLine) { writeKernel(t, l.index) }),
-		doc.Cell("kernel", v.writeLine),
-		doc.Cell("node", func(t *doc.Text, l *kernelLine) {
-			if node := v.graph.Node(l.index); node != nil {
-				writeFormula(t, v.graph, node)
-			}
-		}),
-		doc.Int("stream", func(l *kernelLine) int { return int(l.kernel.Stream) }),
-		doc.Cell("critical path", func(t *doc.Text, l *kernelLine) {
-			if dataflow.schedule.IsCritical(l.index) {
-				t.Ref(doc.Accent, "step ", uint32(dataflow.schedule.Stage[l.index]))
-			}
-		}),
-		doc.Offset("offset", func(l *kernelLine) int { return placeOf(fn, l.index) }),
-		doc.Cell("location", func(t *doc.Text, l *kernelLine) { writeLocation(t, v.file, l.kernel.Location(), false) }),
-	}.Table(doc.List[kernelLine]{Len: len(fn.Kernels), Fill: v.wholeKernel}))
-	for i := range pane.Rows {
-		k := bef.KernelIndex(i)
-		pane.Rows[i].At, pane.Rows[i].Symbol = []int{placeOf(fn, k)}, kernelName(k)
-	}
-	return pane
-}
-
-// registerPane links each register to the kernels that define and read it.
-func registerPane(v *functionView) linked.Pane {
-	pane := linked.PaneOf("Registers", linked.Left, v.registerTable())
-	for i, r := range v.registers(v.fn).Slice() {
-		row := &pane.Rows[i]
-		row.At, row.Symbol = []int{registerPlace(v.fn, r.Index)}, fmt.Sprintf("r%d", r.Index)
-		if r.DefinedBy.Present {
-			row.At = append(row.At, placeOf(v.fn, r.DefinedBy.Value))
-		}
-		for _, k := range r.ReadBy {
-			row.At = append(row.At, placeOf(v.fn, k))
-		}
-	}
-	return pane
-}
-
-func (b *binder) attributePane(fn *bef.Function) linked.Pane {
-	used := b.used[fn.Index]
-	slices.SortStableFunc(used, func(x, y usedAttribute) int { return cmp.Compare(x.users[0].Kernel, y.users[0].Kernel) })
-	rows := doc.List[AttributeRow]{Len: len(used), Fill: func(row *AttributeRow, i int) {
-		*row = *used[i].row
-		row.Users = used[i].users
-	}}
-	pane := linked.PaneOf("Attributes", linked.Left, b.attributes.Columns().Table(rows))
-	for i := range used {
-		for _, user := range used[i].users {
-			pane.Rows[i].At = append(pane.Rows[i].At, placeOf(fn, user.Kernel))
-		}
-	}
-	return pane
 }

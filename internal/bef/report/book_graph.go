@@ -52,12 +52,19 @@ func (b *binder) nodeGraph(g *tensorflow.Graph, dataflow *FlowFunction) linked.G
 	boxes := nodes.boxes(&f)
 	graph := linked.GraphOf("Nodes", nodes.drawBoxes(&f, boxes))
 	graph.Tints = kernelTints()
+	registers := map[tensorflow.Source]bef.RegisterIndex{}
+	for r := range slices.Backward(f.fn.Registers) {
+		registers[g.Source(bef.RegisterIndex(r))] = bef.RegisterIndex(r)
+	}
 	names := make([]string, len(boxes))
 	for i, box := range boxes {
 		names[i] = box.source.Name
 		if box.node != nil {
 			names[i] = box.node.Name
 			dataflow.link(&graph.Nodes[i], box.node.Index)
+		} else if r, held := registers[box.source]; held && box.source.Origin != tensorflow.FromChain {
+			node := &graph.Nodes[i] // an argument, or a weight that another function makes
+			node.From, node.To, node.Symbol = registerPlace(f.fn, r), registerPlace(f.fn, r)+1, registerName(r)
 		}
 	}
 	frameScopes(&graph, names)

@@ -123,6 +123,9 @@ func (b *binder) codeRow(text, comment *doc.Text, line *pseudo.Line) linked.Row 
 			row.Symbol = id.String()
 		}
 	}
+	if line.Header != 0 && line.Kind != pseudo.If { // an if is about its condition
+		row.Symbol = line.Header.String()
+	}
 	return row
 }
 

@@ -89,6 +89,13 @@ export class FrameTree {
     }
   }
 
+  /** Folds the frames that hold only round nodes, which are values and do nothing. */
+  foldConstants() {
+    for (const frame of this.items.slice(1)) {
+      if (frame.children.every((child) => this.graph.nodes[child.node]?.round)) frame.open = false;
+    }
+  }
+
   /** The edges between the items that show. Of those that a folded frame shares, one stands for all. */
   links() {
     const shown = this.nodes.map((node) => node.shownAs());

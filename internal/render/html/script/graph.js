@@ -9,6 +9,7 @@ import { FrameTree, strokeOf } from "./frames.js";
 /** How many items show at first, and at most when all is unfolded. */
 const [usualItems, mostItems] = [60, 1500];
 const leastLegibleZoom = 0.8;
+const titleRoom = 90;
 
 /**
  * @typedef {object} GraphHost
@@ -63,7 +64,10 @@ export class GraphPane {
     const isNew = graph !== this.tree.graph;
     if (!isNew && tint === this.tint) return;
     this.tree = this.trees.get(graph) ?? new FrameTree(graph);
-    if (!this.trees.has(graph)) this.tree.openUpTo(usualItems);
+    if (!this.trees.has(graph)) {
+      this.tree.openUpTo(usualItems);
+      this.tree.foldConstants();
+    }
     this.trees.set(graph, this.tree);
     this.tint = tint;
     this.draw();
@@ -86,6 +90,7 @@ export class GraphPane {
     }
     this.world.classList.toggle("dense", this.edges.size > 4 * this.shapes.size);
     this.world.replaceChildren(frames, ...this.edges.values(), boxes);
+    this.moveTo(this.camera.x, this.camera.y);
     this.paint();
   }
 
@@ -154,6 +159,13 @@ export class GraphPane {
   moveTo(x, y) {
     this.camera = { x, y, zoom: this.camera.zoom };
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${this.camera.zoom})`);
+    for (const [item, group] of this.shapes) {
+      if (!item.open) continue;
+      // The title of a wide frame stays in sight.
+      const hidden = -x / this.camera.zoom - (item.x - item.width / 2);
+      const shift = Math.max(Math.min(hidden, item.width - titleRoom), 0);
+      group.querySelector(".first")?.setAttribute("transform", `translate(${shift})`);
+    }
   }
 
   /** @param {number} factor The point at x and y stays. */

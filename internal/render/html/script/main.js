@@ -82,7 +82,8 @@ class Explorer {
   /** @param {Finding} finding */
   showFinding(finding) {
     this.finding = this.book.findings.indexOf(finding);
-    this.go({ ...nothingSelected, tab: "", f: this.book.entries[finding.sheet].key, at: `0x${finding.at.toString(16)}` });
+    const { key } = this.book.entries[finding.sheet];
+    this.go({ ...nothingSelected, tab: "", f: key, at: `0x${finding.at.toString(16)}` });
   }
 
   /** @param {KeyboardEvent} event */
@@ -90,7 +91,7 @@ class Explorer {
     const { findings } = this.book;
     if (event.target === this.search.input || event.ctrlKey || event.metaKey || event.altKey) return;
     const action = {
-      "/": () => this.search.input.select(),
+      "/": () => this.search.focus(),
       "?": () => byId("keys").togglePopover(),
       n: () => findings.length > 0 && this.showFinding(findings[(this.finding + 1) % findings.length]),
       t: toggleTheme,

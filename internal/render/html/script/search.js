@@ -36,6 +36,11 @@ export class Search {
     this.update();
   }
 
+  focus() {
+    this.input.focus();
+    this.input.select();
+  }
+
   update() {
     const query = this.input.value.trim().toLowerCase();
     const matches = (/** @type {string[]} */ texts) => texts.some((text) => plain(text).toLowerCase().includes(query));
