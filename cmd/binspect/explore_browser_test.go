@@ -61,6 +61,7 @@ func visitSelection(v *visitor) {
 	v.click("#middle-bar button", "Assembly")
 	v.want("#middle-list .linked", "OpStore %color")
 
+	v.click("#fit", "")
 	v.click("#canvas .node", "%40")
 	v.want("#details", "block %40 in main", "i < 4")
 	v.want("#left-list .linked", "for (int i = 0")

@@ -14,6 +14,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/liveness"
 	"github.com/binspect/binspect/internal/spirv/pseudo"
+	"github.com/binspect/binspect/internal/spirv/uniformity/explain"
 )
 
 // maxTraceWork bounds the bytes of the functions in a book times those of their
@@ -28,6 +29,7 @@ type binder struct {
 	*speller
 	module *analysis.Module
 	code   *Code
+	ids    describer
 	sizes  *liveness.Sizes
 	users  [][]spirv.Pos // by slot
 	traces bool
@@ -40,6 +42,7 @@ func NewBook(m *analysis.Module, functions []*spirv.Function) *linked.Book {
 		speller: spellerOf(m.Module), module: m, code: NewCode(m, functions, CodeOptions{}),
 		sizes: liveness.NewSizes(m.Module, m.Constants()), users: allUsers(m.Module),
 	}
+	b.ids = describer{m, b.speller, b.code.speller, explain.New(m)}
 	book := &linked.Book{
 		Entries: []linked.Entry{{Key: "module", Name: linked.Write(func(t *doc.Text) { t.Add(doc.Dim, "(module)") })}},
 		Sources: sourcePanes(m.Module, functions), Sheet: b.sheet, Detail: linked.Whole,

@@ -55,7 +55,8 @@ func (b *binder) symbol(def spirv.Instruction, function *body, detail linked.Det
 	s := linked.Symbol{Names: b.namesOf(def.Result()), At: []int{def.Offset()}}
 	_, block := b.m.Owner(def.Result())
 	isBlock := isLabel(def) && function != nil && block != spirv.NoBlock
-	if users := b.users[b.m.Slot(def.Result())]; !isBlock && len(users) <= maxMarkedUsers {
+	users := b.users[b.m.Slot(def.Result())]
+	if !isBlock && len(users) <= maxMarkedUsers {
 		for _, user := range users {
 			s.At = append(s.At, user.Offset())
 		}
@@ -66,7 +67,7 @@ func (b *binder) symbol(def spirv.Instruction, function *body, detail linked.Det
 	case isBlock && function.Len() <= maxDescribedBlocks:
 		s.View = linked.Record(maxSymbolRows, func(p doc.Page) { viewBlock(p, function, block) })
 	case detail == linked.Whole:
-		s.View = linked.Record(maxSymbolRows, b.describe(def).View)
+		s.View = linked.Record(maxSymbolRows, b.ids.describe(def, users).View)
 	default:
 		s.Brief, s.View = true, linked.Record(0, func(p doc.Page) { b.viewEnds(p, def) })
 	}
@@ -100,28 +101,4 @@ func viewBlock(p doc.Page, function *body, block flow.Block) {
 	r.findRoles()
 	r.findSurroundings()
 	r.View(p)
-}
-
-// describe is NewID for people, from what all the ids of a module can share.
-func (b *binder) describe(def spirv.Instruction) *ID {
-	id := def.Result()
-	r := &ID{
-		ID: id, Offset: def.Offset(), Source: sourceOf(b.m.SourceAt(def.Pos)), Decorations: decorationsOf(b.m, id),
-		Type: doc.NonZero(def.Type()), speller: b.speller, code: b.code.speller,
-	}
-	if f, block := b.m.Owner(id); f != nil {
-		r.Function = doc.Some(f.ID)
-		if block != spirv.NoBlock {
-			r.Block = doc.Some(f.Blocks[block].Label)
-		}
-	}
-	var expression doc.Text
-	r.code.Definition(&expression, id)
-	r.Expression = expression.Buf
-	users := b.users[b.m.Slot(id)]
-	r.Users = doc.List[IDUser]{Len: len(users), Fill: func(row *IDUser, i int) { *row = r.userAt(users[i]) }}
-	if r.Type.Present {
-		r.trace(b.module.Dataflow())
-	}
-	return r
 }

@@ -67,7 +67,7 @@ type Divergence struct {
 }
 
 // divergenceOf returns nil for an id that is no value or block of an analyzed function.
-func divergenceOf(m *analysis.Module, id spirv.ID) *Divergence {
+func divergenceOf(m *analysis.Module, explainer *explain.Explainer, id spirv.ID) *Divergence {
 	def := m.Def(id)
 	f, block := m.Owner(id)
 	isBlock := def.Op() == grammar.OpLabel && block != spirv.NoBlock
@@ -80,7 +80,7 @@ func divergenceOf(m *analysis.Module, id spirv.ID) *Divergence {
 		fact = m.Uniformity().Block(f, block)
 	}
 	scope := fact.Narrowest()
-	return &Divergence{scopeName(scope), doc.NonZero(explain.New(m).Why(fact, scope, def.Pos))}
+	return &Divergence{scopeName(scope), doc.NonZero(explainer.Why(fact, scope, def.Pos))}
 }
 
 func (d *Divergence) view(p doc.Page) {

@@ -11,6 +11,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/pseudo"
+	"github.com/binspect/binspect/internal/spirv/uniformity/explain"
 )
 
 // ID is the report of spirv id.
@@ -86,10 +87,23 @@ func NewID(m *analysis.Module, id spirv.ID) (*ID, error) {
 	if def.Pos == 0 {
 		return nil, fmt.Errorf("%v is not defined", id)
 	}
+	return describer{m, spellerOf(m.Module), pseudo.NewSpeller(m), explain.New(m)}.describe(def, users), nil
+}
+
+// describer holds what the reports of all the ids of a module can share.
+type describer struct {
+	m         *analysis.Module
+	speller   *speller
+	code      *pseudo.Speller
+	explainer *explain.Explainer
+}
+
+func (d describer) describe(def spirv.Instruction, users []spirv.Pos) *ID {
+	m, id := d.m, def.Result()
 	r := &ID{
 		ID: id, Name: doc.NonZero(m.Name(id)), Opcode: def.Op().String(), Offset: def.Offset(),
 		Source: sourceOf(m.SourceAt(def.Pos)), Type: doc.NonZero(def.Type()),
-		speller: spellerOf(m.Module), code: pseudo.NewSpeller(m),
+		speller: d.speller, code: d.code,
 	}
 	if f, block := m.Owner(id); f != nil {
 		r.Function = doc.Some(f.ID)
@@ -102,11 +116,11 @@ func NewID(m *analysis.Module, id spirv.ID) (*ID, error) {
 	r.code.Definition(&expression, id)
 	r.Text, r.Expression, r.Decorations = text.Buf, expression.Buf, decorationsOf(m.Module, id)
 	r.Users = doc.List[IDUser]{Len: len(users), Fill: func(row *IDUser, i int) { *row = r.userAt(users[i]) }}
-	r.Divergence = divergenceOf(m, id)
+	r.Divergence = divergenceOf(m, d.explainer, id)
 	if def.Type() != 0 {
 		r.trace(m.Dataflow())
 	}
-	return r, nil
+	return r
 }
 
 func (r *ID) userAt(pos spirv.Pos) IDUser {
