@@ -29,6 +29,7 @@ var (
 		"spirv id - 4", "spirv id - 22", "spirv block - 22", "spirv code", "spirv code --ids --source",
 		"diff -f * SAMPLE",
 		"check --lint", "spirv cost", "spirv reflect", "spirv pipeline", "spirv pipeline --ignore stage-set SAMPLE",
+		"spirv reduce --keep-rule construct-bad-exit -o /dev/null", "spirv rewrite --strip-debug -o /dev/null",
 		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}
 	viewsOfBEF = []string{

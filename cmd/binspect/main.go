@@ -7,9 +7,9 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/binspect/binspect/internal/child"
 	"github.com/binspect/binspect/internal/heap"
 	"github.com/binspect/binspect/internal/output"
-	"github.com/binspect/binspect/internal/render/draw"
 )
 
 func main() {
@@ -49,7 +49,7 @@ func watchSignals() (stop func()) {
 
 // endOfSignal leaves no child and no unfinished file, and lets the signal end the program.
 func endOfSignal(s os.Signal) {
-	draw.Abort()
+	child.Abort()
 	output.Abort()
 	signal.Reset(s)
 	self, err := os.FindProcess(os.Getpid())

@@ -41,13 +41,20 @@ func (e *editFlags) addSwitch(cmd *cobra.Command, name string, apply rewrite.Fun
 }
 
 func (e *editFlags) run(a *app, args []string) error {
-	switch {
-	case e.Output == "":
-		return usageError{errors.New("missing -o, the file for the new module")}
-	case e.Output == "-" && isTerminal(a.stdout):
-		return usageError{errors.New("-o - would write a binary module to the terminal")}
-	case e.Output == "-":
-		e.Stdout, a.stdout = a.stdout, a.stderr // the report makes way for the module
+	if err := a.prepareDestination(&e.Destination); err != nil {
+		return err
 	}
 	return a.inspect(args, run.Job{SPIRV: e.Report})
+}
+
+func (a *app) prepareDestination(d *job.Destination) error {
+	switch {
+	case d.Output == "":
+		return usageError{errors.New("missing -o, the file for the new module")}
+	case d.Output == "-" && isTerminal(a.stdout):
+		return usageError{errors.New("-o - would write a binary module to the terminal")}
+	case d.Output == "-":
+		d.Stdout, a.stdout = a.stdout, a.stderr // the report makes way for the module
+	}
+	return nil
 }

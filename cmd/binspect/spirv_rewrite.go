@@ -15,7 +15,7 @@ func (a *app) spirvRewriteCommand() *cobra.Command {
 	var e editFlags
 	cmd := a.build(command{
 		use:   "rewrite FILE [--EDIT...] -o OUT",
-		short: "Reorder, move, split, clone, stub or prune, and stay valid",
+		short: "Reorder, move, split, clone, stub, fold, strip or prune, and stay valid",
 		long: `Write the module with its blocks or functions rearranged. Edits are applied in
 the order given, each to the result of the one before, and may be repeated.
 Without any, the output is the same module. Ids keep their meaning.
@@ -28,6 +28,7 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
 		example: `  binspect spirv rewrite kernel.spv --reorder-blocks -o kernel.spv
   binspect spirv rewrite shader.spv --stub shade --prune -o smaller.spv
   binspect spirv rewrite shader.spv --split-edge 36:55 --move-block 54:36 -o new.spv
+  binspect spirv rewrite shader.spv --fold-branch 36:false --strip-debug -o new.spv
   binspect spirv rewrite lib.spv --clone-function blend:blend_old --stub blend -o new.spv`,
 		reports: []doc.Report{&report.Edited{}},
 		run:     func(args []string) error { return e.run(a, args) },
@@ -42,6 +43,10 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
 		"for `F:NAME`, add a copy of the function F that has fresh ids")
 	e.addEdit(cmd, "stub", "", rewrite.Stub,
 		"replace the body of `F`, or of all that a glob matches, with a return (of zero)")
+	e.addEdit(cmd, "fold-branch", "", rewrite.FoldBranch,
+		"for `B:WAY`, have the block B always go one way: true, false, default or a case's value")
+	e.addSwitch(cmd, "strip-debug", rewrite.OnModule((*edit.Module).StripDebug),
+		"remove names, lines, embedded source and debug information")
 	e.addSwitch(cmd, "prune", rewrite.OnModule((*edit.Module).Prune),
 		"remove dead blocks, and functions that no entry point or export reaches")
 	e.add(cmd)

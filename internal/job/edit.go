@@ -15,9 +15,14 @@ import (
 
 // Edit changes a SPIR-V module, and writes the result if it is as valid as before.
 type Edit struct {
-	Steps  []rewrite.Step
-	Force  bool   // write the result even if it breaks a rule
-	Output string // the file for the new module, or "-" for Stdout
+	Steps []rewrite.Step
+	Force bool // write the result even if it breaks a rule
+	Destination
+}
+
+// A Destination is where a new module goes.
+type Destination struct {
+	Output string // a file, or "-" for Stdout
 	Stdout io.Writer
 }
 
@@ -44,13 +49,13 @@ func (e *Edit) Report(s *run.Subject) (doc.Report, error) {
 }
 
 // admit refuses an input of which some part would be lost.
-func (e *Edit) admit(s *run.Subject) error {
+func (d *Destination) admit(s *run.Subject) error {
 	switch {
 	case s.Damage != nil:
 		return errors.New("a damaged module cannot be edited")
 	case s.Module != "":
 		return errors.New("the file holds several modules, and this command edits one")
-	case input.SameFile(s.File, e.Output):
+	case input.SameFile(s.File, d.Output):
 		if info, err := os.Stat(s.File); err == nil && info.Size() != int64(len(s.Data)) {
 			return errors.New("the input is text or compressed, and -o would replace it with a plain binary")
 		}
@@ -58,13 +63,13 @@ func (e *Edit) admit(s *run.Subject) error {
 	return nil
 }
 
-func (e *Edit) write(data []byte) error {
+func (d *Destination) write(data []byte) error {
 	write := func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	}
-	if e.Output == "-" {
-		return write(e.Stdout)
+	if d.Output == "-" {
+		return write(d.Stdout)
 	}
-	return output.WriteFile(e.Output, write)
+	return output.WriteFile(d.Output, write)
 }

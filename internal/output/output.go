@@ -42,6 +42,13 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	})
 }
 
+// IsStream reports whether [WriteFile] would add to what is at path, as it does
+// for a device or a pipe, and not replace it.
+func IsStream(path string) bool {
+	_, old, _ := resolve(path) // The write will report an error.
+	return old != nil && !old.Mode().IsRegular() && !old.IsDir()
+}
+
 // resolve follows symbolic links to the file that they name, and describes it
 // if it exists. It stops at /dev/stdout and its like: they lead to a file that
 // is already open, perhaps for appending, and must not be replaced.

@@ -10,11 +10,12 @@ import (
 	"sync"
 )
 
-// unfinished lists the temporary files. Its lock is held while one is made or
-// given its name, so Abort finds each either whole or still temporary.
+// unfinished lists the temporary files and directories. Its lock is held while one
+// is made or given its name, so Abort finds each either whole or still temporary.
 var unfinished struct {
 	sync.Mutex
 	files []*os.File
+	dirs  []string
 }
 
 // Abort removes the files that are being written, for a program that is about to
@@ -25,6 +26,26 @@ func Abort() {
 	for _, f := range unfinished.files {
 		discard(f)
 	}
+	for _, dir := range unfinished.dirs {
+		_ = os.RemoveAll(dir) // There is no one left to tell.
+	}
+}
+
+// Scratch makes a private directory, which lasts until remove or [Abort] is called.
+func Scratch() (dir string, remove func(), err error) {
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	dir, err = os.MkdirTemp("", "binspect-")
+	if err != nil {
+		return "", nil, err
+	}
+	unfinished.dirs = append(unfinished.dirs, dir)
+	return dir, func() {
+		unfinished.Lock()
+		defer unfinished.Unlock()
+		unfinished.dirs = slices.DeleteFunc(unfinished.dirs, func(other string) bool { return other == dir })
+		_ = os.RemoveAll(dir) // The work that was done in it stands.
+	}, nil
 }
 
 // writeTemporary fills a new file in dir, which is empty or ends in a

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -16,12 +17,19 @@ import (
 
 func main() {
 	log.SetFlags(0)
+	if len(os.Args) > 1 && os.Args[1] == opcodeTest {
+		os.Exit(hasOpcodes(os.Args[2:]))
+	}
+	flag.Parse()
 	var b bench
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"speed", b.speed}, {"startup", b.startup}, {"growth", b.growth}, {"memory", b.memory}, {"pages", b.pages}} {
-		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
+	}{
+		{"speed", b.speed}, {"startup", b.startup}, {"growth", b.growth}, {"memory", b.memory},
+		{"pages", b.pages}, {"reduce", b.reduce},
+	} {
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), part.name) {
 			fmt.Println()
 			part.run()
 		}

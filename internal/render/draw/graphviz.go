@@ -4,26 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"sync"
 	"time"
+
+	"github.com/binspect/binspect/internal/child"
 )
-
-// running holds the dot programs that have been started and have not ended.
-var running = struct {
-	sync.Mutex
-	processes map[*os.Process]bool
-}{processes: map[*os.Process]bool{}}
-
-// Abort kills Graphviz, for a program that is about to end on a signal. From then
-// on [SVG] does not return, so that the killing is not reported as a failure.
-func Abort() {
-	running.Lock()
-	for p := range running.processes {
-		_ = killGroup(p) // It may just have ended.
-	}
-}
 
 // runDot returns the SVG that a dot program makes of some DOT text.
 func runDot(program string, source []byte, limit time.Duration) ([]byte, error) {
@@ -32,12 +17,7 @@ func runDot(program string, source []byte, limit time.Duration) ([]byte, error) 
 	var svg, complaint bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, "-Tsvg")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(source), &svg, &complaint
-	// dot may be a script, whose children do the work and hold the pipes open.
-	cmd.SysProcAttr = ownGroup()
-	cmd.Cancel = func() error { return killGroup(cmd.Process) }
-	cmd.WaitDelay = time.Second
-
-	err := runAbortably(cmd)
+	err := child.Run(cmd)
 	said := ""
 	if text := bytes.TrimSpace(complaint.Bytes()); len(text) > 0 {
 		said = ": " + string(text)
@@ -51,18 +31,4 @@ func runDot(program string, source []byte, limit time.Duration) ([]byte, error) 
 		return nil, fmt.Errorf("dot wrote no whole picture%s", said)
 	}
 	return svg.Bytes(), nil
-}
-
-func runAbortably(cmd *exec.Cmd) error {
-	running.Lock()
-	defer running.Unlock()
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	running.processes[cmd.Process] = true
-	running.Unlock()
-	err := cmd.Wait()
-	running.Lock()
-	delete(running.processes, cmd.Process)
-	return err
 }

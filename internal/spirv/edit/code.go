@@ -108,8 +108,8 @@ func (m *Module) uses(in spirv.Instruction) []spirv.Use {
 func (m *Module) appendRenamed(dst Code, in spirv.Instruction, rename func(spirv.ID) spirv.ID) Code {
 	start := len(dst)
 	dst = append(dst, in.Words...)
-	if i := in.Op().ResultWord(); i != 0 {
-		dst[start+i] = uint32(rename(in.Result()))
+	if id := in.Result(); id != 0 {
+		dst[start+in.Op().ResultWord()] = uint32(rename(id))
 	}
 	for _, use := range m.uses(in) {
 		dst[start+int(use.Word)] = uint32(rename(use.ID))

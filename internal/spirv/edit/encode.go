@@ -6,11 +6,14 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 )
 
+func (m *Module) header() Code {
+	h := m.decoded.Header
+	return Code{spirv.Magic, uint32(h.Version), uint32(h.Generator), uint32(m.bound), h.Schema}
+}
+
 // pieces yields the words of the module in order. A piece is good until the next.
 func (m *Module) pieces(yield func(Code) bool) {
-	h := m.decoded.Header
-	header := Code{spirv.Magic, uint32(h.Version), uint32(h.Generator), uint32(m.bound), h.Schema}
-	if !yield(header) || !yield(m.Globals) {
+	if !yield(m.header()) || !yield(m.Globals) {
 		return
 	}
 	for _, f := range m.Functions {

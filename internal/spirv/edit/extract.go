@@ -101,6 +101,8 @@ func (m *Module) workgroupSizes() []spirv.ID {
 	return ids
 }
 
+const argumentTypesPrefix = "kernel_arg_type"
+
 // argumentTypes returns the strings in which the LLVM translator passes on a
 // kernel's argument types to the OpenCL runtime. No instruction uses them.
 func (m *Module) argumentTypes(kernel string) []spirv.ID {
@@ -108,7 +110,7 @@ func (m *Module) argumentTypes(kernel string) []spirv.ID {
 	for in := range m.Globals.All() {
 		if in.Op() == grammar.OpString {
 			kind, rest, _ := strings.Cut(in.Contents(), ".")
-			if strings.HasPrefix(kind, "kernel_arg_type") && strings.HasPrefix(rest, kernel+".") {
+			if strings.HasPrefix(kind, argumentTypesPrefix) && strings.HasPrefix(rest, kernel+".") {
 				ids = append(ids, in.Result())
 			}
 		}

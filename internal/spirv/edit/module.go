@@ -7,6 +7,9 @@
 // the code: phis, names, decorations, execution modes and debug information.
 // Only the rules of control flow are left for the caller to check in the result.
 //
+// A Patch is for modules that may be too broken to have functions and blocks. It
+// takes instructions out, and mends what referred to them.
+//
 // An id never changes its meaning, so that a result can be read beside its input.
 package edit
 
@@ -56,8 +59,9 @@ func (m *Module) Decoded() *spirv.Module { return m.decoded }
 // Commit encodes the module and reads it back, after which its earlier
 // Functions and Blocks are no longer part of it. An edit expects a committed
 // module and leaves one, or else an error and the module as it was.
-func (m *Module) Commit() error {
-	data := m.encode()
+func (m *Module) Commit() error { return m.become(m.encode()) }
+
+func (m *Module) become(data []byte) error {
 	decoded, err := spirv.Decode(data)
 	if err != nil {
 		m.load(m.decoded)
@@ -155,15 +159,13 @@ func (m *Module) declare(in Code) {
 // intern returns the id of a type or constant, which it declares unless the
 // module has it. The instruction comes with 0 as its result.
 func (m *Module) intern(want Code) spirv.ID {
-	result := grammar.Op(want[0]).ResultWord()
 	for in := range m.Globals.All() {
-		if in.Words[0] == want[0] && slices.Equal(in.Words[:result], want[:result]) &&
-			slices.Equal(in.Words[result+1:], want[result+1:]) {
+		if want.declaresSame(in) {
 			return in.Result()
 		}
 	}
 	id := m.NewID()
-	want[result] = uint32(id)
+	want[grammar.Op(want[0]).ResultWord()] = uint32(id)
 	m.declare(want)
 	return id
 }

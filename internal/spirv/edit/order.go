@@ -20,15 +20,8 @@ func (m *Module) ReorderBlocks() (Change, error) {
 		if len(f.Blocks) < 3 {
 			continue
 		}
-		before, moved := f.Blocks, len(change.Moved)
-		f.Blocks = make([]*Block, 0, len(before))
-		for place, b := range m.blockOrder(&m.decoded.Functions[i]) {
-			f.AddBlock(before[b])
-			if int(b) != place {
-				change.Moved = append(change.Moved, before[b].Label)
-			}
-		}
-		if len(change.Moved) > moved {
+		if moved := m.reorder(i); len(moved) > 0 {
+			change.Moved = append(change.Moved, moved...)
 			functions = append(functions, &m.decoded.Functions[i])
 		}
 	}
@@ -43,6 +36,20 @@ func (m *Module) ReorderBlocks() (Change, error) {
 		prose.Count(len(change.Moved), "block"), order,
 		prose.Count(len(functions), "function"), few(functions, describe))
 	return change, m.Commit()
+}
+
+// reorder orders the blocks of one function, and returns those that moved.
+func (m *Module) reorder(function int) (moved []spirv.ID) {
+	f := m.Functions[function]
+	before := f.Blocks
+	f.Blocks = make([]*Block, 0, len(before))
+	for place, b := range m.blockOrder(&m.decoded.Functions[function]) {
+		f.AddBlock(before[b])
+		if int(b) != place {
+			moved = append(moved, before[b].Label)
+		}
+	}
+	return moved
 }
 
 func (m *Module) blockOrder(f *spirv.Function) []flow.Block {

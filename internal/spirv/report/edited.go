@@ -109,25 +109,26 @@ func (r *Edited) View(p doc.Page) {
 		p.Fact("breaks").Add(doc.Error, broken.Rule).Plain(": ").Plain(broken.Message)
 	}
 	if r.Written {
-		r.viewResult(p.Fact("wrote").Add(doc.Name, r.Output).Plain(": "))
+		viewResult(p, r.Output, r.Before, r.After)
 	}
 }
 
 // viewResult gives the size, and each count that has changed.
-func (r *Edited) viewResult(t *doc.Text) {
-	if r.Before.Size != r.After.Size {
-		t.Size(r.Before.Size).Plain(" → ")
+func viewResult(p doc.Page, output string, old, now Contents) {
+	t := p.Fact("wrote").Add(doc.Name, output).Plain(": ")
+	if old.Size != now.Size {
+		t.Size(old.Size).Plain(" → ")
 	}
-	t.Size(r.After.Size)
+	t.Size(now.Size)
 	figure := func(noun string, before, after int) {
 		if before != after {
 			t.Dot().Int(doc.Plain, before).Plain(" → ").Count(after, noun)
 		}
 	}
-	figure("entry point", r.Before.EntryPoints, r.After.EntryPoints)
-	figure("function", r.Before.Functions, r.After.Functions)
-	figure("block", r.Before.Blocks, r.After.Blocks)
-	figure("type", r.Before.Types, r.After.Types)
-	figure("constant", r.Before.Constants, r.After.Constants)
-	figure("variable", r.Before.Variables, r.After.Variables)
+	figure("entry point", old.EntryPoints, now.EntryPoints)
+	figure("function", old.Functions, now.Functions)
+	figure("block", old.Blocks, now.Blocks)
+	figure("type", old.Types, now.Types)
+	figure("constant", old.Constants, now.Constants)
+	figure("variable", old.Variables, now.Variables)
 }

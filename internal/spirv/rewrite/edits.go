@@ -68,6 +68,19 @@ func OnBlocks(apply func(m *edit.Module, a, b spirv.ID) (edit.Change, error)) Fu
 	}
 }
 
+// FoldBranch is the Func for B:WAY.
+func FoldBranch(m *edit.Module, argument string) (edit.Change, error) {
+	block, way, _ := strings.Cut(argument, ":")
+	if block == "" || way == "" {
+		return edit.Change{}, fmt.Errorf("%q is not a block and a way, as in 12:true or 12:3", argument)
+	}
+	label, err := pick.ID(m.Decoded(), block)
+	if err != nil {
+		return edit.Change{}, err
+	}
+	return m.FoldBranch(label, way)
+}
+
 // CloneFunction is the Func for F:NAME. Both may hold colons, so F is the longest
 // part before a colon that names one function.
 func CloneFunction(m *edit.Module, argument string) (edit.Change, error) {
