@@ -107,6 +107,18 @@ func TestPageSaysWhatSpirvIDSays(t *testing.T) {
 	}
 }
 
+// A page describes every id, also one that stands where it may not.
+func TestPageOfAParameterOutsideFunctions(t *testing.T) {
+	const opFunctionParameter, opConstant = 3<<16 | 55, 4<<16 | 43
+	data := testenv.Read(t, testenv.Sample(t, "spirv/glow.spv"))
+	at := bytes.Index(data, binary.LittleEndian.AppendUint32(nil, opConstant))
+	binary.LittleEndian.PutUint32(data[at:], opFunctionParameter)
+	page := runWith(slices.Delete(data, at+12, at+16), "explore", "-").stdout
+	if book, _ := unpack(t, page); book.FindingCount == 0 {
+		t.Error("the page has no findings")
+	}
+}
+
 func TestLargeModulesOnAPage(t *testing.T) {
 	// padded returns glow with a number of OpNops before the OpReturnValue of edge.
 	padded := func(count int) []byte {

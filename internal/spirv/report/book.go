@@ -24,6 +24,9 @@ const maxTraceWork = 1 << 36
 // maxWholeSize is the bytes of functions past which whole reports would hardly ever fit a page.
 const maxWholeSize = 96 << 10
 
+// maxPageDepth keeps indents from crowding the code out of a line.
+const maxPageDepth = 100
+
 // binder makes the sheets of a book out of the other reports.
 type binder struct {
 	*speller
@@ -32,7 +35,8 @@ type binder struct {
 	ids    describer
 	sizes  *liveness.Sizes
 	users  [][]spirv.Pos // by slot
-	traces bool
+
+	traces, tracesOutside bool // of the ids in the functions, and of the others
 }
 
 // NewBook links the source, pseudo-code, assembly and control flow of some functions.
@@ -53,6 +57,11 @@ func NewBook(m *analysis.Module, functions []*spirv.Function) *linked.Book {
 		size += int64(f.Size())
 	}
 	b.traces = size*int64(m.All().Size()) <= maxTraceWork
+	var outside int64
+	for span := range m.OutsideFunctions() {
+		outside += int64(span.Size())
+	}
+	b.tracesOutside = outside*int64(m.All().Size()) <= maxTraceWork
 	if !b.traces || size > maxWholeSize {
 		book.Detail = linked.Brief
 	}
@@ -115,7 +124,7 @@ func (b *binder) sheet(entry int, detail linked.Detail) linked.Sheet {
 
 func (b *binder) codeRow(text, comment *doc.Text, line *pseudo.Line) linked.Row {
 	row := linked.Row{Cells: []linked.Text{"", linked.Write(func(t *doc.Text) {
-		appendStyled(t.Spaces(codeIndent*line.Depth), text)
+		appendStyled(t.Spaces(codeIndent*min(line.Depth, maxPageDepth)), text)
 		if len(comment.Buf) > 0 {
 			appendStyled(t.Add(doc.Dim, "  // "), comment)
 		}

@@ -18,7 +18,7 @@ const (
 	maxMarkedUsers = 1000
 	// maxDescribedBlocks bounds a function whose blocks get the report of spirv block,
 	// since each of those looks at all the others.
-	maxDescribedBlocks = 4096
+	maxDescribedBlocks = 2048
 )
 
 func isLabel(in spirv.Instruction) bool { return in.Op() == grammar.OpLabel }
@@ -62,7 +62,7 @@ func (b *binder) symbol(def spirv.Instruction, function *body, detail linked.Det
 		}
 	}
 	switch {
-	case detail == linked.Bare:
+	case detail == linked.Bare, function == nil && !b.tracesOutside:
 		s.Brief = true
 	case isBlock && function.Len() <= maxDescribedBlocks:
 		s.View = linked.Record(maxSymbolRows, func(p doc.Page) { viewBlock(p, function, block) })

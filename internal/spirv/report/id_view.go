@@ -148,8 +148,10 @@ func (r *ID) writeEnd(t *doc.Text, c *Chain) {
 	case def.Op().IsVariable():
 		t.Plain(def.StorageClass().String())
 	case def.Op() == grammar.OpFunctionParameter:
-		owner, _ := r.m.Owner(id)
-		r.mention(t.Plain("parameter of "), owner.ID)
+		t.Plain("parameter")
+		if owner, _ := r.m.Owner(id); owner != nil { // an invalid module may have one outside all functions
+			r.mention(t.Plain(" of "), owner.ID)
+		}
 	}
 	for _, kind := range []grammar.Decoration{
 		grammar.DecorationLocation, grammar.DecorationDescriptorSet, grammar.DecorationBinding, grammar.DecorationSpecId,
