@@ -32,6 +32,7 @@ func TestExploreInABrowser(t *testing.T) {
 	}{
 		{"selection", visitSelection}, {"graph", visitGraph}, {"search", visitSearch}, {"findings", visitFindings},
 		{"tabs", visitTabs}, {"names", visitNames}, {"nodes", visitNodes}, {"kernels", visitKernels},
+		{"large", visitLarge},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.visit(&visitor{T: t, ctx: ctx}) })
 	}
@@ -188,6 +189,20 @@ func visitKernels(v *visitor) {
 	v.do(chromedp.Reload())
 	v.want("#left-list .linked", "r1")
 	v.want("#canvas .node.linked", "k1")
+}
+
+func visitLarge(v *visitor) {
+	v.open(paddedGlow(v.T, 30_000))
+	v.want("#summary", "ids in brief")
+	v.click("#middle-list .link", "color")
+	v.want("#details", "comes from%uv", "%color = OpVariable", "OpStore %color")
+	v.click("#functions .row", "edge")
+	v.click("#middle-bar button", "Assembly")
+	v.do(chromedp.Focus("#middle-list"), chromedp.KeyEvent(kb.End))
+	v.want("#middle-list .chosen", "OpFunctionEnd")
+	if drawn := strings.Count(v.text("#middle-list .row"), "OpNop"); drawn == 0 || drawn > 100 {
+		v.Errorf("%d of the OpNops are drawn, and should be those in sight", drawn)
+	}
 }
 
 // visitor uses one page at a time.

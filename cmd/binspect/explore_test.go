@@ -119,18 +119,20 @@ func TestPageOfAParameterOutsideFunctions(t *testing.T) {
 	}
 }
 
+// paddedGlow returns glow with a number of OpNops before the OpReturnValue of edge.
+func paddedGlow(t *testing.T, count int) []byte {
+	const opNop, opReturnValue = 1 << 16, 2<<16 | 254
+	data := testenv.Read(t, testenv.Sample(t, "spirv/glow.spv"))
+	at := bytes.Index(data, binary.LittleEndian.AppendUint32(nil, opReturnValue))
+	return slices.Insert(data, at, bytes.Repeat(binary.LittleEndian.AppendUint32(nil, opNop), count)...)
+}
+
 func TestLargeModulesOnAPage(t *testing.T) {
-	// padded returns glow with a number of OpNops before the OpReturnValue of edge.
-	padded := func(count int) []byte {
-		const opNop, opReturnValue = 1 << 16, 2<<16 | 254
-		data := testenv.Read(t, testenv.Sample(t, "spirv/glow.spv"))
-		at := bytes.Index(data, binary.LittleEndian.AppendUint32(nil, opReturnValue))
-		return slices.Insert(data, at, bytes.Repeat(binary.LittleEndian.AppendUint32(nil, opNop), count)...)
-	}
-	if o := runWith(padded(30_000), "explore", "-"); o.code != exitDone || !bytes.Contains(o.stderr, []byte("in brief")) {
+	o := runWith(paddedGlow(t, 30_000), "explore", "-")
+	if o.code != exitDone || !bytes.Contains(o.stderr, []byte("in brief")) {
 		t.Errorf("a large module: exit code %d, message %q", o.code, o.stderr)
 	}
-	huge := padded(1 << 20)
+	huge := paddedGlow(t, 1 << 20)
 	if o := runWith(huge, "explore", "-"); len(o.stdout) > 0 || !bytes.Contains(o.stderr, []byte("--function")) {
 		t.Errorf("past the limit: %d bytes of output, message %q", len(o.stdout), o.stderr)
 	}

@@ -9,6 +9,8 @@ import { nothingSelected } from "./selection.js";
 
 /** @typedef {Row & {sheet?: number, choose?: (byKey: boolean) => void}} Hit */
 
+const longName = 20;
+
 export class Search {
   input = /** @type {HTMLInputElement} */ (byId("search"));
   /** @type {Hit[]} */ hits = [];
@@ -31,6 +33,13 @@ export class Search {
       },
       choose: (i, byKey) => this.hits[i].choose?.(byKey),
     });
+    // Overloads differ only in their ends, so long names get more room.
+    const longNames = book.entries.filter((entry) => plain(entry.name).length > longName);
+    this.input.parentElement?.classList.toggle("wide", longNames.length > book.entries.length / 4 + 2);
+    this.list.box.onpointerover = (event) => {
+      const cell = /** @type {Element} */ (event.target).closest(".cell");
+      cell?.setAttribute("title", cell.textContent ?? "");
+    };
     this.input.oninput = () => this.update();
     this.input.onkeydown = (event) => this.press(event);
     this.update();
