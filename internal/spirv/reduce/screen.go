@@ -10,6 +10,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check"
+	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/edit"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/target"
@@ -20,6 +21,7 @@ import (
 type Screen struct {
 	targets []target.Options // the first is the one that was asked for
 	keep    []string
+	check   func(*analysis.Module, target.Options) []finding.Fault
 	input   census
 }
 
@@ -38,7 +40,7 @@ type faultKind struct {
 // Unless an environment was chosen, a shader is also held to the oldest Vulkan that
 // takes its version: core SPIR-V would let it lose the bindings that a driver needs.
 func NewScreen(input *spirv.Module, options target.Options, envChosen bool, keep []string) (*Screen, error) {
-	s := &Screen{targets: []target.Options{options}, keep: keep, input: census{}}
+	s := &Screen{targets: []target.Options{options}, keep: keep, check: checkFor(keep), input: census{}}
 	if input.IsShader() && !envChosen {
 		options.Env = oldestVulkan(input.Version)
 		s.targets = append(s.targets, options)
@@ -58,6 +60,16 @@ func NewScreen(input *spirv.Module, options target.Options, envChosen bool, keep
 	return s, nil
 }
 
+// checkFor leaves out the lint, which is slow, unless one of its rules is to be kept.
+func checkFor(keep []string) func(*analysis.Module, target.Options) []finding.Fault {
+	for _, r := range check.Rules() {
+		if r.Topic == rule.Lint.String() && slices.Contains(keep, r.Name) {
+			return check.Lint
+		}
+	}
+	return check.Run
+}
+
 func oldestVulkan(version grammar.Version) target.Env {
 	oldest := target.Universal
 	for _, name := range target.EnvNames() {
@@ -71,7 +83,7 @@ func oldestVulkan(version grammar.Version) target.Env {
 
 // count adds the faults for which spirv-val would reject a module, and those to keep.
 func (s *Screen) count(c census, m *analysis.Module, i int) {
-	for _, f := range check.Run(m, s.targets[i]) {
+	for _, f := range s.check(m, s.targets[i]) {
 		if f.Rule.Severity != finding.Error && !slices.Contains(s.keep, f.Rule.Name) {
 			continue
 		}
