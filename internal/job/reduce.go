@@ -40,7 +40,7 @@ func (r *Reduce) Report(s *run.Subject) (doc.Report, error) {
 	k := keeper{Reduce: r, best: s.Data, said: time.Now(), rewritable: r.isRewritable()}
 	reducer := reduce.Reducer{Screen: screen, Progress: k.progress}
 	if len(r.Test.Command) > 0 {
-		if err := r.tryTest(s); err != nil {
+		if err := r.tryTest(s, screen); err != nil {
 			return nil, err
 		}
 		reducer.Test, reducer.Jobs = r.Test.passes, r.Jobs
@@ -62,7 +62,7 @@ func (r *Reduce) Report(s *run.Subject) (doc.Report, error) {
 }
 
 // tryTest makes sure that the test can tell the input from nothing at all.
-func (r *Reduce) tryTest(s *run.Subject) error {
+func (r *Reduce) tryTest(s *run.Subject, screen *reduce.Screen) error {
 	verdict, err := r.Test.run(context.Background(), s.Data)
 	switch {
 	case err != nil:
@@ -74,7 +74,11 @@ func (r *Reduce) tryTest(s *run.Subject) error {
 	case len(r.KeepRules) > 0:
 		return nil
 	}
-	passes, err := r.Test.passes(context.Background(), reduce.Empty(s.SPIRV.Module, r.Target.Env))
+	empty := reduce.Emptied(s.SPIRV.Module, screen)
+	if empty == nil {
+		return nil
+	}
+	passes, err := r.Test.passes(context.Background(), empty)
 	if passes {
 		return errors.New("the test also exits 0 on an empty module, so nothing would be left; " +
 			"it must look for the fault in the file that is its last argument")

@@ -29,12 +29,29 @@ type Reducer struct {
 // Run returns a module that no one move makes smaller. If the test's answer
 // depends only on the candidate, the result is the same at any Jobs.
 func (r *Reducer) Run(m *spirv.Module) (*spirv.Module, error) {
-	s := search{Reducer: r, best: edit.NewBase(m), faults: r.Screen.input, dull: map[digest]bool{}}
+	s := r.start(m)
 	err := s.runAll()
 	if err == nil {
 		err = s.runInOrder()
 	}
 	return s.best.Module, err
+}
+
+// Emptied returns what is left of a module if every candidate is interesting: for a
+// shader, an entry point that does nothing. It returns nil if a fault is left too,
+// since a test may rightly be looking for that.
+func Emptied(m *spirv.Module, screen *Screen) []byte {
+	r := Reducer{Screen: screen, Progress: func(string, []byte) error { return nil }}
+	s := r.start(m)
+	_ = s.runAll() // Only a test or Progress can fail.
+	if len(s.faults.rules()) > 0 {
+		return nil
+	}
+	return s.best.Patch().Bytes()
+}
+
+func (r *Reducer) start(m *spirv.Module) *search {
+	return &search{Reducer: r, best: edit.NewBase(m), faults: r.Screen.input, dull: map[digest]bool{}}
 }
 
 type digest [sha256.Size]byte

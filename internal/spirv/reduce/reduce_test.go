@@ -175,12 +175,16 @@ func TestDamagedWordsCauseNoPanic(t *testing.T) {
 	}
 }
 
-func TestEmptyIsValid(t *testing.T) {
-	for _, c := range [][2]string{{"effect", ""}, {"effect", "vulkan1.3"}, {"kernels", ""}} {
-		options := checktest.Options(t, c[1], "")
-		empty := Empty(read(t, "../edit/testdata/"+c[0]+".spv"), options.Env)
-		if found := checktest.Rejections(empty, options); len(found) > 0 {
-			t.Errorf("%v: %v", c, found)
+func TestEmptiedIsValidAndDoesNothing(t *testing.T) {
+	for name, env := range map[string]string{"effect": "vulkan1.3", "kernels": ""} {
+		m := read(t, "../edit/testdata/"+name+".spv")
+		screen, _ := NewScreen(m, target.For(target.Universal), false, nil)
+		empty := Emptied(m, screen)
+		if found := checktest.Rejections(empty, checktest.Options(t, env, "")); len(found) > 0 {
+			t.Errorf("%s: %v", name, found)
+		}
+		if len(empty) > 200 {
+			t.Errorf("%s: %d bytes are left", name, len(empty))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/check"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
-	"github.com/binspect/binspect/internal/spirv/edit"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/target"
 )
@@ -123,31 +121,4 @@ func (s *Screen) admit(candidate *spirv.Module, allowed census) census {
 		}
 	}
 	return c
-}
-
-// Empty returns a valid module that does nothing, of the same version and kind as
-// another. It is a library without functions, but for Vulkan, which has no such thing.
-func Empty(like *spirv.Module, env target.Env) []byte {
-	const void, signature, main, label, bound = 1, 2, 3, 4, 5
-	capability := func(c grammar.Capability) edit.Code { return edit.Instruction(grammar.OpCapability, c) }
-	code := edit.Instruction[uint32]
-	logical := code(grammar.OpMemoryModel, uint32(grammar.AddressingModelLogical), uint32(grammar.MemoryModelGLSL450))
-	words := edit.Code{spirv.Magic, uint32(like.Version), 0, bound, 0}
-	switch {
-	case !like.IsShader():
-		words = slices.Concat(words, capability(grammar.CapabilityKernel), capability(grammar.CapabilityAddresses),
-			capability(grammar.CapabilityLinkage),
-			code(grammar.OpMemoryModel, uint32(grammar.AddressingModelPhysical64), uint32(grammar.MemoryModelOpenCL)))
-	case !env.IsVulkan():
-		words = slices.Concat(words, capability(grammar.CapabilityShader), capability(grammar.CapabilityLinkage), logical)
-	default:
-		name := binary.LittleEndian.Uint32([]byte("main"))
-		words = slices.Concat(words, capability(grammar.CapabilityShader), logical,
-			code(grammar.OpEntryPoint, uint32(grammar.ExecutionModelVertex), main, name, 0),
-			code(grammar.OpTypeVoid, void), code(grammar.OpTypeFunction, signature, void),
-			code(grammar.OpFunction, void, main, 0, signature), code(grammar.OpLabel, label),
-			code(grammar.OpReturn), code(grammar.OpFunctionEnd))
-	}
-	data, _ := binary.Append(nil, binary.LittleEndian, []uint32(words)) // Words always have an encoding.
-	return data
 }
