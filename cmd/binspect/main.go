@@ -28,7 +28,7 @@ func main() {
 // does not return, since an exit code would tell a shell to carry on with its loop.
 func watchSignals() (stop func()) {
 	caught, noneCame := make(chan os.Signal, 1), make(chan struct{})
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		if !signal.Ignored(s) {
 			signal.Notify(caught, s)
 		}

@@ -39,7 +39,7 @@ func wantNothingLeft(t *testing.T, dir string) {
 
 func TestSignalLeavesTheBestSoFar(t *testing.T) {
 	cmd := reduceWith(t, `
-		[ $(wc -c <"$1") -lt 100 ] && exit 1
+		[ $(wc -c <"$1") -lt 200 ] && exit 1
 		if [ -e out.spv ] && [ $(wc -c <out.spv) -lt 1584 ]; then sleep 60 & echo $! >pids; wait; fi
 		cp "$1" passed.spv`)
 	startProcess(t, cmd)
@@ -58,12 +58,30 @@ func TestSignalLeavesTheBestSoFar(t *testing.T) {
 	}
 }
 
+func TestQuitLeavesNoProcess(t *testing.T) {
+	cmd := reduceWith(t, `sleep 60 & echo $! >pids; kill -QUIT $PPID; wait`)
+	if cmd.Run() == nil {
+		t.Error("it went on")
+	}
+	wantNothingLeft(t, cmd.Dir)
+}
+
+func TestOutputOnCandidatesIsNotStored(t *testing.T) {
+	cmd := reduceWith(t, `
+		if [ -e out.spv ] && [ -f /proc/$$/fd/1 ]; then touch stored; fi
+		[ $(wc -c <"$1") -gt 1000 ]`)
+	noError(t, cmd.Run())
+	if _, err := os.Stat(filepath.Join(cmd.Dir, "stored")); err == nil {
+		t.Error("the test's output went to a file")
+	}
+}
+
 func TestReduceOutlastsAHangAndLeavesNoProcess(t *testing.T) {
 	testenv.Peer(t, "timeout") // which leaves the process group
 	cmd := reduceWith(t, `
 		timeout 60 sleep 60 & echo $! >>pids
 		if [ -e out.spv ] && [ ! -e hung ]; then touch hung; wait; fi
-		[ $(wc -c <"$1") -gt 100 ]`, "--timeout", "2s")
+		[ $(wc -c <"$1") -gt 200 ]`, "--timeout", "2s")
 	said, err := cmd.CombinedOutput()
 	noError(t, err)
 	if !bytes.Contains(said, []byte(" timed out")) || !bytes.Contains(said, []byte("reducing: ")) {

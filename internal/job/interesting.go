@@ -35,13 +35,14 @@ type verdict struct {
 }
 
 func (t *Test) passes(ctx context.Context, module []byte) (bool, error) {
-	v, err := t.run(ctx, module)
+	v, err := t.run(ctx, module, false)
 	return err == nil && v.failure == nil, err
 }
 
 // run gives the test a copy in a directory of its own, so that it may change the
-// file or write beside it. An error means that the test could not be run.
-func (t *Test) run(ctx context.Context, module []byte) (*verdict, error) {
+// file or write beside it. An error means that the test could not be run. Its output
+// is kept only to quote it, since one that loops on a candidate could fill the disk.
+func (t *Test) run(ctx context.Context, module []byte, quote bool) (*verdict, error) {
 	dir, remove, err := output.Scratch()
 	if err != nil {
 		return nil, err
@@ -58,13 +59,15 @@ func (t *Test) run(ctx context.Context, module []byte) (*verdict, error) {
 	}
 	v := new(verdict)
 	cmd := exec.CommandContext(ctx, t.Command[0], append(slices.Clone(t.Command[1:]), path)...)
-	// With a file, unlike a pipe, no child that outlives the test is waited for.
-	said, err := os.Create(filepath.Join(dir, "output"))
-	if err != nil {
-		return nil, err
+	var said *os.File // With a file, unlike a pipe, no child that outlives the test is waited for.
+	if quote {
+		said, err = os.CreateTemp(dir, "output")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = said.Close() }() // It is about to be removed.
+		cmd.Stdout, cmd.Stderr = said, said
 	}
-	defer func() { _ = said.Close() }() // It is about to be removed.
-	cmd.Stdout, cmd.Stderr = said, said
 	t.runs.Add(1)
 	v.failure = child.Run(cmd)
 	switch {
@@ -74,7 +77,7 @@ func (t *Test) run(ctx context.Context, module []byte) (*verdict, error) {
 		t.timeouts.Add(1)
 	case cmd.Process == nil:
 		return nil, t.cannotRun(v.failure)
-	default:
+	case quote:
 		v.lastLine = lastLine(said)
 	}
 	return v, nil

@@ -63,7 +63,7 @@ func (r *Reduce) Report(s *run.Subject) (doc.Report, error) {
 
 // tryTest makes sure that the test can tell the input from nothing at all.
 func (r *Reduce) tryTest(s *run.Subject, screen *reduce.Screen) error {
-	verdict, err := r.Test.run(context.Background(), s.Data)
+	verdict, err := r.Test.run(context.Background(), s.Data, true)
 	switch {
 	case err != nil:
 		return err
