@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/binspect/binspect/internal/spirv/check"
-	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -31,8 +30,7 @@ func TestEveryRuleHasASample(t *testing.T) {
 		}
 	}
 	for _, r := range check.Rules() {
-		validates := r.Topic != rule.Lint.String()
-		if validates && !sampled[r.Name] {
+		if !sampled[r.Name] {
 			t.Errorf("the rule %s has no sample", r.Name)
 		}
 	}

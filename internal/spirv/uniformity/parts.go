@@ -46,6 +46,10 @@ func (b *builder) divides(n node) bool {
 		case grammar.OpLoad, grammar.OpPhi, grammar.OpCopyObject, grammar.OpCompositeConstruct,
 			grammar.OpCompositeInsert, grammar.OpVectorShuffle:
 			return true
+		case grammar.OpExtInst:
+			set, number, _ := b.module.ExtInst(in)
+			return set == grammar.ExtGLSL && (number >= grammar.GLSLRound && number <= grammar.GLSLInverseSqrt ||
+				number >= grammar.GLSLFMin && number <= grammar.GLSLFma)
 		}
 		return byComponent(in.Op())
 	}

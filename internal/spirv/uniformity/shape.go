@@ -52,12 +52,13 @@ func newShape(c *flow.CFG, left *budget) *shape {
 	}
 	exits := map[blockEdge]int{} // from a loop's out to the final target
 	for _, b := range walk.Preorder {
-		if op := terminator(c, b).Op(); op == grammar.OpReturn || op == grammar.OpReturnValue {
-			edges = append(edges, blockEdge{From: b, To: s.returns})
+		targets := taken.Of(b)
+		if returns(c, b) {
+			targets = []flow.Block{s.returns}
 		}
-		for _, to := range taken.Of(b) {
+		for _, to := range targets {
 			from, inside := b, s.loopOf[to]
-			if walk.IsBack(b, to) {
+			if to != s.returns && walk.IsBack(b, to) {
 				to = inside.latch
 			} else if inside != nil && inside.header == to {
 				inside = inside.parent
@@ -84,18 +85,27 @@ func newShape(c *flow.CFG, left *budget) *shape {
 
 func (s *shape) findLoops(c *flow.CFG, taken graph.Graph[flow.Block], walk *graph.Search[flow.Block]) bool {
 	repeats := make([]bool, c.Len())
+	var reversed []blockEdge // without the back edges
 	for _, b := range walk.Preorder {
 		for _, to := range taken.Of(b) {
-			repeats[to] = repeats[to] || walk.IsBack(b, to)
+			if walk.IsBack(b, to) {
+				repeats[to] = true
+			} else {
+				reversed = append(reversed, blockEdge{From: to, To: b})
+			}
 		}
 	}
-	for _, b := range walk.Preorder {
+	previous := graph.FromEdges(c.Len(), reversed)
+	for _, b := range slices.Backward(walk.Postorder) {
 		cycle := c.Cycles().Of(b)
 		if cycle.Irreducible || repeats[b] && !cycle.Header {
 			return false
 		}
 		if cycle.Loop != spirv.NoBlock {
 			s.loopOf[b] = s.loopOf[cycle.Loop]
+		}
+		if l := s.stillInside(c, b, previous.Of(b)); l != nil && (len(taken.Of(b)) > 0 || returns(c, b)) {
+			s.loopOf[b] = l
 		}
 		if repeats[b] {
 			parent, latch := s.loopOf[b], flow.Block(len(s.loopOf))
@@ -105,6 +115,30 @@ func (s *shape) findLoops(c *flow.CFG, taken graph.Graph[flow.Block], walk *grap
 		}
 	}
 	return true
+}
+
+// stillInside returns the structured loop in which all ways to a block stay, or
+// nil. What comes before a break is in no cycle, yet each iteration runs it apart:
+// those who leave meet only at the merge block.
+func (s *shape) stillInside(c *flow.CFG, b flow.Block, previous []flow.Block) *loop {
+	mergeOf := func(l *loop) spirv.ID { return c.Module.At(c.Function.Blocks[l.header].Merge).MergeBlock() }
+	var inside *loop
+	for _, from := range previous {
+		l := s.loopOf[from]
+		if l != nil && mergeOf(l) == c.Label(b) {
+			l = l.parent
+		}
+		if l == nil || c.Opens(l.header) != flow.Loop || inside != nil && l != inside {
+			return nil
+		}
+		inside = l
+	}
+	return inside
+}
+
+func returns(c *flow.CFG, b flow.Block) bool {
+	op := terminator(c, b).Op()
+	return op == grammar.OpReturn || op == grammar.OpReturnValue
 }
 
 func terminator(c *flow.CFG, b flow.Block) spirv.Instruction {

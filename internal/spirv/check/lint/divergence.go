@@ -107,7 +107,7 @@ func (l *linter) markedNonUniform(id spirv.ID) bool {
 		for ; len(work) > 0; work = work[1:] {
 			if !l.nonUniform[work[0]] {
 				l.nonUniform[work[0]] = true
-				work = append(work, handlesOf(l.Def(work[0]))...)
+				work = append(work, l.handlesOf(l.Def(work[0]))...)
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (l *linter) markedNonUniform(id spirv.ID) bool {
 }
 
 // handlesOf returns the operands through which an instruction gets its descriptor.
-func handlesOf(in spirv.Instruction) []spirv.ID {
+func (l *linter) handlesOf(in spirv.Instruction) []spirv.ID {
 	switch in.Op() {
 	case grammar.OpLoad:
 		return []spirv.ID{in.Pointer()}
@@ -126,7 +126,9 @@ func handlesOf(in spirv.Instruction) []spirv.ID {
 	case grammar.OpImage:
 		return []spirv.ID{in.SampledImage()}
 	case grammar.OpCopyObject:
-		return []spirv.ID{in.Operand()}
+		if !l.Type(in.Type()).IsInt() { // a marked copy of an index says nothing of the original's other uses
+			return []spirv.ID{in.Operand()}
+		}
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package lint_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -36,6 +38,9 @@ var shaders = map[string]string{
 		uvec3 id = gl_GlobalInvocationID; uvec2 mixed = uvec2(x, push.n) * 2;
 		if (id.z + mixed.y > 9) barrier();
 		if (mixed[0] > 9) barrier(); // through mixed set at
+		uvec3 clamped = min(id, uvec3(push.n));
+		if (clamped.y > 3) barrier();
+		if (clamped[0] > 3) barrier(); // through clamped set at
 		if (x == 0) flag = data[x];
 		barrier();
 		if (flag > 0) barrier();
@@ -71,6 +76,22 @@ var shaders = map[string]string{
 		if (x > push.n) return;
 		barrier(); // after an exit under if
 	}`,
+	"breaks.comp": `void wait() {
+		for (uint i = 0; ; i++) {
+			if (data[i] == x) {
+				barrier(); // under if
+				return;
+			}
+			if (i > push.n) break;
+		}
+	}
+	void main() {
+		for (uint i = 0; i < push.n; i++) if (data[i] > 3) { barrier(); break; }
+		for (uint i = 0; i < push.n; i++) if (data[i] == x) { data[x]++; break; }
+		barrier();
+		wait();
+		barrier();
+	}`,
 	"calls.comp": `uint g;
 	uint twice(uint v) { return 2 * v; }
 	void set(uint v) { g = v; }
@@ -104,6 +125,11 @@ var shaders = map[string]string{
 	"descriptors.frag": `void main() {
 		color = texture(images[push.n], uv) + buffers[push.n].data[material];
 		color += texture(images[nonuniformEXT(material)], uv);
+		color += texture(images[material], uv); // images is indexed by material
+		for (uint i = 0; i < 64; i++) {
+			uint first = subgroupBroadcastFirst(material);
+			if (first == material) { color += textureLod(images[first], uv, 0); break; }
+		}
 		color += texture(images[subgroupBroadcastFirst(material)], uv);
 		color += texture(images[material + 1], uv); // images is indexed by material + 1
 		color += buffers[material + 2].data[0]; // buffers is indexed
@@ -121,6 +147,36 @@ func TestDivergenceIsTheSameAfterOptimizing(t *testing.T) {
 			expectComments(t, source, plain, true)
 			expectComments(t, source, optimized, false)
 		})
+	}
+}
+
+// A driver runs what comes before a loop's only break once for each iteration that some invocation leaves in.
+func TestBarrierBeforeTheOnlyExit(t *testing.T) {
+	source := compute + `void main() {
+		for (uint i = 0; ; i++) if (data[i] == x) { barrier(); break; } // under if
+		barrier();
+		for (uint i = 0; ; i++) if (data[i] == x) { barrier(); return; } // under if
+	}`
+	plain, _ := compile(t, "comp", source)
+	expectComments(t, source, plain, true)
+}
+
+func TestEachRuleByName(t *testing.T) {
+	for want, code := range map[string]string{
+		"divergent-derivative": "if (uv.x > 0) color.x = dFdx(uv.y);",
+		"divergent-descriptor": "color = texture(images[material], uv);",
+		"read-before-write":    "float f; color.x = f;",
+		"index-out-of-bounds":  "int i = 4; color[i] = 1;",
+	} {
+		plain, optimized := compile(t, "frag", fragment+"void main() {"+code+"}")
+		module := plain
+		if want == "index-out-of-bounds" { // the index is a constant only then
+			module = optimized
+		}
+		found := slices.Collect(maps.Values(warnings(t, module)))
+		if len(found) != 1 || found[0].Rule != want {
+			t.Errorf("%s: got %v, want %s", code, found, want)
+		}
 	}
 }
 
