@@ -39,7 +39,9 @@ func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
 		} else {
 			if line.Header != 0 {
 				comment.Add(doc.Dim, constructWord(line.Kind)).Ref(doc.Dim, " %", uint32(line.Header))
-				writeTrips(comment, c.m.Trips().Of(b.Function, c.m.Block(b.Function, line.Header)))
+				if line.Kind != pseudo.If && line.Kind != pseudo.Switch { // a loop's header may end in either
+					writeTrips(comment, c.m.Trips().Of(b.Function, c.m.Block(b.Function, line.Header)))
+				}
 				b.writeDivergence(comment, c.m.Block(b.Function, line.Header))
 			}
 			b.writeHazard(comment, line.At)

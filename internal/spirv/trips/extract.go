@@ -18,6 +18,8 @@ type extractor struct {
 	header flow.Block
 	data   *dataflow.Graph
 	seen   map[dataflow.Node]term
+	// boolean is the type of the exits' conditions.
+	boolean spirv.Type
 	// pending holds, for each counter, the nodes that the back edges give it.
 	pending [][]dataflow.Node
 }
@@ -30,6 +32,9 @@ func (x *finder) extract(c *flow.CFG, s *shape) (*program, []term) {
 	}
 	e.add(formula{}, x.constants.Value(0)) // unknown
 	conditions := make([]term, len(s.exits))
+	if i := slices.IndexFunc(s.exits, func(e exit) bool { return e.sure }); i >= 0 {
+		e.boolean = x.m.TypeOf(s.exits[i].condition)
+	}
 	for _, sure := range []bool{true, false} { // those that can end the count go first, while there is room
 		for i, exit := range s.exits {
 			if exit.sure == sure {
@@ -77,6 +82,8 @@ func (e *extractor) define(n dataflow.Node) term {
 		}
 	case dataflow.Initial:
 		return e.value(in.Initializer())
+	case dataflow.Effect:
+		return e.passedOut(n)
 	case dataflow.Merge:
 		return e.merge(info.Pos, inputs)
 	case dataflow.Entry:
@@ -102,6 +109,10 @@ func (e *extractor) instruction(n dataflow.Node, in spirv.Instruction) term {
 		return e.value(in.Operand())
 	case op == grammar.OpFunctionParameter:
 		return e.passedIn(n)
+	case op == grammar.OpFunctionCall:
+		return e.typed(e.passedOut(n), typ.ID)
+	case op == grammar.OpExtInst:
+		return e.extreme(in, typ)
 	case op == grammar.OpPhi:
 		return e.phi(in)
 	case op == grammar.OpLoad:
@@ -127,6 +138,33 @@ func (e *extractor) instruction(n dataflow.Node, in spirv.Instruction) term {
 		operands[i] = e.value(spirv.ID(id))
 	}
 	return e.operation(op, typ, operands...)
+}
+
+// extreme reads the minimum or maximum of two integers as a choice between them.
+func (e *extractor) extreme(in spirv.Instruction, typ spirv.Type) term {
+	set, number, _ := e.m.ExtInst(in)
+	known := set.Instruction(number)
+	if known == nil {
+		return unknown
+	}
+	var prefersX grammar.Op
+	switch known.Name {
+	case "SMin", "s_min":
+		prefersX = grammar.OpSLessThan
+	case "UMin", "u_min":
+		prefersX = grammar.OpULessThan
+	case "SMax", "s_max":
+		prefersX = grammar.OpSGreaterThan
+	case "UMax", "u_max":
+		prefersX = grammar.OpUGreaterThan
+	default:
+		return unknown
+	}
+	x, y := e.value(e.m.ExtOperand(in, "x")), e.value(e.m.ExtOperand(in, "y"))
+	if x == unknown || y == unknown {
+		return unknown
+	}
+	return e.operation(grammar.OpSelect, typ, e.operation(prefersX, e.boolean, x, y), x, y)
 }
 
 // Computes reports whether an instruction is arithmetic, logic or a conversion.

@@ -117,13 +117,7 @@ func (e *extractor) passedIn(port dataflow.Node) term {
 	if f == nil || f.Linked || e.Calls().Recursive(f.Index) {
 		return unknown
 	}
-	if e.callsOf == nil {
-		e.callsOf = make([][]*dataflow.Call, len(e.m.Functions))
-		for i, call := range e.data.Calls {
-			e.callsOf[call.Callee] = append(e.callsOf[call.Callee], &e.data.Calls[i])
-		}
-	}
-	ports, calls := e.data.Functions[f.Index].In, e.callsOf[f.Index]
+	ports, calls := e.data.Functions[f.Index].In, e.callsTo(f)
 	i := slices.Index(ports, port)
 	if e.budget -= len(ports) + len(calls); i < 0 || len(calls) == 0 {
 		return e.common(e.data.Inputs.Of(port)) // an initializer
@@ -133,4 +127,30 @@ func (e *extractor) passedIn(port dataflow.Node) term {
 		arguments[j] = call.In[i]
 	}
 	return e.common(arguments)
+}
+
+// passedOut returns what a call gives back through a port, if all the callee's returns agree on it.
+func (e *extractor) passedOut(port dataflow.Node) term {
+	f := e.m.Function(e.m.At(e.data.Nodes[port].Pos).Callee())
+	// In another call of the loop's own function, the counters would be those of another run.
+	if f == nil || f == e.cfg.Function || e.Calls().Recursive(f.Index) || e.data.Coarse {
+		return unknown
+	}
+	for _, call := range e.callsTo(f) {
+		e.budget -= len(call.Out)
+		if i := slices.Index(call.Out, port); i >= 0 {
+			return e.common(e.data.Inputs.Of(e.data.Functions[f.Index].Out[i]))
+		}
+	}
+	return unknown
+}
+
+func (e *extractor) callsTo(f *spirv.Function) []*dataflow.Call {
+	if e.callsOf == nil {
+		e.callsOf = make([][]*dataflow.Call, len(e.m.Functions))
+		for i, call := range e.data.Calls {
+			e.callsOf[call.Callee] = append(e.callsOf[call.Callee], &e.data.Calls[i])
+		}
+	}
+	return e.callsOf[f.Index]
 }

@@ -1,6 +1,8 @@
 package trips
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -113,8 +115,17 @@ const maxTestBlocks = 8
 // as in while (i-- > 0), which before an if with a break would be the body.
 func (s *shape) onlyTests(c *flow.CFG, b flow.Block) bool {
 	m, ownCondition := c.Module, c.Structured() && c.Header(b).Kind != flow.If
+	var computed []spirv.ID
+	var uses []spirv.Use
 	for range maxTestBlocks {
 		for in := range m.Instructions(c.Function.Blocks[b].Span) {
+			handsOn := b == s.header && in.Op() == grammar.OpPhi
+			if c.Structured() && !ownCondition && !handsOn {
+				uses, _ = m.AppendUses(uses, in)
+				if Computes(in.Op()) {
+					computed = append(computed, in.Result())
+				}
+			}
 			isLocal := m.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassFunction) || in.Op() == grammar.OpFunctionCall
 			partOfCondition := ownCondition && isLocal
 			if hasEffect(m, in) && !partOfCondition {
@@ -122,7 +133,7 @@ func (s *shape) onlyTests(c *flow.CFG, b flow.Block) bool {
 			}
 		}
 		if b == s.header {
-			return true
+			return allUsed(computed, uses)
 		}
 		b = c.Dominators().Parent(b)
 		if c.Cycles().Of(b).Header && b != s.header {
@@ -130,6 +141,15 @@ func (s *shape) onlyTests(c *flow.CFG, b flow.Block) bool {
 		}
 	}
 	return false
+}
+
+// allUsed tells a test from the work of a body that has no stores, since it was optimized.
+func allUsed(computed []spirv.ID, uses []spirv.Use) bool {
+	used := map[spirv.ID]bool{}
+	for _, use := range uses {
+		used[use.ID] = true
+	}
+	return !slices.ContainsFunc(computed, func(id spirv.ID) bool { return !used[id] })
 }
 
 func hasEffect(m *spirv.Module, in spirv.Instruction) bool {

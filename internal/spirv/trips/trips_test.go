@@ -52,6 +52,12 @@ func TestSourceLoops(t *testing.T) {
 		{"for (int i = 0, j = 9; i < j; i++, j--) n++;", "5"},
 		{"for (int i = 0; i < 2000000000; i += 2) n++;", "1000000000"},
 		{"for (uint i = 0; i < gl_WorkGroupSize.x; i++) n++;", "32"},
+		{"for (int i = 0; i < min(k, 9); i += max(-k, 2)) n++;", "3"},
+		{"for (uint i = 0; i < min(uint(-k), 9u); i = max(i + 1, 4u)) n++;", "6"},
+		{"for (int i = 0; i < min(k, n); i++) n--;", "?"},
+		{"for (int i = 0; i < five(); i++) n++;", "5"},
+		{"for (int i = 0; i < 9; i++) { advance(i); n++; }", "3"},
+		{"for (int i = 0; i < 9; i++) { stumble(i); n++; }", "?"},
 		{"for (int i = 0; i < k; i++) n++;", "6"},
 		{"int i = 0; do { n++; } while (++i < 3);", "3"},
 		{"int i = 3; while (i-- > 0) n++;", "3"},
@@ -67,6 +73,10 @@ func TestSourceLoops(t *testing.T) {
 		{"for (int i = 0; i != 7; i += 2) n++;", "?"},
 	}
 	source := "#version 450\nlayout(local_size_x = 32) in;\nlayout(binding = 0) buffer B { int n; };\n"
+	source += `int five() { return 5; }
+		void advance(inout int i) { i += 2; }
+		void stumble(inout int i) { if (n == 0) return; i += 2; }
+	`
 	calls := ""
 	for i, c := range cases {
 		source += fmt.Sprintf("void f%d(int k) { %s }\n", i, c.code)
@@ -92,6 +102,44 @@ func TestSourceLoops(t *testing.T) {
 				t.Errorf("%s: %s has %s trips, want %s", output, c.code, got, c.want)
 			}
 		}
+	}
+}
+
+// Once optimized, the part of a body before its break may only compute. It still makes a trip.
+func TestBodyWithoutStores(t *testing.T) {
+	found := counts(t, testenv.Assemble(t, `OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpName %f "f"
+%void = OpTypeVoid
+%bool = OpTypeBool
+%u = OpTypeInt 32 0
+%type = OpTypeFunction %void
+%one = OpConstant %u 1
+%five = OpConstant %u 5
+%f = OpFunction %void None %type
+%entry = OpLabel
+OpBranch %header
+%header = OpLabel
+%i = OpPhi %u %one %entry %next %latch
+%power = OpPhi %u %one %entry %product %latch
+OpLoopMerge %end %latch None
+OpBranch %body
+%body = OpLabel
+%product = OpIMul %u %power %five
+%last = OpIEqual %bool %i %five
+OpSelectionMerge %rest None
+OpBranchConditional %last %end %rest
+%rest = OpLabel
+%next = OpIAdd %u %i %one
+OpBranch %latch
+%latch = OpLabel
+OpBranch %header
+%end = OpLabel
+OpReturn
+OpFunctionEnd
+`))
+	if found["f"] != "5" {
+		t.Errorf("got %s trips, want 5", found["f"])
 	}
 }
 
