@@ -17,18 +17,13 @@ type Array struct {
 	Pos        spirv.Pos // of the first access, or of the first that is not unrollable
 }
 
-func isChain(op grammar.Op) bool {
-	return op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain ||
-		op == grammar.OpPtrAccessChain || op == grammar.OpInBoundsPtrAccessChain
-}
-
 func isOwn(pointer spirv.Type) bool {
 	return pointer.PointsInto(grammar.StorageClassFunction) || pointer.PointsInto(grammar.StorageClassPrivate)
 }
 
 // noteIndexes adds to a function's arrays. places has the index of each in that list.
 func (c *Module) noteIndexes(cost *Function, places map[spirv.ID]int, in spirv.Instruction) {
-	if !isChain(in.Op()) || !isOwn(c.Type(in.Type())) {
+	if in.Base() == 0 || !isOwn(c.Type(in.Type())) {
 		return
 	}
 	c.noteIndex(cost, places, in, in.Element())
@@ -89,7 +84,7 @@ func (c *Module) folds(info dataflow.Info) bool {
 		return f != nil && c.loops.Of(f, f.BlockAt(info.Pos)).Bounded
 	case info.Kind != dataflow.Value:
 		return info.Kind == dataflow.Store || info.Kind == dataflow.Update || info.Kind == dataflow.Initial
-	case op.IsVariable(), isChain(op):
+	case op.IsVariable(), dataflow.BaseOf(c.Module.Module, in) != 0:
 		return isOwn(c.Type(in.Type()))
 	default:
 		return op == grammar.OpLoad || op == grammar.OpExtInst || op.Class() == grammar.ClassComposite ||

@@ -94,7 +94,7 @@ func Of(m *analysis.Module, constants *specialize.Constants) *Module {
 // count needs the costs of the callees, as far as recursion allows.
 func (c *Module) count(f *spirv.Function) {
 	g, cost := c.CFG(f), &c.Costs[f.Index]
-	cost.Regions = []Region{{Parent: -1, Runs: 1}}
+	cost.Regions = append(make([]Region, 0, 1+len(c.loops.In(f))), Region{Parent: -1, Runs: 1})
 	cost.MaxLive, cost.Open = cost.Live.Peak, c.Calls().Recursive(f.Index)
 	if f.IsDeclaration() {
 		return

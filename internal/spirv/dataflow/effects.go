@@ -45,7 +45,7 @@ func (b *builder) accessOf(in spirv.Instruction, operand spirv.ID) access {
 		return 0
 	}
 	switch {
-	case op.IsVariable(), baseOf(m, in) != 0, op.Class() == grammar.ClassConversion, op.Class() == grammar.ClassComposite:
+	case op.IsVariable(), BaseOf(m, in) != 0, op.Class() == grammar.ClassConversion, op.Class() == grammar.ClassComposite:
 		return 0
 	case t.PointsInto(grammar.StorageClassInput), t.PointsInto(grammar.StorageClassUniformConstant):
 		return reads

@@ -143,7 +143,7 @@ func (r *reader) handsOn(in spirv.Instruction, operand spirv.ID) bool {
 	case grammar.OpPhi, grammar.OpSelect:
 		return v != elsewhere && v == r.regionOf(in.Result()).variable
 	}
-	return operand == baseOf(r.Module, in)
+	return operand == BaseOf(r.Module, in)
 }
 
 func (r *reader) read(node Node, from region) {

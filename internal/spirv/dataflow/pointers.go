@@ -22,8 +22,8 @@ func (g *Graph) regionOf(pointer spirv.ID) region {
 
 func isHandle(t spirv.Type) bool { return t.IsPointer() || t.Op() == grammar.OpTypeImage }
 
-// baseOf returns the pointer from which an instruction derives its own, or 0.
-func baseOf(m *spirv.Module, in spirv.Instruction) spirv.ID {
+// BaseOf returns the pointer from which an instruction derives its own, or 0.
+func BaseOf(m *spirv.Module, in spirv.Instruction) spirv.ID {
 	if !isHandle(m.Type(in.Type())) {
 		return 0
 	}
@@ -76,7 +76,7 @@ func (b *builder) findRegion(in spirv.Instruction) {
 		v.shared = !t.PointsInto(grammar.StorageClassFunction) && !t.PointsInto(grammar.StorageClassPrivate)
 		return
 	}
-	r := b.regionOf(baseOf(m, in))
+	r := b.regionOf(BaseOf(m, in))
 	switch op {
 	case grammar.OpCopyObject:
 	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain:

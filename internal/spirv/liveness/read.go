@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -52,7 +53,8 @@ type meaning struct{ value, variable int32 }
 func read(c *flow.CFG, sizes *Sizes) *code {
 	m, f := c.Module, c.Function
 	r := reader{code: &code{cfg: c}, m: m, ids: make([]meaning, f.End-f.Start)}
-	r.events = make([]event, 0, f.End-f.Start)
+	const wordsPerItem = 5 // or more, in most functions
+	r.items, r.events = make([]item, 0, (f.End-f.Start)/wordsPerItem), make([]event, 0, f.End-f.Start)
 	for in := range m.Instructions(f.Span) {
 		if in.Type() != 0 && m.DefPos(in.Result()) == in.Pos && !m.IsDebug(in) {
 			r.declare(in, sizes)
@@ -79,21 +81,8 @@ func (r *reader) declare(in spirv.Instruction, sizes *Sizes) {
 	default:
 		r.items = append(r.items, item{Value: Value{in.Result(), sizes.Of(in.Type())}})
 		own.value = int32(len(r.items))
-		if r.m.Type(in.Type()).IsPointer() {
-			own.variable = r.meaningOf(BaseOf(in)).variable
-		}
+		own.variable = r.meaningOf(dataflow.BaseOf(r.m, in)).variable
 	}
-}
-
-// BaseOf returns the pointer from which an instruction that gives a pointer derives it, or 0.
-func BaseOf(in spirv.Instruction) spirv.ID {
-	switch in.Op() {
-	case grammar.OpCopyObject, grammar.OpBitcast:
-		return in.Operand()
-	case grammar.OpPtrCastToGeneric, grammar.OpGenericCastToPtr, grammar.OpGenericCastToPtrExplicit:
-		return in.Pointer()
-	}
-	return in.Base()
 }
 
 func (r *reader) meaningOf(id spirv.ID) meaning {
