@@ -148,7 +148,7 @@ func TestSizeAndHexCoverEachByteOnce(t *testing.T) {
 	t.Run("samples", func(t *testing.T) { whole(t, binaries(t, testenv.Sample(t, ""))) })
 	t.Run("public", func(t *testing.T) { whole(t, binaries(t, testenv.Shared(t, "spirv/corpus/public"))) })
 	t.Run("beside the public corpus", func(t *testing.T) {
-		for _, dir := range []string{"spirv/faults", "spirv/reflect", "tensorflow"} {
+		for _, dir := range []string{"spirv/faults", "spirv/reflect", "bef/tensorflow"} {
 			whole(t, binaries(t, testenv.Shared(t, dir)))
 		}
 	})

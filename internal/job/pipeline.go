@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -144,6 +145,8 @@ func (g *stageReader) readModule(s *run.Subject, entry string) error {
 		return pick.ErrNoEntryPoint
 	case s.SPIRV.CutShort():
 		return errors.New("the module is cut short, so what its code uses is not known")
+	case s.SPIRV.NamedButUndefined() != 0:
+		return fmt.Errorf("the module never defines %v; it may have been cut short", s.SPIRV.NamedButUndefined())
 	}
 	reflected, err := resource.Reflect(s.SPIRV, s.Constants(), entries)
 	for i := range reflected {

@@ -25,7 +25,11 @@ var races = []race{
 	{"spirv-cfg", []string{"libclc.spv", "chain-100000.spv"}, []entrant{
 		{"spirv cfg", 5}, {"spirv cfg --format dot", 5}, {"spirv cfg --json", 3},
 	}},
-	{"spirv-val", []string{"libclc.spv", "llama"}, []entrant{{"check", 20}}},
+	{"spirv-val", []string{"libclc.spv"}, []entrant{{"check", 20}}},
+	{"spirv-val", []string{"llama"}, []entrant{
+		{"check", 20}, {"spirv reflect --json", 45}, {"check --lint", 10}, {"spirv cost", 10},
+	}},
+	{"spirv-dis", []string{"libclc.spv"}, []entrant{{"spirv code", 5}}},
 	{"spirv-val", []string{
 		"chain-10000.spv", "loops-3000.spv", "ladder-10000.spv", "nest-300.spv", "functions-8000.spv",
 	}, []entrant{{"check", 100}}},
