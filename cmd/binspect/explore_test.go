@@ -132,7 +132,7 @@ func TestLargeModulesOnAPage(t *testing.T) {
 	if o.code != exitDone || !bytes.Contains(o.stderr, []byte("in brief")) {
 		t.Errorf("a large module: exit code %d, message %q", o.code, o.stderr)
 	}
-	huge := paddedGlow(t, 1 << 20)
+	huge := paddedGlow(t, 1<<20)
 	if o := runWith(huge, "explore", "-"); len(o.stdout) > 0 || !bytes.Contains(o.stderr, []byte("--function")) {
 		t.Errorf("past the limit: %d bytes of output, message %q", len(o.stdout), o.stderr)
 	}
