@@ -16,7 +16,10 @@ import (
 	"github.com/binspect/binspect/internal/testenv"
 )
 
-var packedPart = regexp.MustCompile(`<script class="part" type="text/plain">(.*)</script>`)
+var (
+	packedPart = regexp.MustCompile(`<script class="part" type="text/plain">(.*)</script>`)
+	styleMark  = regexp.MustCompile("\t.")
+)
 
 // unpack reads a page as its script does.
 func unpack(t *testing.T, page []byte) (book linked.Book, sheets []linked.Sheet) {
@@ -77,7 +80,7 @@ func checkSheet(t *testing.T, name string, sheet linked.Sheet) {
 func TestPageSaysWhatSpirvIDSays(t *testing.T) {
 	path := testenv.Sample(t, "explore/glow.spv")
 	_, sheets := unpack(t, mustRun(t, "explore", path))
-	styles, compared := regexp.MustCompile("\t."), 0
+	compared := 0
 	for _, sheet := range sheets {
 		for _, symbol := range sheet.Symbols {
 			var words []string
@@ -92,7 +95,7 @@ func TestPageSaysWhatSpirvIDSays(t *testing.T) {
 					}
 				}
 			}
-			got := strings.Fields(styles.ReplaceAllString(strings.Join(words, " "), ""))
+			got := strings.Fields(styleMark.ReplaceAllString(strings.Join(words, " "), ""))
 			if got[0] == "block" {
 				continue
 			}
@@ -116,6 +119,27 @@ func TestPageOfAParameterOutsideFunctions(t *testing.T) {
 	page := runWith(slices.Delete(data, at+12, at+16), "explore", "-").stdout
 	if book, _ := unpack(t, page); book.FindingCount == 0 {
 		t.Error("the page has no findings")
+	}
+}
+
+func TestPageHasCommentsAndDirectives(t *testing.T) {
+	const code = "layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 color;\n\n"
+	data := testenv.Read(t, testenv.Sample(t, "explore/glow.spv"))
+	for text, want := range map[string]string{
+		"// why\n#define A 1\nint a;\n": "1 #version 450|2 // why|3 #define A 1|4 int a;|5 float",
+		"#if 0\nint a;\n#endif\n":       "1 #version 450|2 #if 0||4 #endif|5 float",
+		"// why\n#line 2\nint a;\n\n\n": "1 #version 450|2 int a;|3 #line 2||5 float",
+	} {
+		changed := bytes.Replace(data, []byte(code), []byte(text+strings.Repeat(" ", len(code)-len(text))), 1)
+		book, _ := unpack(t, runWith(changed, "explore", "-").stdout)
+		var rows []string
+		for _, row := range book.Sources[0].Rows {
+			line := styleMark.ReplaceAllString(string(row.Cells[0]+" "+row.Cells[1]), "")
+			rows = append(rows, strings.Join(strings.Fields(line), " "))
+		}
+		if got := strings.Join(rows, "|"); !strings.HasPrefix(got, want) {
+			t.Errorf("%q is shown as %q, want %q first", text, got, want)
+		}
 	}
 }
 

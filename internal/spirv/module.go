@@ -56,6 +56,7 @@ type Module struct {
 	hasLines bool
 	lines    lineTable
 	text     map[textKey]string
+	asides   map[textKey]string // the comments and directives among that text
 
 	annotations []Pos
 	calls       []Pos

@@ -20,17 +20,23 @@ func (m *Module) SourceText(s Source) string {
 		return ""
 	}
 	m.textOnce.Do(m.readText)
-	if text, ok := m.text[textKey{s.File, s.Line}]; ok || len(m.lines.files) > 1 {
-		return text
+	text, _ := m.lineIn(m.text, s)
+	return text
+}
+
+func (m *Module) lineIn(lines map[textKey]string, s Source) (text string, claimed bool) {
+	text, claimed = lines[textKey{s.File, s.Line}]
+	if !claimed && len(m.lines.files) <= 1 {
+		// OpSource need not name its file, which is no loss when there is only one.
+		text, claimed = lines[textKey{"", s.Line}]
 	}
-	// OpSource need not name its file, which is no loss when there is only one.
-	return m.text[textKey{"", s.Line}]
+	return text, claimed
 }
 
 // readText gathers the text of OpSource and DebugSource, with their continuations.
 func (m *Module) readText() {
 	m.linesOnce.Do(m.readLines)
-	m.text = map[textKey]string{}
+	m.text, m.asides = map[textKey]string{}, map[textKey]string{}
 	var file string
 	var text []byte
 	oldGLSL, certain := false, true
@@ -66,11 +72,11 @@ func (m *Module) readText() {
 	}
 	start(0)
 	if !certain {
-		m.text = nil
+		m.text, m.asides = nil, nil
 	}
 }
 
-// numberLines files each line of code under the numbers that the compiler may have
+// numberLines files each line under the numbers that the compiler may have
 // given it. A number that different lines claim is left without text. It reports
 // false if the numbers cannot be told.
 func (m *Module) numberLines(file, text string, oldGLSL bool) bool {
@@ -81,16 +87,23 @@ func (m *Module) numberLines(file, text string, oldGLSL bool) bool {
 	}
 	n := numberer{current: []numbering{{file: file}}, countsDirective: oldGLSL}
 	for line := range strings.Lines(text) {
-		if !n.read(line) {
-			continue
+		lines, numberings := m.asides, n.current // a directive changes only the numbers after it
+		if n.read(line) {
+			lines = m.text
+		}
+		if len(numberings) == 0 { // this line may be the one that ends the skipping
+			numberings = n.current
 		}
 		line = strings.TrimRight(line, " \t\r\n")
-		for _, one := range n.current {
+		if line == "" {
+			continue
+		}
+		for _, one := range numberings {
 			key := textKey{one.file, n.place + one.shift}
-			if other, claimed := m.text[key]; claimed && strings.TrimSpace(other) != strings.TrimSpace(line) {
-				m.text[key] = ""
+			if other, claimed := lines[key]; claimed && strings.TrimSpace(other) != strings.TrimSpace(line) {
+				lines[key] = ""
 			} else {
-				m.text[key] = line
+				lines[key] = line
 			}
 		}
 	}

@@ -180,12 +180,13 @@ func sourcePanes(m *spirv.Module, functions []*spirv.Function) []linked.Pane {
 			panes = append(panes, linked.Listing(escape.String(title), linked.Left))
 		}
 		pane := &panes[len(panes)-1]
-		if len(pane.Rows) > 0 && line.Line > last.Line+1 { // the lines between hold no code
+		if len(pane.Rows) > 0 && line.Line > last.Line+1 { // the lines between are blank or skipped
 			pane.Rows = append(pane.Rows, linked.Row{Cells: []linked.Text{"", ""}})
 		}
 		number := linked.Write(func(t *doc.Text) { t.Ref(doc.Dim, "", line.Line) })
-		text := linked.Plain(strings.ReplaceAll(m.SourceText(line), "\t", "    "))
-		pane.Rows, last = append(pane.Rows, linked.Row{Cells: []linked.Text{number, text}, At: places[line]}), line
+		text := linked.Plain(strings.ReplaceAll(line.Text, "\t", "    "))
+		pane.Rows = append(pane.Rows, linked.Row{Cells: []linked.Text{number, text}, At: places[line.Source]})
+		last = line.Source
 	}
 	return panes
 }
