@@ -128,6 +128,7 @@ func visitFindings(v *visitor) {
 
 	v.open(v.sample("spirv/glow.truncated.spv"))
 	v.want("#summary", "1 error")
+	v.want("#details", "the file ends")
 	v.do(chromedp.KeyEvent("n"))
 	v.want("#details", "error[")
 
@@ -162,6 +163,16 @@ func visitNames(v *visitor) {
 	v.open(bytes.Replace(data, []byte("cutout(f1;"), []byte("</script>!"), 1))
 	v.want("#left-list .row", markup)
 	v.want("#functions .row", "</script>!")
+
+	v.open(v.sample("spirv/awkward_names.spv"))
+	v.want("#middle-list .link", "影_größe")
+	v.open(bytes.Replace(v.sample("explore/glow.spv"), []byte("sum\x00"), []byte("y\x00\x00\x00"), 1))
+	v.click("#middle-list .link", "y")
+	const marked = `[...document.querySelectorAll("#middle-list .row")]
+		.find((row) => row.textContent.includes("y += sin(uv.y)")).querySelectorAll(".same").length + ""`
+	if got := v.eval(marked); got != "1" {
+		v.Errorf("the variable y is marked %s times in y += sin(uv.y)", got)
+	}
 }
 
 func visitNodes(v *visitor) {

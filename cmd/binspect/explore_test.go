@@ -143,6 +143,17 @@ func TestPageHasCommentsAndDirectives(t *testing.T) {
 	}
 }
 
+func TestPageOpensAtAnError(t *testing.T) {
+	const opReturnValue = 2<<16 | 254
+	data := testenv.Read(t, testenv.Sample(t, "spirv/glow.spv"))
+	at := bytes.Index(data, binary.LittleEndian.AppendUint32(nil, opReturnValue))
+	data[at+4] = 1 // edge now returns what is no value
+	book, _ := unpack(t, runWith(data, "explore", "-").stdout)
+	if name := book.Entries[book.First].Name; !strings.Contains(string(name), "edge") {
+		t.Errorf("the page opens at %q", name)
+	}
+}
+
 // paddedGlow returns glow with a number of OpNops before the OpReturnValue of edge.
 func paddedGlow(t *testing.T, count int) []byte {
 	const opNop, opReturnValue = 1 << 16, 2<<16 | 254

@@ -162,7 +162,7 @@ func addTab(book *linked.Book, title string, view func(doc.Page)) {
 	book.Tabs = append(book.Tabs, linked.Tab{Title: title, View: linked.Record(maxTabRows, view)})
 }
 
-// addFindings lists the errors first. The faults include the damage.
+// addFindings lists the errors first, and opens the book at one. The faults include the damage.
 func addFindings(
 	book *linked.Book, s *run.Subject, faults []finding.Fault, unchecked []string, placeOf func(finding.Fault) int,
 ) {
@@ -183,6 +183,10 @@ func addFindings(
 		book.Findings = append(book.Findings, linked.Finding{
 			Sheet: book.EntryAt(at), At: at, Error: fault.Severity() == finding.Error, View: linked.Record(0, view),
 		})
+	}
+	inFunction := slices.IndexFunc(book.Findings, func(f linked.Finding) bool { return f.Error && f.Sheet > 0 })
+	if inFunction >= 0 {
+		book.First = book.Findings[inFunction].Sheet
 	}
 }
 

@@ -63,12 +63,14 @@ export function plain(text) {
  */
 export function styled(text, linkClass) {
   const fragment = document.createDocumentFragment();
+  let isMember = false; // the x of uv.x is not the variable x
   for (const run of ("A" + text).split("\t")) {
     const style = styleName(run.charCodeAt(0) - "A".charCodeAt(0));
     const span = element("span", style);
-    run.slice(1).split(/([%#]?\w+)/).forEach((word, i) => {
-      const classes = i % 2 === 1 && style !== "string" && linkClass?.(word);
+    run.slice(1).split(/([%#]?[\p{L}\p{N}_]+)/u).forEach((word, i) => {
+      const classes = i % 2 === 1 && style !== "string" && !isMember && linkClass?.(word);
       span.append(classes ? element("a", classes, word) : word);
+      if (word) isMember = /(\.|\/|->)$/.test(word);
     });
     span.normalize();
     fragment.append(span);

@@ -122,8 +122,11 @@ export class GraphPane {
     const { x, y, zoom } = this.camera;
     const [centre, top, half] = [x + item.x * zoom, y + item.y * zoom, (item.width * zoom) / 2];
     const { clientWidth: width, clientHeight: height } = this.box;
-    const inSight = centre > half && centre + half < width && top > 0 && top + item.height * zoom < height;
-    if (!inSight) this.moveTo(width / 2 - item.x * zoom, height / 2.5 - item.y * zoom);
+    // It moves only in the direction that hides the box, and no further than the graph's end.
+    const fitsAcross = centre > half && centre + half < width;
+    const fitsDown = top > 0 && top + item.height * zoom < height;
+    const down = Math.min(Math.max(height / 2.5 - item.y * zoom, height - this.tree.root.height * zoom), 0);
+    this.moveTo(fitsAcross ? x : width / 2 - item.x * zoom, fitsDown ? y : down);
   }
 
   /** @param {Item} frame Its corner stays where it is, under the pointer. */

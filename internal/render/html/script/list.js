@@ -60,7 +60,7 @@ export class List {
   cells(texts, linkClass) {
     return texts.map((text, i) => {
       const cell = element("span", this.headers[i].numeric ? "cell numeric" : "cell", styled(text, linkClass));
-      cell.style.width = `${this.widths[i]}ch`;
+      cell.style.width = `${this.widths[i] + 0.2}ch`; // The width of each run is rounded up.
       return cell;
     });
   }

@@ -153,7 +153,10 @@ export class Workbench {
   showDetails(graph) {
     const { scope, selected: { places, named, pane, row } } = this;
     const around = scope.find(graph?.nodes.find((node) => this.isLinked(node))?.symbol);
-    const here = scope.findings.filter((finding) => places.starts.length === 0 || places.overlaps(finding.at));
+    // An error outside the functions, such as a cut, concerns each of them.
+    const here = places.starts.length > 0
+      ? scope.findings.filter((finding) => places.overlaps(finding.at))
+      : this.book.findings.filter(({ sheet, error }) => sheet === scope.number || (sheet === 0 && error));
     const views = [here.slice(0, mostFindingsBelow).flatMap((finding) => finding.view)];
     if (pane?.headers[0].title && row && !named) views.push(factsOf(pane.headers, row));
     for (const one of new Set([named, around])) {
