@@ -10,6 +10,7 @@ import { FrameTree, strokeOf } from "./frames.js";
 const [usualItems, mostItems] = [60, 1500];
 const leastLegibleZoom = 0.8;
 const titleRoom = 90;
+const toolsHeight = 40; // of the buttons that lie over the graph
 
 /**
  * @typedef {object} GraphHost
@@ -121,7 +122,7 @@ export class GraphPane {
     else this.paint();
     const { x, y, zoom } = this.camera;
     const [centre, top, half] = [x + item.x * zoom, y + item.y * zoom, (item.width * zoom) / 2];
-    const { clientWidth: width, clientHeight: height } = this.box;
+    const [width, height] = [this.box.clientWidth, this.box.clientHeight - toolsHeight];
     // It moves only in the direction that hides the box, and no further than the graph's end.
     const fitsAcross = centre > half && centre + half < width;
     const fitsDown = top > 0 && top + item.height * zoom < height;
