@@ -85,7 +85,7 @@ func (b *bench) startup() {
 		var views []string
 		for _, view := range viewsOf(input) {
 			views = append(views, view)
-			if !strings.Contains(view, "--") {
+			if drawsTables(view) {
 				views = append(views, view+" --format table")
 			}
 		}
@@ -103,47 +103,6 @@ func (b *bench) startup() {
 		extra := costs[slowest].time - costs[0].time
 		row(input, fmt.Sprint(len(views)), milliseconds(costs[0].time), "`"+views[slowest-1]+"`",
 			milliseconds(extra), b.target(milliseconds(maxStartup), extra <= maxStartup))
-	}
-}
-
-func (b *bench) growth() {
-	header("From", "To", "Commands", "Steepest", "Its growth", "Target")
-	for _, pair := range tenfold {
-		steepest, worst := "", 0.0
-		views := viewsOf(pair[0])
-		for _, view := range views {
-			costs := measure(binspect(view, pair[0]), binspect(view, pair[1]))
-			if growth := float64(costs[1].time) / float64(costs[0].time); growth > worst {
-				steepest, worst = view, growth
-			}
-		}
-		row(pair[0], pair[1], fmt.Sprint(len(views)), "`"+steepest+"`", fmt.Sprintf("%.1f×", worst),
-			b.target(fmt.Sprintf("%d×", maxGrowth), worst <= maxGrowth))
-	}
-}
-
-func (b *bench) memory() {
-	header("Input", "Size", "Hungriest", "Its peak", "Target")
-	inputs := []string{"libclc.spv"}
-	for _, pair := range tenfold {
-		inputs = append(inputs, pair[:]...)
-	}
-	for _, input := range inputs {
-		info, err := os.Stat(input)
-		if err != nil {
-			log.Fatal(err)
-		}
-		hungriest, worst, allowed := "", int64(0), maxPeak(info.Size())
-		for _, view := range viewsOf(input) {
-			if !hasMemoryTarget(view) {
-				continue
-			}
-			if peak := measure(binspect(view, input))[0].peak; peak > worst {
-				hungriest, worst = view, peak
-			}
-		}
-		row(input, megabytes(info.Size()), "`"+hungriest+"`", megabytes(worst),
-			b.target(megabytes(allowed), worst < allowed))
 	}
 }
 

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"errors"
 	"log"
 	"os/exec"
 	"slices"
@@ -47,17 +46,30 @@ func measure(lines ...string) []cost {
 	return costs
 }
 
-// run discards the output. A command that fails has not done the work, so it
-// ends the benchmark.
+// run discards the output. A command may answer no, or find its input broken.
+// If it fails in any other way it has not done the work, and the benchmark ends.
 func run(line string) cost {
 	words := strings.Fields(line)
 	cmd := exec.Command(words[0], words[1:]...)
+	var messages strings.Builder
+	cmd.Stderr = &messages
 	start := time.Now()
 	err := cmd.Run()
 	took := time.Since(start)
-	if err != nil {
-		output, again := exec.Command(words[0], words[1:]...).CombinedOutput()
-		log.Fatalf("%s: %v\n%.1000s", line, errors.Join(err, again), output)
+	if err != nil && !answered(cmd, messages.String()) {
+		log.Fatalf("%s: %v\n%.1000s", line, err, messages.String())
 	}
 	return cost{took, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10}
+}
+
+// answered tells binspect's verdict on a file from a crash or a mistake in the
+// command line. It may give up only on a shape, or on a page that is too large.
+func answered(cmd *exec.Cmd, messages string) bool {
+	if cmd.Args[0] != "binspect" {
+		return false
+	}
+	mayGiveUp := strings.Contains(cmd.String(), " shapes/") || strings.Contains(messages, "a page takes up to")
+	blamesFile := !strings.Contains(messages, "\nusage: ") && !strings.Contains(messages, "\ngoroutine ")
+	status := cmd.ProcessState.ExitCode()
+	return status == 1 || status == 2 && mayGiveUp && blamesFile
 }

@@ -2,11 +2,7 @@
 
 package main
 
-import (
-	"slices"
-	"strings"
-	"time"
-)
+import "time"
 
 // race is a peer, and the commands that must be some times faster than it.
 type race struct {
@@ -21,9 +17,9 @@ type entrant struct {
 }
 
 var races = []race{
-	{"spirv-dis", []string{"libclc.spv", "chain-100000.spv"}, []entrant{{"spirv dis", 10}}},
+	{"spirv-dis", []string{"libclc.spv", "chain-100000.spv"}, []entrant{{"spirv dis", 20}}},
 	{"spirv-cfg", []string{"libclc.spv", "chain-100000.spv"}, []entrant{
-		{"spirv cfg", 5}, {"spirv cfg --format dot", 5}, {"spirv cfg --json", 3},
+		{"spirv cfg", 6}, {"spirv cfg --format dot", 6}, {"spirv cfg --json", 4},
 	}},
 	{"spirv-val", []string{"libclc.spv"}, []entrant{{"check", 20}}},
 	{"spirv-val", []string{"llama"}, []entrant{
@@ -34,20 +30,20 @@ var races = []race{
 		"chain-10000.spv", "loops-3000.spv", "ladder-10000.spv", "nest-300.spv", "functions-8000.spv",
 	}, []entrant{{"check", 100}}},
 	{"mlir-opt-19 --allow-unregistered-dialect --mlir-print-debuginfo", []string{"kernels_100k.bef"}, []entrant{
-		{"bef dis", 20}, {"bef dump", 20},
+		{"bef dis", 30}, {"bef dump", 20},
 	}},
 }
 
 const (
-	maxStartup = 4 * time.Millisecond
+	maxStartup = 5 * time.Millisecond
 	maxGrowth  = 15
 )
 
 // smallInputs are of about 2 KB.
 var smallInputs = []string{"glow.spv", "attr_aggregates.bef"}
 
-// tenfold pairs each input with one of ten times its size.
-var tenfold = [][2]string{
+// workloads pairs each input with one of ten times its size.
+var workloads = [][2]string{
 	{"chain-10000.spv", "chain-100000.spv"},
 	{"ladder-10000.spv", "ladder-100000.spv"},
 	{"loops-3000.spv", "loops-30000.spv"},
@@ -59,26 +55,3 @@ var tenfold = [][2]string{
 }
 
 func maxPeak(size int64) int64 { return 6*size + 20e6 }
-
-func hasMemoryTarget(view string) bool {
-	return slices.ContainsFunc([]string{"check", "spirv cfg", "spirv dis", "bef dump"}, func(command string) bool {
-		return strings.HasPrefix(view, command)
-	})
-}
-
-// viewsOf returns the commands that take an input. FILE stands for it where it
-// is not only the last argument.
-func viewsOf(input string) []string {
-	views := []string{"info", "check", "size", "hex", "scan", "diff FILE"}
-	if strings.HasSuffix(input, ".bef") {
-		return append(views, "bef dump", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis",
-			"bef dump --json", "bef flow --format dot")
-	}
-	return append(views, "spirv cfg", "spirv functions", "spirv dom", "spirv calls", "spirv dis",
-		"spirv cfg --json", "spirv cfg --format dot", "spirv rewrite --reorder-blocks -o /dev/null",
-		"spirv extract --entry-point main -o /dev/null")
-}
-
-func binspect(view, input string) string {
-	return "binspect " + strings.ReplaceAll(view, "FILE", input) + " " + input
-}

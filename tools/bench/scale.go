@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// otherSide ends the name of a shape that is only there to be compared with another.
+const otherSide = "_b"
+
+func shapeNames() []string {
+	entries, err := os.ReadDir("shapes/large")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var names []string
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), otherSide) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// A trial is one view of one input, held to a limit.
+type trial struct {
+	input, view string
+	share       float64 // of the limit; above 1, it is missed
+	got, limit  string
+}
+
+// report shows each trial that misses its limit, and of the others the one that comes closest.
+func (b *bench) report(figure string, trials []trial) {
+	slices.SortStableFunc(trials, func(x, y trial) int { return cmp.Compare(y.share, x.share) })
+	header("Input", "Command", figure, "Target")
+	for i, t := range trials {
+		met, input := t.share <= 1, filepath.Base(t.input)
+		if met {
+			input += fmt.Sprintf(", the closest of the %d runs that meet it", len(trials)-i)
+		}
+		row(input, "`"+t.view+"`", t.got, b.target(t.limit, met))
+		if met {
+			return
+		}
+	}
+}
+
+func (b *bench) growth() {
+	pairs := slices.Clone(workloads)
+	for _, name := range shapeNames() {
+		pairs = append(pairs, [2]string{"shapes/small/" + name, "shapes/large/" + name})
+	}
+	var trials []trial
+	for _, pair := range pairs {
+		for _, view := range viewsOf(pair[0]) {
+			growth := growthOf(binspect(view, pair[0]), binspect(view, pair[1]))
+			trials = append(trials,
+				trial{pair[1], view, growth / maxGrowth, fmt.Sprintf("%.1f×", growth), fmt.Sprintf("%d×", maxGrowth)})
+		}
+	}
+	b.report("Growth", trials)
+}
+
+// growthOf runs two lines once each, since there are thousands. It measures
+// them with care if that comes anywhere near the limit.
+func growthOf(small, large string) float64 {
+	growth := float64(run(large).time) / float64(run(small).time)
+	if growth < 0.8*maxGrowth {
+		return growth
+	}
+	costs := measure(small, large)
+	return float64(costs[1].time) / float64(costs[0].time)
+}
+
+func (b *bench) memory() {
+	inputs := []string{"libclc.spv"}
+	for _, pair := range workloads {
+		inputs = append(inputs, pair[:]...)
+	}
+	for _, name := range shapeNames() {
+		inputs = append(inputs, "shapes/huge/"+name)
+	}
+	var trials []trial
+	for _, input := range inputs {
+		allowed := maxPeak(sizeOf(input))
+		for _, view := range viewsOf(input) {
+			if hasMemoryTarget(view) {
+				peak := run(binspect(view, input)).peak
+				trials = append(trials,
+					trial{input, view, float64(peak) / float64(allowed), megabytes(peak), megabytes(allowed)})
+			}
+		}
+	}
+	b.report("Peak", trials)
+}
