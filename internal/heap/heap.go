@@ -22,6 +22,9 @@ const (
 	garbagePercent = 10
 	heapPerInput   = 5.6
 
+	// manyGoal is for a long run of files, each of which is all garbage in the
+	// end. At leastGoal, collecting and faulting pages back in take a quarter of it.
+	manyGoal = 32 << 20
 	// No more than this is allowed on the strength of the input alone. A larger
 	// one is mostly weights, of which no tables are built.
 	mostExpected = 256 << 20
@@ -51,13 +54,17 @@ func Pace() {
 }
 
 // Expect tells a paced heap the size of the one input.
-func Expect(size int64) {
-	if !paced.Load() {
+func Expect(size int64) { expect(int64(min(heapPerInput*float64(size), mostExpected))) }
+
+// ExpectMany tells a paced heap that there are enough inputs to fill it many times.
+func ExpectMany() { expect(manyGoal) }
+
+func expect(goal int64) {
+	if !paced.Load() || expected.Swap(goal) == goal {
 		return
 	}
-	expected.Store(int64(min(heapPerInput*float64(size), mostExpected)))
-	if expected.Load() >= hugeFrom {
-		preferHugePages(expected.Load() + garbageBytes)
+	if goal >= hugeFrom {
+		preferHugePages(goal + garbageBytes)
 	}
 	aim(0, 0)
 }

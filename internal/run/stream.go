@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/binspect/binspect/internal/heap"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/parallel"
@@ -64,8 +65,12 @@ func (s *Stream) write(w io.Writer, body func(s *Stream)) error {
 	return nil
 }
 
-// batchFiles is how many inputs are taken from a directory search at a time.
-const batchFiles = 512
+const (
+	// batchFiles is how many inputs are taken from a directory search at a time.
+	batchFiles = 512
+	// manyFiles is how many repay a larger heap.
+	manyFiles = 128
+)
 
 // Each calls work for several files at a time, and prints their results in order.
 // A file without results counts as skipped. The summary may be nil; finishing it
@@ -78,6 +83,9 @@ func Each[File any](s *Stream, files iter.Seq[File], summary Summary, work func(
 func EachWithTurn[File any](s *Stream, files iter.Seq[File], summary Summary, work func(File, Turn) []*Result) {
 	var batch []File
 	printBatch := func() error {
+		if len(batch) >= manyFiles {
+			heap.ExpectMany()
+		}
 		workOn := func(i int, turn Turn) []*Result { return work(batch[i], turn) }
 		return s.printInOrder(len(batch), summary, workOn, s.countFile)
 	}
