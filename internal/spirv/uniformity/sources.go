@@ -1,6 +1,8 @@
 package uniformity
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -24,23 +26,25 @@ var (
 func (a *Analysis) mayDiverge() bool {
 	m := a.module
 	for i := range m.Functions {
+		f := &m.Functions[i]
 		if !a.reached[i] {
 			continue
 		}
-		for in := range m.Instructions(m.Functions[i].Span) {
+		if slices.ContainsFunc(m.CallSites(f), func(call spirv.Pos) bool { return !a.isFollowed(m.At(call)) }) {
+			return true
+		}
+		for in := range m.Instructions(f.Span) {
 			switch op := in.Op(); {
 			case op == grammar.OpLoad:
-				class := m.TypeOf(in.Pointer()).StorageClass()
-				if class != grammar.StorageClassFunction && class != grammar.StorageClassPrivate {
+				own := natureOfClass(m.TypeOf(in.Pointer()).StorageClass())
+				if own == varying || own == shared && (a.hasVolatile || isVolatile(in.MemoryAccess())) {
 					return true
 				}
-			case op == grammar.OpFunctionCall:
-				if !a.isFollowed(in) {
-					return true
-				}
+			case op == grammar.OpCooperativeMatrixMulAddKHR:
+				return true
+			case computes(op.Class()), op.Class() == grammar.ClassControlFlow:
 			case op == grammar.OpStore, op == grammar.OpVariable, op == grammar.OpUndef, isChain(op), m.IsDebug(in):
-			case op == grammar.OpCooperativeMatrixMulAddKHR,
-				!computes(op.Class()) && op.Class() != grammar.ClassControlFlow:
+			default:
 				return true
 			}
 		}
@@ -168,20 +172,34 @@ func (b *builder) beyond(scope spirv.ID) Scope {
 }
 
 func (b *builder) natureOfRead(pointer spirv.ID, index int64, access grammar.MemoryAccess) nature {
-	switch b.module.TypeOf(pointer).StorageClass() {
-	case grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassOutput:
-		return pure
-	case grammar.StorageClassInput:
+	class := b.module.TypeOf(pointer).StorageClass()
+	switch own := natureOfClass(class); {
+	case class == grammar.StorageClassInput:
 		_, component := b.partAt(pointer, index)
 		return nature{from: b.inputs.scopeOf(b.module, b.data.Root(pointer), component)}
-	case grammar.StorageClassUniformConstant, grammar.StorageClassPushConstant:
-		return shared
-	case grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassPhysicalStorageBuffer,
-		grammar.StorageClassWorkgroup, grammar.StorageClassCrossWorkgroup, grammar.StorageClassTaskPayloadWorkgroupEXT:
-		_, volatile := b.module.Decoration(b.data.Root(pointer), grammar.DecorationVolatile)
-		if !volatile && access&grammar.MemoryAccessVolatile == 0 {
-			return shared
+	case own != shared, class == grammar.StorageClassUniformConstant, class == grammar.StorageClassPushConstant:
+		return own
+	case isVolatile(access):
+		return varying
+	case b.hasVolatile:
+		if _, volatile := b.module.Decoration(b.data.Root(pointer), grammar.DecorationVolatile); volatile {
+			return varying
 		}
+	}
+	return shared
+}
+
+func isVolatile(access grammar.MemoryAccess) bool { return access&grammar.MemoryAccessVolatile != 0 }
+
+// natureOfClass is that of a read of which only the storage class is known, unless it is volatile.
+func natureOfClass(class grammar.StorageClass) nature {
+	switch class {
+	case grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassOutput:
+		return pure
+	case grammar.StorageClassUniformConstant, grammar.StorageClassPushConstant,
+		grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassPhysicalStorageBuffer,
+		grammar.StorageClassWorkgroup, grammar.StorageClassCrossWorkgroup, grammar.StorageClassTaskPayloadWorkgroupEXT:
+		return shared
 	}
 	return varying
 }

@@ -8,6 +8,7 @@
 package uniformity
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/binspect/binspect/internal/graph"
@@ -46,6 +47,7 @@ type Analysis struct {
 	module          *spirv.Module
 	data            *dataflow.Graph // nil if nothing can diverge
 	reached         []bool          // by function
+	hasVolatile     bool            // something has that decoration
 	functions       []*function     // nil for those that are left out
 	points          []point         // by node; those of data come first
 	users           graph.Graph[node]
@@ -92,6 +94,12 @@ func New(m *spirv.Module, source Source) *Analysis {
 		if f := m.Function(entry.Function); f != nil {
 			source.Calls().Edges.Mark(a.reached, f.Index)
 		}
+	}
+	if !slices.Contains(a.reached, true) {
+		return a
+	}
+	for range m.Decorated(grammar.DecorationVolatile) {
+		a.hasVolatile = true
 	}
 	if a.mayDiverge() {
 		a.data = source.Dataflow()

@@ -52,6 +52,11 @@ var shaders = map[string]string{
 		k = push.n;
 		if (k > 7) barrier();
 	}`,
+	"volatile.comp": `layout(binding = 1) volatile buffer V { uint turn; } v;
+	void main() {
+		if (flag > 0) barrier();
+		if (v.turn > 0) barrier(); // from v
+	}`,
 	"subgroups.comp": `void main() {
 		if (subgroupAny(x > 3)) barrier(); // under if
 		if (subgroupAll(push.n > 3)) barrier();
