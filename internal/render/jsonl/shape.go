@@ -4,7 +4,6 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
@@ -26,6 +25,7 @@ const (
 	kindPointer
 	kindMaybe
 	kindSlice
+	kindArray
 	kindList
 	kindObject
 )
@@ -34,7 +34,9 @@ const (
 // so the two cannot disagree.
 type shape struct {
 	kind      kind
-	name      string
+	typ       reflect.Type
+	size      uintptr
+	present   uintptr // the offset of that field of a doc.Maybe, whose value comes first
 	elem      *shape
 	members   []member
 	holdsList bool
@@ -44,7 +46,7 @@ type member struct {
 	*shape
 	key         string
 	prefix      string // `"key":`
-	index       []int
+	offset      uintptr
 	omitZero    bool
 	description string
 }
@@ -67,19 +69,19 @@ func describe(t reflect.Type) *shape {
 	if s, known := shapes[t]; known {
 		return s
 	}
-	s := &shape{kind: kindOf(t), name: t.Name()}
+	s := &shape{kind: kindOf(t), typ: t, size: t.Size()}
 	shapes[t] = s // before its parts, which may lead back to it
 	switch s.kind {
-	case kindPointer, kindSlice:
+	case kindPointer, kindSlice, kindArray:
 		s.elem = describe(t.Elem())
 	case kindMaybe:
-		s.elem = describe(t.Field(0).Type)
+		s.elem, s.present = describe(t.Field(0).Type), t.Field(1).Offset
 	case kindList:
 		list, _ := reflect.TypeAssert[doc.Sequence](reflect.Zero(t))
 		_, row, _ := list.Cursor()
 		s.elem = describe(row.Type())
 	case kindObject:
-		s.members = membersOf(t, nil)
+		s.members = membersOf(t, 0)
 	}
 	s.holdsList = s.kind == kindList || s.elem != nil && s.elem.holdsList
 	for _, m := range s.members {
@@ -112,29 +114,31 @@ func kindOf(t reflect.Type) kind {
 		return kindFloat
 	case k == reflect.String:
 		return kindString
-	case k == reflect.Slice, k == reflect.Array:
+	case k == reflect.Slice:
 		return kindSlice
+	case k == reflect.Array:
+		return kindArray
 	case k == reflect.Struct:
 		return kindObject
 	}
 	panic(fmt.Sprintf("a report cannot hold a %v", t))
 }
 
-func membersOf(t reflect.Type, path []int) []member {
+func membersOf(t reflect.Type, start uintptr) []member {
 	var members []member
 	for field := range t.Fields() {
-		index := slices.Concat(path, field.Index)
+		offset := start + field.Offset
 		key, option, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
 		case key == "-":
 		case key == "" && field.Anonymous && field.Type.Kind() == reflect.Struct:
-			members = append(members, membersOf(field.Type, index)...)
+			members = append(members, membersOf(field.Type, offset)...)
 		case !field.IsExported():
 		case key == "" || option != "" && option != "omitzero":
 			panic(fmt.Sprintf("%v.%s needs a json tag with a key and at most omitzero", t, field.Name))
 		default:
 			members = append(members, member{
-				describe(field.Type), key, `"` + key + `":`, index, option != "", field.Tag.Get("doc"),
+				describe(field.Type), key, `"` + key + `":`, offset, option != "", field.Tag.Get("doc"),
 			})
 		}
 	}
