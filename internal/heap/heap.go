@@ -87,8 +87,12 @@ func aim(live, scanned int64) {
 }
 
 // goalFor allows more garbage the more of the heap holds pointers, since that
-// part is scanned by every collection.
+// part is scanned by every collection. A heap that is still within what was
+// expected gets less of that, so as to stay near it.
 func goalFor(live, scanned, expected int64) int64 {
+	if live < expected {
+		scanned /= 2
+	}
 	return max(leastGoal, live+max(garbageBytes, live*garbagePercent/100, scanned/2), expected)
 }
 

@@ -21,6 +21,7 @@ func TestNextCollection(t *testing.T) {
 		{40 * mb, 0, 80 * mb, 80 * mb},
 		{100 * mb, 0, 80 * mb, 110 * mb},
 		{100 * mb, 80 * mb, 0, 140 * mb},
+		{100 * mb, 80 * mb, 110 * mb, 120 * mb},
 	} {
 		gogc := int64(percent(c.live, goalFor(c.live, c.scanned, c.expected)))
 		if got := max(c.live+c.live*gogc/100, goMinimum*gogc/100); got != c.want {

@@ -29,7 +29,7 @@ func Count(m *spirv.Module, constants *specialize.Constants) Counts {
 		switch op := in.Op(); {
 		case op == grammar.OpTypeArray || op == grammar.OpTypeRuntimeArray:
 			innermost[in.Result()] = withoutArrays(in.ElementType())
-		case op != grammar.OpVariable && op != grammar.OpUntypedVariableKHR:
+		case !op.IsVariable():
 		case in.StorageClass() == grammar.StorageClassInput:
 			c.Inputs++
 		case in.StorageClass() == grammar.StorageClassOutput:

@@ -22,8 +22,9 @@ type step struct {
 
 // effect is an operation on a place.
 type effect struct {
-	at place
-	do operations
+	at       place
+	do       operations
+	previous int32 // the one before it on the same place, or 0
 }
 
 // effects is what the code of a module does to its resources.
@@ -31,13 +32,14 @@ type effects struct {
 	roots   map[spirv.ID]place // of variables and kernel arguments
 	members map[step]place
 	places  []placeFacts
-	all     []effect
+	all     []effect               // the first is none
 	reached map[spirv.ID]graph.Set // of indexes in all, by the function of an entry point
 }
 
 type placeFacts struct {
 	parent place
 	holds  spirv.ID // its type, without arrays
+	latest int32    // the last effect on it, or 0
 }
 
 // footprint is what one entry point does to each place.
@@ -47,7 +49,7 @@ type footprint map[place]struct {
 }
 
 func (e *effects) of(entry spirv.EntryPoint) footprint {
-	done := footprint{}
+	done := make(footprint, min(len(e.places), usualPlaces))
 	for i := range e.reached[entry.Function].All() {
 		at, do := e.all[i].at, e.all[i].do
 		own := done[at]
@@ -66,6 +68,9 @@ func (e *effects) of(entry spirv.EntryPoint) footprint {
 // Real code takes one for each use of a pointer.
 const spareSteps = 1 << 20
 
+// usualPlaces is room enough for most shaders, whose tables then need not grow.
+const usualPlaces = 48
+
 // tracer carries each place along the links of the values that may point to it.
 // It heeds neither the order of instructions nor which call passed a value, so
 // it may find more than any run does, but never less.
@@ -77,8 +82,7 @@ type tracer struct {
 	first     []place // by node, the first place that came to it; few get a second
 	others    map[arrival]bool
 	pending   []arrival
-	numbers   map[effect]int // the indexes in all
-	doers     [][]spirv.FunctionIndex
+	doers     [][]spirv.FunctionIndex // like all
 	stepsLeft int
 }
 
@@ -90,9 +94,12 @@ type arrival struct {
 func traceEffects(m *analysis.Module, types *layout.Types) (*effects, error) {
 	limit := spareSteps + len(m.Words)
 	t := &tracer{
-		effects: effects{roots: map[spirv.ID]place{}, members: map[step]place{}, places: make([]placeFacts, 1)},
-		m:       m, layout: types, links: findLinks(m),
-		others: map[arrival]bool{}, numbers: map[effect]int{}, stepsLeft: limit,
+		effects: effects{
+			roots: map[spirv.ID]place{}, members: make(map[step]place, usualPlaces),
+			places: make([]placeFacts, 1, usualPlaces), all: make([]effect, 1, usualPlaces),
+		},
+		m: m, layout: types, links: findLinks(m),
+		others: map[arrival]bool{}, doers: make([][]spirv.FunctionIndex, 1, usualPlaces), stepsLeft: limit,
 	}
 	defer t.links.release()
 	t.first = make([]place, len(t.links.latest))
@@ -118,7 +125,7 @@ func traceEffects(m *analysis.Module, types *layout.Types) (*effects, error) {
 }
 
 func (t *tracer) newPlace(parent place, typ spirv.ID) place {
-	t.places = append(t.places, placeFacts{parent, t.layout.Innermost(typ).ID})
+	t.places = append(t.places, placeFacts{parent: parent, holds: t.layout.Innermost(typ).ID})
 	return place(len(t.places) - 1)
 }
 
@@ -143,15 +150,23 @@ func (t *tracer) follow(l *link, at place) {
 		t.arrive(arrival{l.to, at})
 		return
 	}
-	number, known := t.numbers[effect{at, l.do}]
-	if !known {
-		number = len(t.all)
-		t.numbers[effect{at, l.do}] = number
-		t.all, t.doers = append(t.all, effect{at, l.do}), append(t.doers, nil)
-	}
+	number := t.effect(at, l.do)
 	if doers := t.doers[number]; len(doers) == 0 || doers[len(doers)-1] != l.function {
 		t.doers[number] = append(doers, l.function)
 	}
+}
+
+// effect returns the index in all of an effect, which it adds if need be.
+func (t *tracer) effect(at place, do operations) int32 {
+	latest := &t.places[at].latest
+	for i := *latest; i != 0; i = t.all[i].previous {
+		if t.all[i].do == do {
+			return i
+		}
+	}
+	t.all, t.doers = append(t.all, effect{at, do, *latest}), append(t.doers, nil)
+	*latest = int32(len(t.all) - 1)
+	return *latest
 }
 
 // descend returns the place that an access chain or an OpArrayLength selects.
@@ -166,8 +181,9 @@ func (t *tracer) descend(at place, in spirv.Instruction) place {
 	case in.BaseType() != 0:
 		typ = t.m.Type(in.BaseType())
 	}
-	t.stepsLeft -= len(in.Indexes()) / 4
-	for _, index := range in.Indexes() {
+	indexes := in.Indexes()
+	t.stepsLeft -= len(indexes) / 4
+	for _, index := range indexes {
 		if isArray(typ) {
 			typ = typ.Element()
 			continue

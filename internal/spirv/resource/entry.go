@@ -14,12 +14,13 @@ import (
 type usage struct{ accessed, listed bool }
 
 func (r *reflector) usages(entry spirv.EntryPoint) map[spirv.ID]usage {
-	usages := map[spirv.ID]usage{}
-	for _, id := range r.m.Variables().Reached(entry) {
+	reached := r.m.Variables().Reached(entry)
+	usages := make(map[spirv.ID]usage, len(reached))
+	for _, id := range reached {
 		usages[id] = usage{accessed: true}
 	}
 	for _, id := range entry.Interface {
-		if op := r.m.Def(id).Op(); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
+		if r.m.Def(id).Op().IsVariable() {
 			usages[id] = usage{usages[id].accessed, true}
 		}
 	}
@@ -28,7 +29,7 @@ func (r *reflector) usages(entry spirv.EntryPoint) map[spirv.ID]usage {
 
 // unusedResources returns the descriptors and push constants that no entry point uses.
 func (r *reflector) unusedResources() []spirv.ID {
-	used := map[spirv.ID]bool{}
+	used := make(map[spirv.ID]bool, len(r.m.Variables().All))
 	var roots []spirv.FunctionIndex
 	for _, entry := range r.m.EntryPoints {
 		for _, id := range entry.Interface {
@@ -62,7 +63,8 @@ func (r *reflector) entryPoint(entry spirv.EntryPoint, unused []spirv.ID) EntryP
 	r.rowsLeft -= len(done)
 	ids := slices.AppendSeq(slices.Clone(unused), maps.Keys(usages))
 	slices.Sort(ids)
-	var shared []spirv.Instruction
+	const usualDescriptors = 12
+	e.Descriptors = make([]Descriptor, 0, min(len(ids), usualDescriptors))
 	for _, id := range ids {
 		r.rowsLeft--
 		if r.rowsLeft < 0 {
@@ -75,8 +77,6 @@ func (r *reflector) entryPoint(entry spirv.EntryPoint, unused []spirv.ID) EntryP
 			e.Inputs = append(e.Inputs, r.interfaceVariable(v, entry.Model))
 		case class == grammar.StorageClassOutput && how.listed:
 			e.Outputs = append(e.Outputs, r.interfaceVariable(v, entry.Model))
-		case class == grammar.StorageClassWorkgroup:
-			shared = append(shared, in)
 		case class == grammar.StorageClassPushConstant:
 			e.PushConstants = append(e.PushConstants, r.pushConstant(r.resource(v, how, done)))
 		case isResource(class):
@@ -88,7 +88,7 @@ func (r *reflector) entryPoint(entry spirv.EntryPoint, unused []spirv.ID) EntryP
 	slices.SortStableFunc(e.Descriptors, func(a, b Descriptor) int { return a.Compare(b.Slot) })
 	slices.SortStableFunc(e.Inputs, compareInterfaces)
 	slices.SortStableFunc(e.Outputs, compareInterfaces)
-	e.WorkgroupMemory = r.workgroupMemory(entry, shared)
+	e.WorkgroupMemory = r.workgroupMemory(entry, r.sharedVariables(usages))
 	e.Pointees = r.pointees()
 	e.Arguments = r.arguments(entry, done)
 	return e

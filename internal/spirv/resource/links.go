@@ -33,6 +33,8 @@ const (
 	holder           // it points to a local variable that has one of the above in it
 )
 
+const screenSize = 1 << 13
+
 // links is the graph along which pointers and handles flow through a module.
 type links struct {
 	m      *analysis.Module
@@ -41,6 +43,9 @@ type links struct {
 	nodes  []node     // by slot
 	latest []int32    // by node, its last link
 	all    []link
+	// screen says, by its low bits, whether a word may be an id with a node. Few
+	// instructions have one, and this passes over the others at one load a word.
+	screen [screenSize]bool
 
 	function *spirv.Function // that is being read
 	uses     []spirv.Use
@@ -89,7 +94,9 @@ func findLinks(m *analysis.Module) *links {
 			}
 		}
 		for in := range m.Instructions(l.function.Span) {
-			l.read(in)
+			if l.mayLink(in) {
+				l.read(in)
+			}
 		}
 	}
 	return l
@@ -143,6 +150,7 @@ func (l *links) add(id spirv.ID) node {
 	}
 	if l.nodes[slot] == 0 {
 		l.nodes[slot], l.latest = node(len(l.latest)), append(l.latest, 0)
+		l.screen[id%screenSize] = true
 	}
 	return l.nodes[slot]
 }
@@ -166,6 +174,16 @@ func (l *links) from(n node) iter.Seq[*link] {
 			i = l.all[i].previous
 		}
 	}
+}
+
+func (l *links) mayLink(in spirv.Instruction) bool {
+	for _, word := range in.Words[1:] {
+		if l.screen[word%screenSize] {
+			return true
+		}
+	}
+	op := grammar.Op(in.Words[0])
+	return op == grammar.OpPhi || op == grammar.OpFunctionCall || op == grammar.OpVariable
 }
 
 // read adds the links of an instruction. A value is defined before its uses, so

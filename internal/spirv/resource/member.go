@@ -45,18 +45,21 @@ func (r *reflector) readStructure(t spirv.Type) {
 	s := &structure{members: make([]Member, len(t.MemberTypes()))}
 	var specIDs []uint32
 	for i := range s.members {
-		s.members[i] = r.readMember(t, i)
+		r.readMember(&s.members[i], t, i)
 		s.size = max(s.size, s.members[i].End())
 		specIDs = specialize.Union(specIDs, r.specIDs[t.Member(i).ID])
 	}
 	measureGaps(ByOffset(s.members))
-	r.structures[t.ID], r.specIDs[t.ID] = s, specIDs
+	r.structures[t.ID] = s
+	if len(specIDs) > 0 {
+		r.specIDs[t.ID] = specIDs
+	}
 }
 
-func (r *reflector) readMember(parent spirv.Type, i int) Member {
+func (r *reflector) readMember(m *Member, parent spirv.Type, i int) {
 	t, index := parent.Member(i), spirv.Member(i)
 	offset, inner := r.decoration(parent.ID, index, grammar.DecorationOffset), r.innermost(t)
-	m := Member{
+	*m = Member{
 		Name: r.memberName(parent.ID, index), Shape: r.shape(t), Offset: offset.Value, NoOffset: !offset.Present,
 		ElementSize: r.layout.Extent(inner.ID), Index: i, inner: r.structures[inner.ID], pointee: inner.Pointee(),
 	}
@@ -78,7 +81,6 @@ func (r *reflector) readMember(parent spirv.Type, i int) Member {
 		m.ArrayStrides = append(m.ArrayStrides, r.decoration(t.ID, spirv.Whole, grammar.DecorationArrayStride).Value)
 		t = t.Element()
 	}
-	return m
 }
 
 // End returns the offset that follows the member.

@@ -80,8 +80,7 @@ func Reflect(m *analysis.Module, constants *specialize.Constants, entries []spir
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	limit := spareRows + len(m.Words)
-	r := &reflector{m: m, constants: constants, layout: layout.New(m.Module, constants.Uint), rowsLeft: limit}
+	r := newReflector(m, constants)
 	r.readDeclarations()
 	var err error
 	if r.effects, err = traceEffects(m, r.layout); err != nil {
@@ -96,12 +95,21 @@ func Reflect(m *analysis.Module, constants *specialize.Constants, entries []spir
 			r.charge(c.Name)
 		}
 		if r.rowsLeft < 0 {
-			return all, fmt.Errorf("the resources of the entry points take over %d rows, the limit for a module "+
-				"of this size; pick one entry point", limit)
+			return all, r.errTooManyRows()
 		}
 		all = append(all, e)
 	}
 	return all, nil
+}
+
+func newReflector(m *analysis.Module, constants *specialize.Constants) *reflector {
+	types := layout.New(m.Module, constants.Uint)
+	return &reflector{m: m, constants: constants, layout: types, rowsLeft: spareRows + len(m.Words)}
+}
+
+func (r *reflector) errTooManyRows() error {
+	return fmt.Errorf("the resources of the entry points take over %d rows, the limit for a module "+
+		"of this size; pick one entry point", spareRows+len(r.m.Words))
 }
 
 func (r *reflector) readDeclarations() {

@@ -2,13 +2,13 @@ package resource
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/layout"
 	"github.com/binspect/binspect/internal/spirv/specialize"
@@ -82,12 +82,48 @@ type SharedVariable struct {
 	Overlay bool   `json:"overlay" doc:"It is a Block, and so lies over the other blocks."`
 }
 
+// MemorySizes returns the MemorySize of each entry point, for far less work than
+// [Reflect]. With an error, it returns the first of them.
+func MemorySizes(
+	m *analysis.Module, constants *specialize.Constants, entries []spirv.EntryPoint,
+) ([]doc.Maybe[uint64], error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	r := newReflector(m, constants)
+	isBlock := func(variable spirv.Instruction) bool { return r.has(m.HeldType(variable).ID, grammar.DecorationBlock) }
+	var sizes []doc.Maybe[uint64]
+	for _, entry := range entries {
+		usages := r.usages(entry)
+		if r.rowsLeft -= len(usages); r.rowsLeft < 0 {
+			return sizes, r.errTooManyRows()
+		}
+		shared := r.sharedVariables(usages)
+		if r.structures == nil && slices.ContainsFunc(shared, isBlock) {
+			r.readDeclarations() // no other size depends on them
+		}
+		sizes = append(sizes, r.workgroupMemory(entry, shared).MemorySize)
+	}
+	return sizes, nil
+}
+
+// sharedVariables returns those in workgroup memory, in module order.
+func (r *reflector) sharedVariables(usages map[spirv.ID]usage) []spirv.Instruction {
+	var shared []spirv.Instruction
+	for id := range usages {
+		if in := r.m.Def(id); in.StorageClass() == grammar.StorageClassWorkgroup {
+			shared = append(shared, in)
+		}
+	}
+	slices.SortFunc(shared, func(a, b spirv.Instruction) int { return cmp.Compare(a.Pos, b.Pos) })
+	return shared
+}
+
 func (r *reflector) workgroupMemory(entry spirv.EntryPoint, variables []spirv.Instruction) WorkgroupMemory {
 	var w WorkgroupMemory
 	if !specialize.HasWorkgroups(entry.Model) {
 		return w
 	}
-	slices.SortFunc(variables, func(a, b spirv.Instruction) int { return cmp.Compare(a.Pos, b.Pos) })
 	var (
 		end, overlaid uint64
 		specIDs       []uint32
@@ -106,35 +142,4 @@ func (r *reflector) workgroupMemory(entry spirv.EntryPoint, variables []spirv.In
 	}
 	w.MemorySize, w.MemorySpecIDs = doc.Some(layout.Add(end, overlaid)), doc.Some(specIDs)
 	return w
-}
-
-// SpecConstant is a constant that the application can set.
-type SpecConstant struct {
-	ID      spirv.ID   `json:"id"`
-	SpecID  uint32     `json:"spec_id"`
-	Name    Name       `json:"name"`
-	Type    string     `json:"type"`
-	Size    uint64     `json:"size" doc:"In bytes, as VkSpecializationMapEntry takes it."`
-	Default doc.Scalar `json:"default" doc:"A string for a 64-bit integer, and for inf, -inf and nan."`
-	Value   doc.Scalar `json:"value" doc:"The default, unless --spec sets it."`
-	Set     bool       `json:"set" doc:"--spec sets it."`
-}
-
-func (r *reflector) specConstants() []SpecConstant {
-	all := make([]SpecConstant, len(r.constants.Parameters))
-	for i, p := range r.constants.Parameters {
-		t := p.Default.Type
-		all[i] = SpecConstant{
-			p.ID, p.SpecID, r.name(p.ID), cmp.Or(t.BasicName(), TypeUnknown), r.layout.Extent(t.ID),
-			scalarOf(p.Default), scalarOf(p.Value), p.Set,
-		}
-	}
-	return all
-}
-
-// scalarOf quotes what a JSON number cannot hold.
-func scalarOf(v specialize.Value) doc.Scalar {
-	f, isFloat := v.Float()
-	isBare := v.Type.IsBool() || v.Type.IsInt() && v.Type.Width() <= 32 || isFloat && !math.IsNaN(f) && !math.IsInf(f, 0)
-	return doc.Scalar{Text: v.String(), Bare: v.Known && isBare}
 }

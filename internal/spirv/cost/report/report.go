@@ -38,12 +38,12 @@ func New(m *analysis.Module, constants *specialize.Constants, functions []*spirv
 			entries = append(entries, entry)
 		}
 	}
-	reflected, err := resource.Reflect(m, constants, entries)
-	for _, e := range reflected {
+	sizes, err := resource.MemorySizes(m, constants, entries)
+	for i, e := range entries[:len(sizes)] {
 		c := &b.Costs[m.Function(e.Function).Index]
 		r.EntryPoints = append(r.EntryPoints, EntryPoint{
-			Name: e.Name, Model: e.Model, Function: e.Function, Workgroup: e.Workgroup, MemorySize: e.MemorySize,
-			MaxLive: c.MaxLive, Totals: totalsOf(c),
+			Name: e.Name, Model: e.Model.String(), Function: e.Function, Workgroup: resource.WorkgroupOf(constants, e),
+			MemorySize: sizes[i], MaxLive: c.MaxLive, Totals: totalsOf(c),
 		})
 	}
 	return r, err
