@@ -14,8 +14,6 @@ import (
 	"github.com/binspect/binspect/internal/run"
 )
 
-func init() { befMenu.add(40, (*app).befAttrsCommand) }
-
 func (a *app) befAttrsCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -25,20 +23,21 @@ func (a *app) befAttrsCommand() *cobra.Command {
 	)
 	cmd := a.build(command{
 		use:   "attrs FILE...",
-		short: "List every attribute: type, size, value and users",
+		short: "List the weights and other attributes, or extract them",
 		long: `List every attribute value, with its type, its size and the kernels that use it.
 
 A stripped file gives no types. Tensors, ranked shapes, aggregates and compiled
-units are recovered exactly, and so are the values of TFRT's and TensorFlow's own
-kernels. The rest are shown as bytes, with a guess(...).
+units are recovered exactly, and so are the values of TFRT's and TensorFlow's
+own kernels. The rest are shown as bytes, with a guess(...).
 
---extract writes each tensor, also a TensorProto and those inside aggregates, as a
-NumPy .npy file (bf16 and float8 are widened to f32), and each compiled unit as a
-.mlir file. The names hold the offset, and no existing file is replaced.
+--extract writes each tensor, also a TensorProto and those inside aggregates, as
+a NumPy .npy file (bf16 and float8 are widened to f32), and each compiled unit
+as a .mlir file. The names hold the offset, and no existing file is replaced.
 --function limits what is written, but --top does not.`,
 		example: `  binspect bef attrs model.bef --sort size --top 10
   binspect bef attrs model.bef -f predict --extract weights/
-  binspect bef attrs model.bef --json | jq '.attributes[] | select(.tensor.nan_count > 0)'`,
+  binspect bef attrs model.bef --json | jq '.attributes[].tensor.nan_count'`,
+		seeAlso: []string{"bef nodes", "size"},
 		reports: []doc.Report{&report.Attributes{}},
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {

@@ -8,8 +8,6 @@ import (
 	"github.com/binspect/binspect/internal/run"
 )
 
-func init() { befMenu.add(60, (*app).befDisCommand) }
-
 func (a *app) befDisCommand() *cobra.Command {
 	var (
 		functions   run.Selection
@@ -25,10 +23,11 @@ The file does not keep the names of attributes that refer to functions: known
 kernels get theirs back, and others get fn0, fn1...
 
 In a stripped file the attributes of other kernels are attr0, attr1..., a type
-that was left out is !bef.unknown, and a value that cannot be recovered exactly is
-#bef.guess<...>.`,
+that was left out is !bef.unknown, and a value that cannot be recovered exactly
+is #bef.guess<...>.`,
 		example: `  binspect bef dis model.bef > model.mlir
   binspect bef dis model.bef -f serving_default --no-locations`,
+		seeAlso: []string{"bef dump", "bef nodes"},
 		reports: []doc.Report{&report.Disassembly{}},
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {

@@ -9,8 +9,6 @@ import (
 	"github.com/binspect/binspect/internal/run"
 )
 
-func init() { befMenu.add(50, (*app).befFlowCommand) }
-
 func (a *app) befFlowCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -19,7 +17,7 @@ func (a *app) befFlowCommand() *cobra.Command {
 	)
 	cmd := a.build(command{
 		use:   "flow FILE",
-		short: "Show the dataflow, its streams and critical path, and the call graph",
+		short: "Show the dataflow: stages, streams, critical path and calls",
 		long: `Show each function's kernels by stage, then its streams, then the call graph.
 
 A kernel's stage is one more than the latest of those that it waits for, so the
@@ -35,6 +33,7 @@ dashed, and what the function returns is dotted.
   binspect bef flow model.bef -f serving_default -o flow.svg
   binspect bef flow model.bef --from dense/BiasAdd --to probabilities
   binspect bef flow model.bef --calls --format mermaid`,
+		seeAlso: []string{"bef nodes", "bef dump", "bef functions"},
 		formats: graphFormats,
 		reports: []doc.Report{&report.Flow{}},
 		run: func(args []string) error {
@@ -56,8 +55,9 @@ dashed, and what the function returns is dotted.
 }
 
 const traceHelp = `--from X keeps what lies downstream of X, and --to X what lies upstream, through
-calls and resources. Together they keep what lies between. X is a node, a scope of
-nodes, an op or a kernel name, or within one function a number such as k5 or r3.`
+calls and resources. Together they keep what lies between. X is a node, a scope
+of nodes, an op or a kernel name, or within one function a number such as k5 or
+r3.`
 
 func addTraceFlags(cmd *cobra.Command, ends *report.Ends) {
 	cmd.Flags().StringArrayVar(&ends.From, "from", nil,

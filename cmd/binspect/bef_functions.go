@@ -8,8 +8,6 @@ import (
 	"github.com/binspect/binspect/internal/run"
 )
 
-func init() { befMenu.add(20, (*app).befFunctionsCommand) }
-
 func (a *app) befFunctionsCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -17,7 +15,7 @@ func (a *app) befFunctionsCommand() *cobra.Command {
 	)
 	cmd := a.build(command{
 		use:   "functions FILE...",
-		short: "List the functions, with one row of figures each",
+		short: "List the size, streams and critical path of each function",
 		long: `List the functions and regions, with one row of figures each.
 
 "size" is the bytes of the body. "path" is the length of the critical path: the
@@ -27,6 +25,7 @@ stream is.`,
 		example: `  binspect bef functions model.bef
   binspect bef functions models/ --sort kernel_count --top 10
   binspect bef functions model.bef --max critical_path_length=200`,
+		seeAlso: []string{"bef flow", "size"},
 		reports: []doc.Report{&report.Functions{}},
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {

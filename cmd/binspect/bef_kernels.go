@@ -13,8 +13,6 @@ import (
 	"github.com/binspect/binspect/internal/run"
 )
 
-func init() { befMenu.add(30, (*app).befKernelsCommand) }
-
 func (a *app) befKernelsCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -23,7 +21,7 @@ func (a *app) befKernelsCommand() *cobra.Command {
 	)
 	cmd := a.build(command{
 		use:   "kernels FILE...",
-		short: "List the kernels that a runtime must provide, and their uses",
+		short: "List the kernels and ops that a runtime must provide",
 		long: `List the kernels and native functions that a runtime must register to load the
 file, and how often each kernel is used. The uses of executeop and createop are
 also counted by TensorFlow op. Several files end with one merged list.
@@ -35,6 +33,7 @@ spelled as in tf.Relu.`,
   binspect bef kernels models/ --provided registered.txt
   binspect bef kernels models/ --json | jq -r '.kernels[].name' | sort -u
   binspect bef kernels model.bef --json | jq -r '.kernels[].ops[].name'`,
+		seeAlso: []string{"bef nodes", "find"},
 		reports: []doc.Report{&report.Kernels{}},
 		run: func(args []string) error {
 			var total report.KernelTotal
@@ -64,7 +63,7 @@ spelled as in tf.Relu.`,
 	addFunctionFlag(cmd, &functions)
 	rows.add(cmd)
 	cmd.Flags().StringVar(&list, "provided", "",
-		"name what is not in the file `LIST` of a runtime's kernels, and exit 1")
+		"name the kernels and ops that the file `LIST` lacks, and exit 1")
 	return cmd
 }
 

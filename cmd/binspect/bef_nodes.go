@@ -9,8 +9,6 @@ import (
 	"github.com/binspect/binspect/internal/run"
 )
 
-func init() { befMenu.add(35, (*app).befNodesCommand) }
-
 func (a *app) befNodesCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -23,15 +21,16 @@ func (a *app) befNodesCommand() *cobra.Command {
 		long: `List the TensorFlow graph that the program was compiled from, by function: each
 node's name, op, inputs, device and attributes, and the value of each constant.
 
-An input is the name of a node, with :1, :2... for its later outputs. A weight that
-is fetched as a resource has the name of the node that made it. arg1 is argument
-1 of the function, k5 a kernel without a node name, and resource3 a resource that
-another file sets. Chains are left out; bef flow shows them.
+An input is the name of a node, with :1, :2... for its later outputs. A weight
+that is fetched as a resource has the name of the node that made it. arg1 is
+argument 1 of the function, k5 a kernel without a node name, and resource3 a
+resource that another file sets. Chains are left out; bef flow shows them.
 
 ` + traceHelp,
 		example: `  binspect bef nodes model.bef -f serving_default
   binspect bef nodes model.bef --to dense/BiasAdd -o dense.svg
   binspect bef nodes model.bef --json | jq -r '.nodes[].op' | sort -u`,
+		seeAlso: []string{"bef attrs", "bef flow", "bef dump", "explore"},
 		formats: graphFormats,
 		reports: []doc.Report{&report.Nodes{}},
 		run: func(args []string) error {

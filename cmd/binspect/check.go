@@ -10,8 +10,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
-func init() { rootMenu.add(20, (*app).checkCommand) }
-
 func (a *app) checkCommand() *cobra.Command {
 	var c job.Check
 	rules := ruleFlags{book: job.Rules}
@@ -21,23 +19,26 @@ func (a *app) checkCommand() *cobra.Command {
 		long: `Report every fault in one run: its rule, byte offset, function and source
 line, and what would be legal instead. Exit 1 if any is an error.
 
-For SPIR-V this is whole validation: core SPIR-V, the KHR and EXT extensions, the
-extended instruction sets, and the rules of the --target-env. spirv-val's flags
-work under their names. What a device feature would make legal is a warning that
-names the feature. Other vendors' extensions are held only to the grammar, and
-the verdict says so.
+For SPIR-V this is whole validation: core SPIR-V, the KHR and EXT extensions,
+the extended instruction sets, and the rules of the --target-env. spirv-val's
+flags work as they do there. What a device feature would make legal is a warning
+that names the feature. Other vendors' extensions are held only to the grammar,
+and the verdict says so.
 
 --lint adds warnings for valid SPIR-V that is probably wrong: a barrier or a
 derivative that only some invocations reach, a descriptor index that diverges
-without NonUniform, a local read before any write, a constant index out of bounds.
+without NonUniform, a local read before any write, a constant index out of
+bounds.
 
-For BEF it is what the runtime relies on, much of which its loader does not
-check: user counts, operand counts, used-by lists, attributes and locations.`,
+For BEF it checks what the runtime relies on, much of which its loader takes on
+trust: user counts, operand counts, used-by lists, attributes and locations, and
+that calls, TensorFlow ops and resources agree across kernels.`,
 		example: `  binspect check shader.spv
   binspect check --target-env vulkan1.3 --strict shaders/
   binspect check --lint blur.spv
   binspect check --ignore dead-block shaders/ -o findings.sarif
   binspect check --explain construct-bad-exit`,
+		seeAlso: []string{"spirv pipeline", "spirv block", "spirv reduce", "hex"},
 		formats: []run.Format{run.SARIF},
 		reports: []doc.Report{&finding.Report{}, &finding.Listing{}},
 		run: func(args []string) error {
@@ -48,8 +49,7 @@ check: user counts, operand counts, used-by lists, attributes and locations.`,
 	rules.add(cmd, &c.Judging)
 	flags.BoolVar(&c.Lint, "lint", false, "also warn of valid SPIR-V that is probably wrong")
 	c.Target = target.For(target.Universal)
-	addTargetEnvFlag(cmd, &c.Target.Env)
-	flags.AddGoFlagSet(c.Target.Flags())
+	addValidatorFlags(cmd, &c.Target)
 	cmd.PreRun = func(*cobra.Command, []string) { c.EnvChosen = flags.Changed("target-env") }
 	return cmd
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/render/escape"
 	"github.com/binspect/binspect/internal/run"
 )
 
@@ -24,6 +22,8 @@ type command struct {
 	// short is one line for the list of commands, and long the text of --help.
 	short, long string
 	example     string
+	// seeAlso names the commands that answer the next question, as in "spirv cfg".
+	seeAlso []string
 	// formats are those that it has besides table, plain and json.
 	formats []run.Format
 	// reports holds a zero value of each type that it prints, for the schema.
@@ -31,21 +31,27 @@ type command struct {
 	run     func(args []string) error
 }
 
+// described returns a cobra command that has only the help.
+func (c command) described() *cobra.Command {
+	return &cobra.Command{
+		Use:         c.use,
+		Short:       c.short,
+		Long:        c.long,
+		Example:     c.example,
+		Annotations: map[string]string{seeAlsoKey: strings.Join(c.seeAlso, "\n")},
+	}
+}
+
 // build makes the cobra command, to which the caller adds its own flags.
 func (a *app) build(c command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     c.use,
-		Short:   c.short,
-		Long:    c.long,
-		Example: c.example,
-		Args:    func(cmd *cobra.Command, args []string) error { return argumentsOf(c.use)(cmd, a.expand(args)) },
-		RunE: func(cmd *cobra.Command, args []string) error {
-			a.command = cmd
-			if err := a.applyFlags(c.formats); err != nil {
-				return usageError{err}
-			}
-			return c.run(a.expand(args))
-		},
+	cmd := c.described()
+	cmd.Args = func(cmd *cobra.Command, args []string) error { return argumentsOf(c.use)(cmd, a.expand(args)) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		a.command = cmd
+		if err := a.applyFlags(c.formats); err != nil {
+			return usageError{err}
+		}
+		return c.run(a.expand(args))
 	}
 	a.reports[cmd] = c.reports
 	a.flags.add(cmd, c.formats)
@@ -80,26 +86,6 @@ func argumentsOf(use string) cobra.PositionalArgs {
 
 func isArgumentName(word string) bool {
 	return word == strings.ToUpper(word) && !strings.HasPrefix(strings.TrimPrefix(word, "["), "-")
-}
-
-// completeWith offers a fixed list of values for a flag.
-func completeWith(cmd *cobra.Command, flag string, values func() []string) {
-	complete(cmd, flag, func([]string, string) []string { return values() })
-}
-
-// complete offers values for a flag. The shell prints them, so any that would
-// not show as plain text are left out.
-func complete(cmd *cobra.Command, flag string, values func(args []string, typed string) []string) {
-	// cobra keeps these in a global table for good, with all that they refer to.
-	// Only a shell's request needs them.
-	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
-		return
-	}
-	offer := func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		unsafe := func(value string) bool { return escape.String(value) != value }
-		return slices.DeleteFunc(slices.Clone(values(args, typed)), unsafe), cobra.ShellCompDirectiveNoFileComp
-	}
-	_ = cmd.RegisterFlagCompletionFunc(flag, offer) // It fails only for a flag that does not exist.
 }
 
 // wrongFormat says what a file is, and names the command to use for it: the

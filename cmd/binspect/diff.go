@@ -13,8 +13,6 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-func init() { rootMenu.add(50, (*app).diffCommand) }
-
 func (a *app) diffCommand() *cobra.Command {
 	var (
 		d       job.Diff
@@ -42,16 +40,17 @@ if a file grew past a limit; one that was added has not grown. That flag and
   instrs     instruction_count  SPIR-V, without debug instructions
   blocks     block_count        SPIR-V
   loops      loop_count         SPIR-V
-  live       max_live           SPIR-V: the peak of live values in any function
+  live       max_live           SPIR-V, the highest peak of live values
   kernels    kernel_count       BEF
   registers  register_count     BEF
-  interface  interface_changed  1 if it did, so interface=0 forbids that`,
+  interface  interface_changed  1 if it changed, which interface=0 forbids`,
 		example: `  binspect diff shader.spv optimized.spv
   binspect diff shader.spv optimized.spv -f main
   binspect diff model.bef retrained.bef
   binspect diff old/ new/ --summary --sort max_live --top 20
   binspect diff old/ new/ --max-growth size=5% --max-growth loop_count=0
   binspect diff old/ new/ --json | jq -r 'select(.changes != []) | .file'`,
+		seeAlso: []string{"size", "find"},
 		reports: []doc.Report{&diff.Report{}, &job.Uncompared{}, &growth.Report{}},
 		run: func(args []string) error {
 			older, newer := args[0], args[1]
@@ -67,8 +66,7 @@ if a file grew past a limit; one that was added has not grown. That flag and
 		},
 	})
 	addFunctionFlag(cmd, &d.Functions)
-	function := cmd.Flags().Lookup("function")
-	function.Usage = "compare only the function `F` and what it uses, line by line (repeatable)"
+	redefine(cmd, "function", "compare only the function `F` and what it uses, line by line (repeatable)")
 	cmd.Flags().BoolVar(&d.Debug, "debug", false, "count names, source lines and other debug information too")
 	summary.add(cmd)
 	return cmd
@@ -90,13 +88,7 @@ func (f *summaryFlags) add(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.maxGrowth, "max-growth", nil,
 		"summarize, and exit 1 only if a file grows by more than `KEY=N` or KEY=N% (repeatable)")
 	completeWith(cmd, "sort", growth.KeyNames)
-	completeWith(cmd, "max-growth", func() []string {
-		names := growth.KeyNames()
-		for i := range names {
-			names[i] += "="
-		}
-		return names
-	})
+	completeKeys(cmd, "max-growth", growth.KeyNames)
 }
 
 // parse returns nil if no summary was asked for.

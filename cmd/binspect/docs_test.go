@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
-
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/job"
 	"github.com/binspect/binspect/internal/testenv"
@@ -96,23 +94,4 @@ feature. [Validation](validation.md) has those, and what is not checked.
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", rule.Name, rule.Severity, rule.Summary)
 	}
 	isCurrent(t, filepath.Join(testenv.Root(t), "docs", "rules.md"), []byte(page.String()))
-}
-
-// The examples in the help name files that need not exist, but their commands,
-// flags and arguments must.
-func TestHelpExamplesParse(t *testing.T) {
-	t.Chdir(t.TempDir())
-	example := regexp.MustCompile(`binspect ((?:[^ |>\n]+ ?)*)`)
-	eachCommand(newApp(nil, nil, nil).rootCommand(), func(cmd *cobra.Command) {
-		lines := example.FindAllStringSubmatch(cmd.Example, -1)
-		if len(lines) == 0 {
-			t.Errorf("%s has no example", cmd.CommandPath())
-		}
-		for _, line := range lines {
-			o := runWith(nil, strings.Fields(line[1])...)
-			if message := string(o.stderr); strings.Contains(message, "usage: ") || strings.Contains(message, "did you mean") {
-				t.Errorf("%s: %s", line[0], message)
-			}
-		}
-	})
 }

@@ -18,8 +18,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
-func init() { rootMenu.add(25, (*app).exploreCommand) }
-
 func (a *app) exploreCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -29,19 +27,20 @@ func (a *app) exploreCommand() *cobra.Command {
 	cmd := a.build(command{
 		use:   "explore FILE",
 		short: "Show all of it, linked, on one web page",
-		long: `Write one web page that needs no network, server or Graphviz. What is selected in
-one of its panes is selected in all, and its address restores the selection.
+		long: `Write one web page that needs no network, server or Graphviz. What is selected
+in one of its panes is selected in all, and its address restores the selection.
 
 For SPIR-V the panes are the source, pseudo-code or assembly, and the control
-flow. For BEF they are the registers or attributes, the kernels, and the graph of
-nodes or kernels. Findings are marked in place, with those of check --lint.
+flow. For BEF they are the registers or attributes, the kernels, and the graph
+of nodes or kernels. Findings are marked in place, with those of check --lint.
 
-Without -o, the page opens in a browser ($BROWSER, or else the system's), or goes
-to standard output if that is no terminal. It holds the module's code and embedded
-source, so share it as you would the module.`,
+Without -o, the page opens in a browser ($BROWSER, or else the system's), or
+goes to standard output if that is no terminal. It holds the module's code and
+embedded source, so share it as you would the module.`,
 		example: `  binspect explore shader.spv
   binspect explore shader.spv --target-env vulkan1.3 -o bug.html
   binspect explore model.bef -f serving_default -o model.html`,
+		seeAlso: []string{"check", "spirv code", "bef nodes"},
 		reports: []doc.Report{&job.Explored{}},
 		run: func(args []string) error {
 			switch {
@@ -60,7 +59,7 @@ source, so share it as you would the module.`,
 			return a.inspect(args, run.Job{SPIRV: explore.SPIRV, BEF: explore.BEF, Functions: &functions})
 		},
 	})
-	ownOutput(cmd, &path, "write the page to `FILE`, whole or not at all")
+	ownOutput(cmd, &path, "write the page to `FILE`")
 	addFunctionFlag(cmd, &functions)
 	addTargetEnvFlag(cmd, &explore.Target.Env)
 	return cmd

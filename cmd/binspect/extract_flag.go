@@ -9,6 +9,7 @@ import (
 // addExtractFlag adds --extract, which leaves dir empty only if it is not given.
 func addExtractFlag(cmd *cobra.Command, dir *string, usage string) {
 	cmd.Flags().Var(directoryValue{(*pathValue)(dir)}, "extract", usage)
+	_ = cmd.MarkFlagDirname("extract") // It fails only for a flag that does not exist.
 }
 
 // A directoryValue refuses the empty name that an unset shell variable gives.

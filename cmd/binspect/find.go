@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,10 +11,9 @@ import (
 	"github.com/binspect/binspect/internal/job"
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/search"
 )
-
-func init() { rootMenu.add(55, (*app).findCommand) }
 
 func (a *app) findCommand() *cobra.Command {
 	var (
@@ -22,11 +22,12 @@ func (a *app) findCommand() *cobra.Command {
 		rows  rowFlags[find.Match]
 	)
 	cmd := a.build(command{
-		use:   "find FILE... --opcode|--capability|--extension|--kernel|--op|--name PATTERN",
-		short: "List the files and functions that use an opcode, a kernel or a name",
-		long: `List the files and functions that use something, and how often. A pattern is a
-name or a glob. Each flag may be repeated, and a file matches only if it has
-something for every one of them, in any of its functions.
+		use:   "find FILE... --KIND PATTERN",
+		short: "List the files that use an opcode, a kernel or a name",
+		long: `List the files and functions that use something, and how often. KIND is opcode,
+capability, extension, kernel, op or name, and PATTERN a name or a glob. Each
+may be repeated, and a file matches only if it has something for every one of
+them, in any of its functions.
 
 An opcode may go without its Op, and a TensorFlow op without its "tf.". An
 extended instruction is Sqrt, or with its set GLSL.std.450.Sqrt. Opcodes and
@@ -38,6 +39,7 @@ Exit 0 if any file matches and 1 if none does, as grep does.`,
   binspect find shaders/ --opcode Fma --sort count --top 10
   binspect find models/ --op Conv2D --name 'encoder/*'
   binspect find models/ --kernel tfrt.while --json`,
+		seeAlso: []string{"scan", "diff", "bef kernels"},
 		reports: []doc.Report{&find.Report{}},
 		run: func(args []string) error {
 			query, err := terms.query()
@@ -62,7 +64,7 @@ Exit 0 if any file matches and 1 if none does, as grep does.`,
 	terms.add(cmd)
 	cmd.Flags().BoolVarP(&f.OnlyPaths, "files-with-matches", "l", false, "list only the paths of the files that match")
 	addFunctionFlag(cmd, &f.Functions)
-	cmd.Flags().Lookup("function").Usage = "search only the function `F`: a name, a glob, or a number (repeatable)"
+	redefine(cmd, "function", "search only the function `F`: a name, a glob, or a number (repeatable)")
 	rows.add(cmd)
 	return cmd
 }
@@ -88,7 +90,29 @@ func newTermFlags() termFlags {
 func (flags termFlags) add(cmd *cobra.Command) {
 	for i, flag := range flags {
 		cmd.Flags().StringArrayVar(&flags[i].patterns, string(flag.what), nil, "`PATTERN` for "+flag.usage)
+		completeWith(cmd, string(flag.what), func() []string { return knownNames(flag.what) })
 	}
+}
+
+// knownNames returns the names of a kind that the grammar has, for the shell to offer.
+func knownNames(what find.What) []string {
+	var names []string
+	switch what {
+	case find.Opcode:
+		for op := range grammar.Ops() {
+			names = append(names, op.String())
+		}
+	case find.Capability:
+		for _, capability := range grammar.KindCapability.Enumerants() {
+			names = append(names, capability.Name)
+		}
+	case find.Extension:
+		for _, extension := range search.Extensions() {
+			names = append(names, extension.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (flags termFlags) query() (find.Query, error) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/binspect/binspect/internal/parallel"
@@ -77,12 +78,14 @@ func (f *sharedFlags) add(cmd *cobra.Command, further []run.Format) {
 	formats := formatNames(further)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.json, "json", false, "short for --format json")
-	flags.StringVar((*string)(&f.format), "format", "", "the `FORMAT` of the output: "+pick.Alternatives(formats))
+	flags.StringVar((*string)(&f.format), "format", "", "write this `FORMAT`: "+pick.Alternatives(formats))
 	flags.StringVar((*string)(&f.color), "color", string(colorAuto),
 		"`WHEN` to use color: "+pick.Alternatives(colorModes))
-	flags.StringVarP(&f.output, "output", "o", "",
-		"write to `FILE`, whole or not at all; its extension picks the format")
+	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`; its extension picks the format")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "use `N` processors (default all)")
+	for _, name := range []string{"json", "format", "color", "output", "jobs"} {
+		listUnder(commonFlags, flags.Lookup(name))
+	}
 	completeWith(cmd, "format", func() []string { return formats })
 	completeWith(cmd, "color", func() []string { return colorModes })
 }
@@ -90,8 +93,15 @@ func (f *sharedFlags) add(cmd *cobra.Command, further []run.Format) {
 // ownOutput makes a command's -o the name of a file that the command writes
 // itself. Its report then goes to standard output.
 func ownOutput(cmd *cobra.Command, path *string, usage string) {
-	flag := cmd.Flags().Lookup("output")
-	flag.Value, flag.Usage = (*pathValue)(path), usage
+	redefine(cmd, "output", usage).Value = (*pathValue)(path)
+}
+
+// redefine gives a flag that many commands have a meaning of this command's own.
+func redefine(cmd *cobra.Command, name, usage string) *pflag.Flag {
+	flag := cmd.Flags().Lookup(name)
+	flag.Usage = usage
+	listUnder(ownFlags, flag)
+	return flag
 }
 
 type pathValue string

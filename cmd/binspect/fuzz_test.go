@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -11,39 +12,86 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/pflag"
+
 	"github.com/binspect/binspect/internal/render/escape"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
-// The command lines that read an input from "-" and write no file.
+// The command lines that read an input from "-". SAMPLE stands for a sound file of
+// the same format, and DIR for an empty directory.
 var (
 	viewsOfEither = []string{
-		"explore -o /dev/null",
-		"info", "check", "size", "size --by opcode", "hex", "hex --at 40", "scan", "diff --debug SAMPLE",
-		"diff --summary --max-growth size=5% SAMPLE", "find --name *",
+		"info", "check", "explore -o /dev/null", "scan", "scan --extract DIR",
+		"size", "size --by opcode --full", "hex", "hex --at 40 --full",
+		"diff --debug SAMPLE", "diff -f * SAMPLE", "diff --summary --max-growth size=5% --sort size% --top 1 SAMPLE",
+		"find --name *",
 	}
 	viewsOfSPIRV = []string{
-		"find --opcode * --capability *", "find --extension SPV_*",
-		"check --target-env vulkan1.3", "spirv cfg", "spirv functions", "spirv dom", "spirv dom --post --structural",
-		"spirv calls --target-env vulkan1.3", "spirv dis", "spirv dis --nested --source --offsets --no-debug",
-		"spirv id - 4", "spirv id - 22", "spirv block - 22", "spirv code", "spirv code --ids --source",
-		"diff -f * SAMPLE",
-		"check --lint", "spirv cost", "spirv reflect", "spirv pipeline", "spirv pipeline --ignore stage-set SAMPLE",
-		"spirv reduce --keep-rule construct-bad-exit -o /dev/null", "spirv rewrite --strip-debug -o /dev/null",
-		"spirv rewrite --prune --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
+		"info --spec 0=3", "explore -f main --target-env vulkan1.3 -o /dev/null",
+		"find --opcode * --capability * -f * --sort count --top 3", "find --extension SPV_*",
+		"check --target-env vulkan1.3", "check --lint --full --ignore dead-block",
+		"spirv cfg", "spirv functions -f * --sort complexity --top 2 --max max_depth=9",
+		"spirv dom", "spirv dom --post --structural -f *", "spirv calls --target-env vulkan1.3",
+		"spirv dis", "spirv dis --nested --source --offsets --no-debug",
+		"spirv dis --raw-id --no-header --no-indent --no-color -f *",
+		"spirv dis --comment --nested-indent --reorder-blocks --handle-unknown-opcodes",
+		"spirv id - 4", "spirv id - 22", "spirv block - 22", "spirv code", "spirv code --ids --source -f *",
+		"spirv cost", "spirv cost --spec 0=3 -f * --sort max_live --top 2 --max max_live=999",
+		"spirv reflect", "spirv reflect --spec 0=3 --entry-point main",
+		"spirv pipeline", "spirv pipeline --ignore stage-set --full SAMPLE", "spirv pipeline --spec 0=3",
+		"spirv reduce --keep-rule construct-bad-exit --target-env spv1.6 -o /dev/null",
+		"spirv extract --entry-point main -o /dev/null", "spirv extract -f 10 --force -o /dev/null",
+		"spirv rewrite --strip-debug -o /dev/null", "spirv rewrite --prune --reorder-blocks -o /dev/null",
+		"spirv rewrite --clone-function main:copy --stub main --force -o /dev/null",
+		"spirv rewrite --split-edge 36:55 --move-block 54:36 --fold-branch 36:false -o /dev/null",
 	}
 	viewsOfBEF = []string{
-		"find --kernel *", "find --op *",
-		"bef dump", "bef dump --full", "bef functions", "bef kernels", "bef attrs", "bef flow", "bef dis",
-		"bef nodes", "bef nodes --full --to Const", "bef flow -f 0 --from r0", "size --by op", "size --by scope",
-		"diff -f * SAMPLE",
+		"find --kernel *", "find --op *", "size --by op", "size --by scope --top 2",
+		"bef dump", "bef dump --full -f 0", "bef dis", "bef dis --no-locations -f 0",
+		"bef functions", "bef functions -f 0 --sort size --top 1 --max kernel_count=999",
+		"bef kernels", "bef kernels -f 0 --sort use_count --top 2 --provided /dev/null",
+		"bef attrs", "bef attrs --full --extract DIR", "bef attrs -f 0 --sort size --top 2",
+		"bef flow", "bef flow -f 0 --from r0", "bef nodes", "bef nodes --full --to Const",
 	}
 	drawingsOfSPIRV = []string{
-		"spirv cfg --augmented --instructions", "spirv cfg --augmented --depth 0", "spirv cfg --block 22 --depth 1",
-		"spirv dom --augmented", "spirv calls",
+		"spirv cfg --augmented --instructions", "spirv cfg --augmented --depth 0 -f * --target-env vulkan1.3",
+		"spirv cfg --block 22 --depth 1", "spirv dom --augmented --instructions", "spirv calls", "spirv calls -f main",
 	}
-	drawingsOfBEF = []string{"bef flow", "bef flow -f 0 --to k1", "bef nodes"}
+	drawingsOfBEF = []string{
+		"bef flow", "bef flow -f 0 --to k1", "bef flow --calls", "bef nodes", "bef nodes -f 0 --from k1",
+	}
 )
+
+// Every command that reads modules is fuzzed, with each flag of its own.
+func TestFuzzersReachEveryCommandAndFlag(t *testing.T) {
+	lines := slices.Concat(spirvCommandLines(t), befCommandLines(t))
+	if len(spirvCommandLines(t)) > math.MaxUint8 {
+		t.Fatal("a fuzzer picks its line with one byte")
+	}
+	// What these do owes nothing to the bytes of a file.
+	indifferent := []string{"rules", "explain", "strict", "timeout", "jobs", "files-with-matches"}
+	for _, cmd := range allCommands() {
+		if !readsModules(cmd) {
+			continue
+		}
+		var given []string
+		for _, args := range lines {
+			if strings.HasPrefix(strings.Join(args, " "), nameOf(cmd)+" ") {
+				given = append(given, args...)
+			}
+		}
+		if given == nil {
+			t.Errorf("no line has %s", nameOf(cmd))
+		}
+		flagsUnder(cmd, ownFlags).VisitAll(func(f *pflag.Flag) {
+			isGiven := slices.Contains(given, "--"+f.Name) || f.Shorthand != "" && slices.Contains(given, "-"+f.Shorthand)
+			if !isGiven && !slices.Contains(indifferent, f.Name) {
+				t.Errorf("no line has %s --%s", nameOf(cmd), f.Name)
+			}
+		})
+	}
+}
 
 // commandLines spells out views in each of some formats.
 func commandLines(sample string, views []string, formats ...string) [][]string {
@@ -68,8 +116,8 @@ func spirvCommandLines(t testing.TB) [][]string {
 	return slices.Concat(
 		commandLines(sample, slices.Concat(viewsOfEither, viewsOfSPIRV), "plain", "json"),
 		commandLines(sample, drawingsOfSPIRV, "dot", "mermaid"),
-		commandLines(sample, []string{"spirv cfg", "spirv cfg --depth 1"}, "table"),
-		commandLines(sample, []string{"check"}, "sarif"),
+		commandLines(sample, []string{"spirv cfg", "spirv cfg --depth 1", "spirv cost", "spirv reflect"}, "table"),
+		commandLines(sample, []string{"check", "spirv pipeline"}, "sarif"),
 	)
 }
 
@@ -82,10 +130,19 @@ func befCommandLines(t testing.TB) [][]string {
 	)
 }
 
+// runLine runs one of those command lines on some bytes.
+func runLine(t *testing.T, data []byte, args []string) outcome {
+	if i := slices.Index(args, "DIR"); i >= 0 {
+		args = slices.Clone(args)
+		args[i] = t.TempDir()
+	}
+	return runWith(data, args...)
+}
+
 // survives runs a command line on any bytes, and checks what must always hold.
 func survives(t *testing.T, data []byte, args []string) outcome {
 	t.Helper()
-	o := runWith(data, args...)
+	o := runLine(t, data, args)
 	isExplained := bytes.Contains(o.stderr, []byte("error: ")) && !bytes.Contains(o.stderr, []byte("usage: "))
 	if o.code == exitFailed && !isExplained {
 		t.Fatalf("%v failed with the message %q", args, o.stderr)
@@ -130,7 +187,8 @@ func fuzzCommands(f *testing.F, lines [][]string, samples ...string) {
 }
 
 func FuzzSPIRVCommands(f *testing.F) {
-	fuzzCommands(f, spirvCommandLines(f), "spirv/*.spv", "quirks/*.spv", "reflect/[bils]*.spv")
+	fuzzCommands(f, spirvCommandLines(f),
+		"spirv/*.spv", "quirks/*.spv", "reflect/[bils]*.spv", "lint/*.spv", "trace/*.spv")
 }
 
 func FuzzBEFCommands(f *testing.F) {

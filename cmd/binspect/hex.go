@@ -14,8 +14,6 @@ import (
 	spirvanatomy "github.com/binspect/binspect/internal/spirv/anatomy"
 )
 
-func init() { rootMenu.add(40, (*app).hexCommand) }
-
 func (a *app) hexCommand() *cobra.Command {
 	var (
 		at   string
@@ -34,6 +32,7 @@ an error message can be looked up. In BEF, @N is an offset into another section.
   binspect hex shader.spv --at 0x180
   binspect hex model.bef --full | less
   binspect hex model.bef --at 196 --json | jq .field`,
+		seeAlso: []string{"size", "spirv dis", "bef dump"},
 		reports: []doc.Report{&bytemap.Hex{}, &bytemap.At{}},
 		run: func(args []string) error {
 			whole := !a.command.Flags().Changed("at")

@@ -10,8 +10,6 @@ import (
 	spirvreport "github.com/binspect/binspect/internal/spirv/report"
 )
 
-func init() { rootMenu.add(10, (*app).infoCommand) }
-
 func (a *app) infoCommand() *cobra.Command {
 	cmd := a.build(a.info())
 	a.addSpecFlag(cmd)
@@ -22,12 +20,13 @@ func (a *app) infoCommand() *cobra.Command {
 func (a *app) info() command {
 	return command{
 		use:   "info FILE...",
-		short: "Say what a file is: header, entry points or sections, functions",
+		short: "Say what a file is: its header, entry points and functions",
 		long: `Say what a file is, in either format: its header, its entry points or
 sections, and its functions. Several files get one row each.`,
 		example: `  binspect info shader.spv
   binspect info shaders/ models/
   binspect info --json shader.spv | jq -r '.entry_points[].name'`,
+		seeAlso: []string{"explore", "check", "spirv reflect", "bef dump"},
 		reports: []doc.Report{&spirvreport.Info{}, &befreport.Info{}},
 		run: func(args []string) error {
 			if run.Several(args) && a.format.ForPeople() {

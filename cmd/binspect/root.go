@@ -15,9 +15,9 @@ import (
 func (a *app) rootCommand() *cobra.Command {
 	info := a.info()
 	info.use = "binspect FILE..."
-	info.short = "Inspect BEF and SPIR-V files"
-	info.long = `binspect shows the structure of two compiler formats, TFRT's BEF and SPIR-V,
-as the runtime and the validator see it, and on broken files too.
+	info.short = "Inspect SPIR-V and BEF files"
+	info.long = `binspect shows what is inside SPIR-V modules and TFRT's BEF programs: what they
+compute, need and cost, and what is wrong with them. It reads broken files too.
 
 A FILE is a module (binary, gzipped, in a C header, a hex dump or base64), a
 directory to search, or - for standard input. Without a command, binspect
@@ -25,11 +25,12 @@ runs info.
 
 The exit code is 0 when the job is done, 1 when the answer is no (an error
 found, a change, a limit passed), and 2 when it could not be finished.`
-	info.example = `  binspect shader.spv                  what is this?
-  binspect spirv cfg shader.spv        its control flow, as a tree
-  binspect bef dump model.bef          its registers and kernels
-  binspect check shaders/              every fault in a directory
-  binspect info --json *.spv | jq .size`
+	info.example = `  binspect shader.spv
+  binspect check --target-env vulkan1.3 shaders/
+  binspect spirv code shader.spv -f main
+  binspect spirv reflect --json shader.spv | jq '.entry_points[].descriptors'
+  binspect bef nodes model.bef`
+	info.seeAlso = nil
 
 	root := a.build(info)
 	a.addSpecFlag(root)
@@ -41,32 +42,27 @@ found, a change, a limit passed), and 2 when it could not be finished.`
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
+	root.SetUsageFunc(printUsage)
 	cobra.EnableCommandSorting = false
-	root.AddCommand(rootMenu.commands(a)...)
+	a.addCommands(root)
 	return root
 }
 
 // group returns the command that holds the commands for one format.
-func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:                   name,
-		DisableFlagsInUseLine: true,
-		Short:                 short,
-		Example:               example,
-		// The flags are those of the command that was meant.
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			if err := suggestCommand(cmd, args[0]); err != nil {
-				return err
-			}
-			names := pick.Alternatives(commandNames(cmd))
-			return usageError{fmt.Errorf("%q is not a command; use %s", args[0], names)}
-		},
+func group(c command) *cobra.Command {
+	cmd := c.described()
+	cmd.DisableFlagsInUseLine = true
+	cmd.FParseErrWhitelist.UnknownFlags = true // They are those of the command that was meant.
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		if err := suggestCommand(cmd, args[0]); err != nil {
+			return err
+		}
+		names := pick.Alternatives(commandNames(cmd))
+		return usageError{fmt.Errorf("%q is not a command; use %s", args[0], names)}
 	}
-	cmd.AddCommand(commands...)
 	return cmd
 }
 

@@ -35,13 +35,7 @@ func (f *rowFlags[T]) addMax(cmd *cobra.Command, label func(row *T) string) {
 	f.label = label
 	cmd.Flags().StringArrayVar(&f.max, "max", nil,
 		"name each row that is over the limit `KEY=N`, and exit 1 (repeatable)")
-	completeWith(cmd, "max", func() []string {
-		names := pick.KeyNames(numeric(pick.Keys[T]()))
-		for i := range names {
-			names[i] += "="
-		}
-		return names
-	})
+	completeKeys(cmd, "max", func() []string { return pick.KeyNames(numeric(pick.Keys[T]())) })
 }
 
 func numeric[T any](keys []pick.Key[T]) []pick.Key[T] {

@@ -8,13 +8,11 @@ import (
 	"github.com/binspect/binspect/internal/scan"
 )
 
-func init() { rootMenu.add(60, (*app).scanCommand) }
-
 func (a *app) scanCommand() *cobra.Command {
 	var dir string
 	cmd := a.build(command{
 		use:   "scan FILE...",
-		short: "Find the modules inside a library, a cache or any other file",
+		short: "Find the modules inside a library, a cache or any file",
 		long: `Find the SPIR-V modules and BEF files inside other files, at any alignment
 and in files of any size. Show the offset, size and entry points of each and,
 in an ELF file, the name of its symbol. A module that breaks off before its end
@@ -25,6 +23,7 @@ Exit 1 if a FILE holds no module or, for a directory, if no file in it does.`,
   binspect scan pipeline.cache --extract shaders/
   binspect scan --json build/ | jq '.file, (.modules | length)'
   zstdcat cache.zst | binspect scan -`,
+		seeAlso: []string{"info", "find"},
 		reports: []doc.Report{&scan.Report{}},
 		run:     func(args []string) error { return a.finish(job.Scan(a.runner(), args, dir)) },
 	})

@@ -13,8 +13,6 @@ import (
 	"github.com/binspect/binspect/internal/run"
 )
 
-func init() { rootMenu.add(90, (*app).schemaCommand) }
-
 func (a *app) schemaCommand() *cobra.Command {
 	var path string
 	cmd := &cobra.Command{
@@ -45,8 +43,8 @@ command, print a schema that has each command's as an alternative.`,
 			return run.WriteReport(path, write)
 		},
 	}
-	cmd.Flags().StringVarP(&path, "output", "o", "", "write to `FILE`, whole or not at all")
-	cmd.Flags().Bool("json", true, "accepted as for every command; a schema is always JSON")
+	cmd.Flags().StringVarP(&path, "output", "o", "", "write to `FILE`")
+	cmd.Flags().Bool("json", false, "accepted as for every command; a schema is always JSON")
 	return cmd
 }
 
@@ -59,7 +57,7 @@ func (a *app) schema(root *cobra.Command, name string) (*jsonl.Schema, error) {
 		all       = &jsonl.Schema{Title: strings.TrimSpace("binspect " + name)}
 	)
 	for _, cmd := range a.reporting(root) {
-		own := strings.TrimPrefix(cmd.CommandPath(), "binspect ")
+		own := nameOf(cmd)
 		names = append(names, own)
 		if name == "" || strings.HasPrefix(own+" ", name+" ") {
 			schema := run.Schema(&describer, a.reports[cmd])

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/binspect/binspect/internal/job"
@@ -18,12 +17,13 @@ import (
 	"github.com/binspect/binspect/internal/testenv"
 )
 
-// reportingCommands returns the names of the commands that have --json.
+// reportingCommands returns the names of the commands that must have a schema.
 func reportingCommands() []string {
-	a := newApp(nil, nil, nil)
 	var names []string
-	for _, cmd := range a.reporting(a.rootCommand()) {
-		names = append(names, strings.TrimPrefix(cmd.CommandPath(), "binspect "))
+	for _, cmd := range allCommands() {
+		if readsModules(cmd) {
+			names = append(names, nameOf(cmd))
+		}
 	}
 	return names
 }
@@ -50,7 +50,7 @@ func TestOutputFitsItsSchema(t *testing.T) {
 					continue
 				}
 				for _, path := range inputs {
-					o := runWith(testenv.Read(t, path), args...)
+					o := runLine(t, testenv.Read(t, path), args)
 					if err := schema.Validate(parseJSON[any](t, o.stdout)); err != nil {
 						t.Fatalf("%v on %s: %v", args, path, err)
 					}
@@ -90,12 +90,11 @@ func keyLines(path string, s *jsonl.Schema) []string {
 // their types. -update adds to that file, and never takes anything out of it.
 func TestInterfaceOnlyGrows(t *testing.T) {
 	var current []string
-	root := newApp(nil, nil, nil).rootCommand()
 	for _, name := range reportingCommands() {
 		schema := parseJSON[jsonl.Schema](t, mustRun(t, append([]string{"schema"}, strings.Fields(name)...)...))
 		current = append(current, keyLines("key "+name+" ", &schema)...)
 	}
-	eachCommand(root, func(cmd *cobra.Command) {
+	for _, cmd := range allCommands() {
 		current = append(current, "command "+cmd.CommandPath())
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
 			current = append(current, fmt.Sprintf("flag %s --%s %s", cmd.CommandPath(), f.Name, f.Value.Type()))
@@ -103,7 +102,7 @@ func TestInterfaceOnlyGrows(t *testing.T) {
 				current = append(current, fmt.Sprintf("flag %s -%s is --%s", cmd.CommandPath(), f.Shorthand, f.Name))
 			}
 		})
-	})
+	}
 	for _, rule := range slices.Concat(job.Rules(), job.PipelineRules()) {
 		current = append(current, fmt.Sprintf("rule %s %s %s", rule.AppliesTo, rule.Name, rule.Severity))
 	}
@@ -118,13 +117,6 @@ func TestInterfaceOnlyGrows(t *testing.T) {
 	}
 	if !t.Failed() {
 		isCurrent(t, path, []byte(strings.Join(current, "\n")+"\n"))
-	}
-}
-
-func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
-	visit(cmd)
-	for _, sub := range cmd.Commands() {
-		eachCommand(sub, visit)
 	}
 }
 

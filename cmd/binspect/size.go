@@ -17,8 +17,6 @@ import (
 
 func sizeGroupings() []string { return []string{"part", "opcode", "kernel", "op", "scope"} }
 
-func init() { rootMenu.add(30, (*app).sizeCommand) }
-
 func (a *app) sizeCommand() *cobra.Command {
 	var (
 		by      string
@@ -36,17 +34,19 @@ The debug instructions inside a function count as debug information. BEF is
 divided into sections, and those into functions and attributes; a tensor is
 named after the first kernel that uses it.
 
---by opcode and --by kernel are one grouping: SPIR-V by opcode, and BEF by kernel
-name, with the attributes and locations of each. The count column is of
+--by opcode and --by kernel mean the same: SPIR-V goes by opcode, and BEF by
+kernel name, with the attributes and locations of each. The count column is of
 instructions, kernels or values.
 
---by op and --by scope say which layer makes a TensorFlow model large: by the op of
-each node, or by the parts of its name. For SPIR-V they are opcode and part.`,
+--by op and --by scope say which layer makes a TensorFlow model large: by the op
+of each node, or by the parts of its name. SPIR-V takes them as --by opcode and
+--by part.`,
 		example: `  binspect size shader.spv
   binspect size --by opcode --top 5 shaders/
   binspect size --by kernel model.bef
   binspect size --by scope --top 5 model.bef
   binspect size --json model.bef | jq '.items[] | {name, size}'`,
+		seeAlso: []string{"hex", "diff", "spirv functions", "bef attrs"},
 		reports: []doc.Report{&bytemap.Size{}},
 		run: func(args []string) error {
 			switch {
@@ -59,7 +59,7 @@ each node, or by the parts of its name. For SPIR-V they are opcode and part.`,
 			return a.inspect(args, sizeJob(by, options, summed))
 		},
 	})
-	cmd.Flags().StringVar(&by, "by", "part", "`GROUP` the bytes by part, opcode, kernel, op or scope")
+	cmd.Flags().StringVar(&by, "by", "part", "group the bytes by `KIND`: part, opcode, kernel, op or scope")
 	cmd.Flags().IntVar(&options.Top, "top", 0, "keep the largest `N` items at each level, and add up the others")
 	cmd.Flags().BoolVar(&options.Full, "full", false, "show every item, as JSON does")
 	completeWith(cmd, "by", sizeGroupings)

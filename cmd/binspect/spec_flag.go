@@ -9,7 +9,8 @@ import (
 
 // addSpecFlag adds --spec. The command's job takes it as Spec: &a.spec.
 func (a *app) addSpecFlag(cmd *cobra.Command) {
-	cmd.Flags().Var(specFlag{&a.spec}, "spec", "set a specialization constant, as `ID=VALUE`; ID is a SpecId or a name (repeatable)")
+	cmd.Flags().Var(specFlag{&a.spec}, "spec",
+		"set a specialization constant, as `ID=VALUE`; ID is a SpecId or a name (repeatable)")
 }
 
 type specFlag struct{ *run.Specialization }

@@ -9,20 +9,19 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func init() { spirvMenu.add(30, (*app).spirvBlockCommand) }
-
 func (a *app) spirvBlockCommand() *cobra.Command {
 	return a.build(command{
 		use:   "block FILE ID",
-		short: "Show everything about one block, or the block that defines an id",
+		short: "Show one block: its edges, legal exits and instructions",
 		long: `Show one block: its roles, its edges, the exits that it may legally take, its
 dominators, the constructs around it, its source text and its instructions.
 
-ID is a number, a name as "spirv dis" spells it, or an OpName, with or without %.
-For any other id in a function the answer is about the block that defines it;
+ID is a number, a name as "spirv dis" spells it, or an OpName, with or without
+%. For any other id in a function the answer is about the block that defines it;
 for a function or a parameter, about the entry block.`,
 		example: `  binspect spirv block shader.spv %36
   binspect spirv block shader.spv 53 --json | jq .exits`,
+		seeAlso: []string{"spirv cfg", "spirv id", "check"},
 		reports: []doc.Report{&report.Block{}},
 		run: func(args []string) error {
 			return a.inspect(args[:1], run.Job{SPIRV: func(s *run.Subject) (doc.Report, error) {

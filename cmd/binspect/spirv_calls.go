@@ -10,8 +10,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
-func init() { spirvMenu.add(50, (*app).spirvCallsCommand) }
-
 func (a *app) spirvCallsCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -19,7 +17,7 @@ func (a *app) spirvCallsCommand() *cobra.Command {
 	)
 	cmd := a.build(command{
 		use:   "calls FILE",
-		short: "Show the call tree, and which stages each function can run in",
+		short: "Show the call tree, and the stages each function can run in",
 		long: `Show the call tree from each entry point, or from the functions picked. Marked
 in it are recursion, functions that nothing reaches, and functions called from a
 loop's continue construct.
@@ -30,6 +28,7 @@ line. --target-env vulkan1.x adds Vulkan's limits.`,
 		example: `  binspect spirv calls shader.spv
   binspect spirv calls shader.spv -f cutout --target-env vulkan1.3
   binspect spirv calls shader.spv --format mermaid`,
+		seeAlso: []string{"spirv cfg", "spirv functions"},
 		formats: graphFormats,
 		reports: []doc.Report{&report.Calls{}},
 		run: func(args []string) error {

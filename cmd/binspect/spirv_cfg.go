@@ -13,8 +13,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
-func init() { spirvMenu.add(10, (*app).spirvCFGCommand) }
-
 func (a *app) spirvCFGCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -25,15 +23,17 @@ func (a *app) spirvCFGCommand() *cobra.Command {
 	var cmd *cobra.Command
 	cmd = a.build(command{
 		use:   "cfg FILE...",
-		short: "Show each function's blocks and edges inside their constructs",
+		short: "Show each function's control flow, as a tree or a drawing",
 		long: `Show each function's control flow as a tree: under each header, the blocks of
-its if, switch or loop. A kernel has no constructs, so there the tree is that of
-its natural loops, and cycles with more than one way in are marked irreducible.
+its if, switch or loop. An OpenCL kernel has no constructs, so there the tree is
+that of its natural loops, and cycles with more than one way in are marked
+irreducible.
 
 "condition" is what a branch or switch tests, as short pseudo-code. "goes to"
 gives each edge, with its role: break, continue, back or fallthrough. "merge" is
 where a header's construct ends, and "idom" the immediate dominator. A block or
-edge that breaks a rule is marked ✗ in place.
+edge that breaks a rule is marked ✗ in place. A branch or loop is "divergent" if
+invocations that run together may go different ways.
 
 For a large function, start with --depth 1, and open a construct with --block.
 
@@ -42,7 +42,8 @@ edge to a continue target is dotted.`,
 		example: `  binspect spirv cfg shader.spv
   binspect spirv cfg shader.spv -f main -o main.svg --instructions
   binspect spirv cfg shader.spv --block %210 --depth 2 -o loop.svg
-  binspect spirv cfg shader.spv --json | jq '.functions[].blocks[] | {id, idom}'`,
+  binspect spirv cfg shader.spv --json | jq '.functions[].blocks[].idom'`,
+		seeAlso: []string{"spirv block", "spirv dom", "spirv calls", "spirv code"},
 		formats: graphFormats,
 		reports: []doc.Report{&report.CFG{}},
 		run: func(args []string) error {

@@ -8,8 +8,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/cost/report"
 )
 
-func init() { spirvMenu.add(68, (*app).spirvCostCommand) }
-
 func (a *app) spirvCostCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -17,10 +15,10 @@ func (a *app) spirvCostCommand() *cobra.Command {
 	)
 	cmd := a.build(command{
 		use:   "cost FILE...",
-		short: "Say where the work goes: loops, memory, barriers, live values",
+		short: "Show where the work goes: loops, memory and live values",
 		long: `Show each function's loops and barriers as a tree, with trip counts, operations
-and divergence; the values that are live at its peak; and the arrays that may not
-stay in registers. Then sum up each entry point.
+and divergence; the values that are live at its peak; and the arrays that may
+not stay in registers. Then sum up each entry point.
 
 These are static counts for one invocation, not timings. Both sides of a branch
 count, unless a constant decides it. A trip count that is not known is shown as
@@ -32,6 +30,7 @@ operation_count, memory_count, barrier_count or dynamic_array_count.`,
 		example: `  binspect spirv cost matmul.spv --spec 0=128
   binspect spirv cost shaders/ --sort max_live --top 10
   binspect spirv cost shaders/ --max max_live=128 --max dynamic_array_count=0`,
+		seeAlso: []string{"spirv code", "spirv functions", "spirv reflect", "check"},
 		reports: []doc.Report{&report.Cost{}},
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {

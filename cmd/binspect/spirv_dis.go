@@ -11,8 +11,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func init() { spirvMenu.add(60, (*app).spirvDisCommand) }
-
 func (a *app) spirvDisCommand() *cobra.Command {
 	var options report.DisOptions
 	var functions run.Selection
@@ -20,16 +18,17 @@ func (a *app) spirvDisCommand() *cobra.Command {
 		use:   "dis FILE",
 		short: "Print the assembly text, as spirv-dis does",
 		long: `Print a module as assembly text. By default, and with the flags that it shares
-with spirv-dis, the bytes are those that spirv-dis writes. That leaves out
-literals of over 64 bits and the value of FPMaxErrorDecorationINTEL, and does not
-name DebugPrintf; --nested, --source and --json show them.
+with spirv-dis, the text is byte for byte that of spirv-dis. So it leaves out
+literals of over 64 bits, the value of FPMaxErrorDecorationINTEL and the name
+DebugPrintf; --nested, --source and --json show them.
 
 An unknown opcode is written as OpUnknown(OPCODE, WORDS) and an unknown operand
 as !NUMBER, both of which spirv-as reads, and the listing goes on.`,
 		example: `  binspect spirv dis shader.spv
   binspect spirv dis shader.spv -f main --nested --source --no-debug
   binspect spirv dis shader.spv --raw-id -o shader.spvasm
-  binspect spirv dis shader.spv --json | jq '.instructions[] | select(.name == "OpKill")'`,
+  binspect spirv dis shader.spv --json | jq -r '.instructions[].name'`,
+		seeAlso: []string{"spirv code", "spirv id", "hex"},
 		reports: []doc.Report{&report.Disassembly{}},
 		run: func(args []string) error {
 			if options.Nested && options.NestedIndent {

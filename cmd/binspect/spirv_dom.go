@@ -8,8 +8,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func init() { spirvMenu.add(40, (*app).spirvDomCommand) }
-
 func (a *app) spirvDomCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -27,6 +25,7 @@ leads to its merge block and its continue target.`,
 		example: `  binspect spirv dom shader.spv -f main
   binspect spirv dom shader.spv --post --structural
   binspect spirv dom shader.spv -f main -o dom.svg`,
+		seeAlso: []string{"spirv cfg", "spirv block"},
 		formats: graphFormats,
 		reports: []doc.Report{&report.Dom{}},
 		run: func(args []string) error {

@@ -17,7 +17,7 @@ type editFlags struct{ job.Edit }
 
 // add adds the flags that say where and whether to write.
 func (e *editFlags) add(cmd *cobra.Command) {
-	ownOutput(cmd, &e.Output, "write the new module to `FILE`, whole or not at all; it may be the input")
+	ownOutput(cmd, &e.Output, "write the new module to `OUT`, which may be the input")
 	cmd.Flags().BoolVar(&e.Force, "force", false, "write the result even if it breaks a rule that the input did not")
 }
 

@@ -11,13 +11,11 @@ import (
 	"github.com/binspect/binspect/internal/spirv/rewrite"
 )
 
-func init() { spirvMenu.add(70, (*app).spirvExtractCommand) }
-
 func (a *app) spirvExtractCommand() *cobra.Command {
 	var e editFlags
 	cmd := a.build(command{
 		use:   "extract FILE --entry-point NAME[:MODEL] -o OUT",
-		short: "Cut out one entry point or function, with only what it needs",
+		short: "Cut out one entry point or function, with what it needs",
 		long: `Write a module that holds one entry point, the functions that it reaches, and
 only the types, constants, variables, decorations and debug information that
 they need. Ids, capabilities and the entry point's interface stay as they are.
@@ -30,6 +28,7 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
 		example: `  binspect spirv extract kernels.spv --entry-point reduce -o reduce.spv
   binspect spirv extract effect.spv --entry-point main:Fragment -o frag.spv
   binspect spirv extract libclc.spv --function _Z3cosf -o - | spirv-dis`,
+		seeAlso: []string{"spirv rewrite", "spirv reduce"},
 		reports: []doc.Report{&report.Edited{}},
 		run: func(args []string) error {
 			if len(e.Steps) != 1 {
@@ -39,9 +38,9 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
 		},
 	})
 	e.addEdit(cmd, "entry-point", "", rewrite.ExtractEntryPoint,
-		"the entry point, as `NAME[:MODEL]`; the model tells equal names apart")
+		"keep the entry point given as `NAME[:MODEL]`; the model tells equal names apart")
 	e.addEdit(cmd, "function", "f", rewrite.OnFunction((*edit.Module).ExtractFunction),
-		"the function `F`: a name, a glob, or a number")
+		"keep the function `F` instead: a name, a glob, or a number")
 	e.add(cmd)
 	completeFunctions(cmd, "entry-point")
 	completeFunctions(cmd, "function")

@@ -8,8 +8,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
-func init() { spirvMenu.add(20, (*app).spirvFunctionsCommand) }
-
 func (a *app) spirvFunctionsCommand() *cobra.Command {
 	var (
 		functions run.Selection
@@ -17,15 +15,15 @@ func (a *app) spirvFunctionsCommand() *cobra.Command {
 	)
 	cmd := a.build(command{
 		use:   "functions FILE...",
-		short: "List the functions, with one row of figures each",
+		short: "List the size, depth and complexity of each function",
 		long: `List the functions, with one row of figures each. --sort and --max take a
 column's heading or its JSON key:
 
   size    size                     bytes
   blocks  block_count
-  instrs  instruction_count        without debug instructions, so -g is no change
+  instrs  instruction_count        without debug instructions
   debug   debug_instruction_count
-  loops   loop_count               in a kernel, the targets of back edges
+  loops   loop_count               in OpenCL, the targets of back edges
   depth   max_depth                of nested constructs
   cplx    complexity               1, plus each successor after a block's first
   params  parameter_count
@@ -33,6 +31,7 @@ column's heading or its JSON key:
 		example: `  binspect spirv functions shader.spv
   binspect spirv functions shaders/ --sort complexity --top 10
   binspect spirv functions shaders/ --max max_depth=6 --max complexity=50`,
+		seeAlso: []string{"spirv cost", "spirv cfg", "spirv calls", "size"},
 		reports: []doc.Report{&report.Functions{}},
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {

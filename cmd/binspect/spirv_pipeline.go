@@ -10,14 +10,12 @@ import (
 	"github.com/binspect/binspect/internal/spirv/resource/report"
 )
 
-func init() { spirvMenu.add(64, (*app).spirvPipelineCommand) }
-
 func (a *app) spirvPipelineCommand() *cobra.Command {
 	p := job.Pipeline{Spec: &a.spec}
 	rules := ruleFlags{book: job.PipelineRules}
 	cmd := a.build(command{
 		use:   "pipeline [FILE...]",
-		short: "Say whether stages fit together, and what layout serves them all",
+		short: "Check that stages fit together, and merge their layouts",
 		long: `Take the entry points of all the files as one Vulkan pipeline, in any order.
 Show the descriptors and push constants that serve all its stages, and the
 outputs of each stage beside the inputs of the next, location by location.
@@ -29,6 +27,7 @@ stages at either end may be left out.`,
   binspect spirv pipeline effect.spv:VSMain effect.spv:PSMain --strict
   binspect spirv pipeline --ignore output-unused water/ -o findings.sarif
   binspect spirv pipeline --explain input-shape`,
+		seeAlso: []string{"spirv reflect", "check"},
 		formats: []run.Format{run.SARIF},
 		reports: []doc.Report{&report.Pipeline{}, &finding.Listing{}},
 		run: func(args []string) error {

@@ -14,13 +14,11 @@ import (
 	"github.com/binspect/binspect/internal/spirv/target"
 )
 
-func init() { spirvMenu.add(90, (*app).spirvReduceCommand) }
-
 func (a *app) spirvReduceCommand() *cobra.Command {
 	r := job.Reduce{Target: target.For(target.Universal), Test: job.Test{Timeout: time.Minute}}
 	cmd := a.build(command{
 		use:   "reduce FILE -o OUT [-- TEST...]",
-		short: "Shrink a module while a test still passes, or a rule is still broken",
+		short: "Shrink a module for as long as it still shows a fault",
 		long: `Find a small module for which "TEST... CANDIDATE" still exits 0. The test is run
 as spirv-reduce runs it: without a shell, and with the path of a scratch copy as
 its last argument. With --keep-rule the module must go on breaking a rule of
@@ -33,8 +31,9 @@ both core SPIR-V and Vulkan.
 OUT always holds the best so far, so Ctrl-C loses nothing. Ids keep their
 meaning. The result is the same at any --jobs.`,
 		example: `  binspect spirv reduce shader.spv -o small.spv -- ./crashes.sh
-  binspect spirv reduce shader.spv -o small.spv --jobs 8 --timeout 10s -- python3 crashes.py
+  binspect spirv reduce shader.spv -o small.spv -j 8 --timeout 10s -- ./test.py
   binspect spirv reduce broken.spv -o small.spv --keep-rule construct-bad-exit`,
+		seeAlso: []string{"spirv extract", "spirv rewrite", "check"},
 		reports: []doc.Report{&report.Reduced{}},
 		run:     func(args []string) error { return a.reduce(&r, args[0], args[1:]) },
 	})
@@ -48,12 +47,11 @@ meaning. The result is the same at any --jobs.`,
 		return oneFile(cmd, args[:files])
 	}
 	flags := cmd.Flags()
-	ownOutput(cmd, &r.Output, "keep the smallest module so far in `FILE`")
-	flags.Lookup("jobs").Usage = "run `N` tests at a time (default 1)"
+	ownOutput(cmd, &r.Output, "keep the smallest module so far in `OUT`")
+	redefine(cmd, "jobs", "run `N` tests at a time (default 1)")
 	flags.StringSliceVar(&r.KeepRules, "keep-rule", nil, "keep a fault of this `RULE` of check (repeatable)")
 	flags.Var((*timeoutValue)(&r.Test.Timeout), "timeout", "count a test as failed after this `TIME`; 0 for never")
-	addTargetEnvFlag(cmd, &r.Target.Env)
-	flags.AddGoFlagSet(r.Target.Flags())
+	addValidatorFlags(cmd, &r.Target)
 	completeWith(cmd, "keep-rule", job.RuleBook(job.Rules).Names)
 	return cmd
 }

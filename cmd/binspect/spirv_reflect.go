@@ -8,13 +8,11 @@ import (
 	"github.com/binspect/binspect/internal/spirv/resource/report"
 )
 
-func init() { spirvMenu.add(62, (*app).spirvReflectCommand) }
-
 func (a *app) spirvReflectCommand() *cobra.Command {
 	var entry string
 	cmd := a.build(command{
 		use:   "reflect FILE...",
-		short: "Say what each entry point needs from the pipeline",
+		short: "List the descriptors, push constants, inputs and outputs",
 		long: `Say what each entry point needs: its workgroup size and memory, descriptors,
 push constants, inputs, outputs and specialization constants, or the arguments
 of an OpenCL kernel.
@@ -27,7 +25,8 @@ Sizes are those with specialization constants at their defaults, or as --spec
 sets them.`,
 		example: `  binspect spirv reflect shader.spv
   binspect spirv reflect matmul.spv --spec 0=256 --spec TILE=32
-  binspect spirv reflect --json shaders/ | jq -c '.entry_points[].workgroup_size'`,
+  binspect spirv reflect --json shaders/ | jq '.entry_points[].descriptors'`,
+		seeAlso: []string{"spirv pipeline", "spirv cost"},
 		reports: []doc.Report{&report.Reflection{}},
 		run:     func(args []string) error { return a.inspect(args, job.Reflect(entry, &a.spec)) },
 	})

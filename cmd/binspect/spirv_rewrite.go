@@ -9,16 +9,14 @@ import (
 	"github.com/binspect/binspect/internal/spirv/rewrite"
 )
 
-func init() { spirvMenu.add(80, (*app).spirvRewriteCommand) }
-
 func (a *app) spirvRewriteCommand() *cobra.Command {
 	var e editFlags
 	cmd := a.build(command{
 		use:   "rewrite FILE [--EDIT...] -o OUT",
-		short: "Reorder, move, split, clone, stub, fold, strip or prune, and stay valid",
-		long: `Write the module with its blocks or functions rearranged. Edits are applied in
-the order given, each to the result of the one before, and may be repeated.
-Without any, the output is the same module. Ids keep their meaning.
+		short: "Reorder, split, stub, strip or prune, and stay valid",
+		long: `Write the module with blocks or functions moved, added or removed. Edits are
+applied in the order given, each to the result of the one before, and may be
+repeated. Without any, the output is the same module. Ids keep their meaning.
 
 Blocks are named by id, as in %12, 12 or %for_body, and functions by name, glob
 or id.
@@ -27,14 +25,15 @@ The result is checked, and is not written if it breaks a rule that the input
 did not. A module with unknown opcodes or undefined ids is refused.`,
 		example: `  binspect spirv rewrite kernel.spv --reorder-blocks -o kernel.spv
   binspect spirv rewrite shader.spv --stub shade --prune -o smaller.spv
-  binspect spirv rewrite shader.spv --split-edge 36:55 --move-block 54:36 -o new.spv
-  binspect spirv rewrite shader.spv --fold-branch 36:false --strip-debug -o new.spv
-  binspect spirv rewrite lib.spv --clone-function blend:blend_old --stub blend -o new.spv`,
+  binspect spirv rewrite shader.spv --split-edge 36:55 -o new.spv
+  binspect spirv rewrite shader.spv --fold-branch 36:false -o new.spv
+  binspect spirv rewrite lib.spv --clone-function mix:old --stub mix -o new.spv`,
+		seeAlso: []string{"spirv extract", "spirv reduce", "diff"},
 		reports: []doc.Report{&report.Edited{}},
 		run:     func(args []string) error { return e.run(a, args) },
 	})
 	e.addSwitch(cmd, "reorder-blocks", rewrite.OnModule((*edit.Module).ReorderBlocks),
-		"put blocks in structured order, or in a kernel in dominance order")
+		"put blocks in structured order, or in OpenCL in dominance order")
 	e.addEdit(cmd, "move-block", "", rewrite.OnBlocks((*edit.Module).MoveBlock),
 		"for `B:AFTER`, put the block B right after the block AFTER")
 	e.addEdit(cmd, "split-edge", "", rewrite.OnBlocks((*edit.Module).SplitEdge),

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -14,8 +15,17 @@ import (
 type targetEnvValue struct{ *target.Env }
 
 func addTargetEnvFlag(cmd *cobra.Command, env *target.Env) {
-	cmd.Flags().Var(targetEnvValue{env}, "target-env", "apply the SPIR-V rules of `ENV`, named as for spirv-val")
+	cmd.Flags().Var(targetEnvValue{env}, "target-env", "apply the SPIR-V rules of `ENV`, such as vulkan1.3")
 	completeWith(cmd, "target-env", target.EnvNames)
+}
+
+// addValidatorFlags adds --target-env, and spirv-val's flags for features and limits.
+func addValidatorFlags(cmd *cobra.Command, options *target.Options) {
+	addTargetEnvFlag(cmd, &options.Env)
+	options.Flags().VisitAll(func(f *flag.Flag) {
+		cmd.Flags().AddGoFlag(f)
+		listUnder(validatorFlags, cmd.Flags().Lookup(f.Name))
+	})
 }
 
 func (targetEnvValue) Type() string { return "string" }
