@@ -35,8 +35,7 @@ found, a change, a limit passed), and 2 when it could not be finished.`
 	root := a.build(info)
 	a.addSpecFlag(root)
 	root.Args = commandOrFiles
-	root.Version = buildInfo().String()
-	root.SetVersionTemplate("{{.Version}}\n")
+	addVersionFlag(root)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

@@ -6,11 +6,31 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 // A release sets these when it links. Other builds leave them to Go's own record.
 var version, commit string
+
+// addVersionFlag adds --version. Cobra's own takes a template to word it, and a
+// program that runs templates is linked with every method of every type.
+func addVersionFlag(root *cobra.Command) {
+	wanted := root.Flags().BoolP("version", "v", false, "print the version")
+	checkArguments, inspect := root.Args, root.RunE
+	root.Args = cobra.ArbitraryArgs
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if *wanted {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), buildInfo())
+			return err
+		}
+		if err := checkArguments(cmd, args); err != nil {
+			return err
+		}
+		return inspect(cmd, args)
+	}
+}
 
 type build struct{ version, commit string }
 
