@@ -100,8 +100,6 @@ func (f *summaryFlags) parse(cmd *cobra.Command) (*growth.Options, error) {
 		return nil, nil
 	case given("function"):
 		return nil, errors.New("a summary is of whole files, so it cannot go with --function")
-	case given("top") && f.top <= 0:
-		return nil, errors.New("--top needs a number above 0")
 	}
 	order, err := growth.ParseOrder(f.sort)
 	if err != nil {

@@ -123,6 +123,8 @@ func (a *app) applyFlags(further []run.Format) error {
 		return fmt.Errorf("--color is %s, not %q", pick.Alternatives(colorModes), f.color)
 	case f.jobs < 0:
 		return errors.New("--jobs cannot be negative")
+	case a.topIsTooLow():
+		return errors.New("--top needs a number above 0")
 	case f.json && namesOtherFormat:
 		return fmt.Errorf("--json contradicts --format %s", f.format)
 	case f.json:
@@ -141,6 +143,11 @@ func (a *app) applyFlags(further []run.Format) error {
 	}
 	parallel.SetJobs(f.jobs)
 	return nil
+}
+
+func (a *app) topIsTooLow() bool {
+	top, _ := a.command.Flags().GetInt("top") // Where there is no such flag, it is not changed.
+	return top <= 0 && a.command.Flags().Changed("top")
 }
 
 // The width of tables when nothing tells it, and the least that is tried.

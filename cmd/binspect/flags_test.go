@@ -26,6 +26,7 @@ func TestWhetherReportsGoToTheTerminal(t *testing.T) {
 		{sharedFlags{format: run.SVG}, false},
 	} {
 		a := newApp(nil, terminal, io.Discard)
+		a.command = a.infoCommand()
 		a.flags = c.flags
 		a.flags.color = colorAuto
 		if err := a.applyFlags(graphFormats); err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,10 +41,7 @@ func numeric[T any](keys []pick.Key[T]) []pick.Key[T] {
 	return slices.DeleteFunc(slices.Clone(keys), func(key pick.Key[T]) bool { return !key.Numeric() })
 }
 
-func (f *rowFlags[T]) parse(cmd *cobra.Command, keys []pick.Key[T]) (*run.Rows[T], error) {
-	if f.top <= 0 && cmd.Flags().Changed("top") {
-		return nil, errors.New("--top needs a number above 0")
-	}
+func (f *rowFlags[T]) parse(keys []pick.Key[T]) (*run.Rows[T], error) {
 	rows := &run.Rows[T]{Top: f.top, Label: f.label}
 	if f.sort != "" {
 		key, err := pick.KeyNamed(keys, f.sort)
@@ -86,7 +82,7 @@ func (f *rowFlags[T]) rows(a *app) (*run.Rows[T], error) {
 			keys = pick.WithHeadings(keys, table.Columns())
 		}
 	}
-	rows, err := f.parse(a.command, keys)
+	rows, err := f.parse(keys)
 	if err != nil {
 		return nil, usageError{err}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -49,11 +48,8 @@ of each node, or by the parts of its name. SPIR-V takes them as --by opcode and
 		seeAlso: []string{"hex", "diff", "spirv functions", "bef attrs"},
 		reports: []doc.Report{&bytemap.Size{}},
 		run: func(args []string) error {
-			switch {
-			case !slices.Contains(sizeGroupings(), by):
+			if !slices.Contains(sizeGroupings(), by) {
 				return usageError{fmt.Errorf("--by takes %s, not %q", pick.Alternatives(sizeGroupings()), by)}
-			case options.Top <= 0 && a.command.Flags().Changed("top"):
-				return usageError{errors.New("--top needs a number above 0")}
 			}
 			summed := run.Several(args) && a.format.ForPeople()
 			return a.inspect(args, sizeJob(by, options, summed))

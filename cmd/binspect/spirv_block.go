@@ -3,9 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
@@ -16,25 +14,14 @@ func (a *app) spirvBlockCommand() *cobra.Command {
 		long: `Show one block: its roles, its edges, the exits that it may legally take, its
 dominators, the constructs around it, its source text and its instructions.
 
-ID is a number, a name as "spirv dis" spells it, or an OpName, with or without
-%. For any other id in a function the answer is about the block that defines it;
-for a function or a parameter, about the entry block.`,
+For an id that is no block, the answer is about the block that defines it;
+for a function or a parameter, about the entry block.
+
+` + idHelp,
 		example: `  binspect spirv block shader.spv %36
   binspect spirv block shader.spv 53 --json | jq .exits`,
 		seeAlso: []string{"spirv cfg", "spirv id", "check"},
 		reports: []doc.Report{&report.Block{}},
-		run: func(args []string) error {
-			return a.inspect(args[:1], run.Job{SPIRV: func(s *run.Subject) (doc.Report, error) {
-				id, err := pick.ID(s.SPIRV.Module, args[1])
-				if err != nil {
-					return nil, err
-				}
-				block, err := report.NewBlock(s.SPIRV, id)
-				if err != nil {
-					return nil, err
-				}
-				return block, nil
-			}})
-		},
+		run:     func(args []string) error { return a.inspect(args[:1], aboutID(args[1], report.NewBlock)) },
 	})
 }

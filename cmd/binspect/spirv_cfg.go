@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
 	"github.com/binspect/binspect/internal/spirv/report"
@@ -20,8 +19,7 @@ func (a *app) spirvCFGCommand() *cobra.Command {
 		options   report.CFGOptions
 		block     string
 	)
-	var cmd *cobra.Command
-	cmd = a.build(command{
+	cmd := a.build(command{
 		use:   "cfg FILE...",
 		short: "Show each function's control flow, as a tree or a drawing",
 		long: `Show each function's control flow as a tree: under each header, the blocks of
@@ -47,7 +45,7 @@ edge to a continue target is dotted.`,
 		formats: graphFormats,
 		reports: []doc.Report{&report.CFG{}},
 		run: func(args []string) error {
-			options.Depth.Present = cmd.Flags().Changed("depth")
+			options.Depth.Present = a.command.Flags().Changed("depth")
 			if err := a.checkGraphFlags(options.GraphOptions); err != nil {
 				return err
 			}
@@ -69,7 +67,7 @@ edge to a continue target is dotted.`,
 
 func newCFG(s *run.Subject, env target.Env, block string, options report.CFGOptions) (doc.Report, error) {
 	if block != "" {
-		id, err := pick.ID(s.SPIRV.Module, block)
+		id, err := idNamed(s.SPIRV, block)
 		if err != nil {
 			return nil, err
 		}

@@ -30,8 +30,8 @@ not that of its operands, they are cast, as in int(a) < int(b).`,
 		reports: []doc.Report{&report.Code{}},
 		run: func(args []string) error {
 			reporter := func(s *run.Subject) (doc.Report, error) {
-				if options.Source && !s.SPIRV.HasLines() {
-					s.Notes = append(s.Notes, "the module records no source lines; compile it with -g")
+				if options.Source {
+					noteMissingLines(s)
 				}
 				return report.NewCode(s.SPIRV, s.SPIRVFunctions(), options), nil
 			}

@@ -69,8 +69,15 @@ func disassemble(s *run.Subject, options report.DisOptions) doc.Report {
 	if s.Picked != nil {
 		options.Functions = s.SPIRVFunctions()
 	}
-	if options.Source && !s.SPIRV.HasLines() {
-		s.Notes = append(s.Notes, "the module records no source lines; compile it with -g")
+	if options.Source {
+		noteMissingLines(s)
 	}
 	return report.NewDisassembly(s.SPIRV, options)
+}
+
+// noteMissingLines says why --source shows nothing.
+func noteMissingLines(s *run.Subject) {
+	if !s.SPIRV.HasLines() {
+		s.Notes = append(s.Notes, "the module records no source lines; compile it with -g")
+	}
 }

@@ -3,10 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/run"
-	"github.com/binspect/binspect/internal/spirv/pseudo"
 	"github.com/binspect/binspect/internal/spirv/report"
 )
 
@@ -26,26 +23,11 @@ trace is of what it holds, and for a function of what it returns.
 
 For a value that diverges among invocations, it also says why.
 
-ID is a number, a name as "spirv dis" spells it, or an OpName, with or without
-%. It may also be a name from "spirv code", such as _42 or set0_binding1.`,
+` + idHelp,
 		example: `  binspect spirv id shader.spv %412
   binspect spirv id shader.spv color --json | jq .sources`,
 		seeAlso: []string{"spirv code", "spirv block"},
 		reports: []doc.Report{&report.ID{}},
-		run: func(args []string) error {
-			return a.inspect(args[:1], run.Job{SPIRV: func(s *run.Subject) (doc.Report, error) {
-				id, err := pick.ID(s.SPIRV.Module, args[1])
-				if err != nil {
-					if id = pseudo.NewSpeller(s.SPIRV).Find(args[1]); id == 0 {
-						return nil, err
-					}
-				}
-				found, err := report.NewID(s.SPIRV, id)
-				if err != nil {
-					return nil, err
-				}
-				return found, nil
-			}})
-		},
+		run:     func(args []string) error { return a.inspect(args[:1], aboutID(args[1], report.NewID)) },
 	})
 }
