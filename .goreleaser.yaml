@@ -38,7 +38,7 @@ archives:
 nfpms:
   - formats: [deb, rpm]
     maintainer: The binspect maintainers
-    description: Inspector for BEF and SPIR-V files
+    description: Inspector for SPIR-V and BEF files
     section: devel
     suggests: [graphviz]
     contents:

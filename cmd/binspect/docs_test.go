@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,19 +22,24 @@ var (
 	exchange = regexp.MustCompile("(?m)^\\$ (.*)\n((?:(?:[^$`\n].*)?\n)*)")
 )
 
-// TestManualExamples runs each console block of the manual, in a directory that
-// holds the samples. A line of three dots stands for any lines; output without
-// one is rewritten by -update.
-func TestManualExamples(t *testing.T) {
+func manualPages(t *testing.T) []string {
+	t.Helper()
 	pages, err := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))
 	if err != nil || len(pages) == 0 {
 		t.Fatal("no manual: ", err)
 	}
-	for _, page := range append(pages, filepath.Join(testenv.Root(t), "README.md")) {
+	return append(pages, filepath.Join(testenv.Root(t), "README.md"))
+}
+
+// TestManualExamples runs each console block of the manual, in a directory that
+// holds the samples. A line of three dots stands for any lines; output without
+// one is rewritten by -update.
+func TestManualExamples(t *testing.T) {
+	for _, page := range manualPages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			for _, samples := range []string{"spirv", "bef", "tensorflow", "lint", "reflect", "pipeline"} {
+			for _, samples := range []string{"spirv", "bef", "tensorflow", "lint", "reflect", "pipeline", "cost"} {
 				if err := os.CopyFS(dir, os.DirFS(testenv.Sample(t, samples))); err != nil {
 					t.Fatal(err)
 				}
@@ -68,6 +75,39 @@ func runExample(t *testing.T, dir, shown string) string {
 	return shown
 }
 
+// Each link within the manual leads to a heading that exists.
+func TestManualLinks(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([\w./-]*)#([\w-]+)\)`)
+	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	for _, page := range manualPages(t) {
+		for _, parts := range link.FindAllStringSubmatch(string(testenv.Read(t, page)), -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(parts[1], filepath.Base(page)))
+			var anchors []string
+			for _, title := range heading.FindAllStringSubmatch(string(testenv.Read(t, target)), -1) {
+				words := punctuation.ReplaceAllString(strings.ToLower(title[1]), "")
+				anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+			}
+			if !slices.Contains(anchors, parts[2]) {
+				t.Errorf("%s links to %s#%s, which is no heading", filepath.Base(page), parts[1], parts[2])
+			}
+		}
+	}
+}
+
+func TestReadmeNamesEveryCommand(t *testing.T) {
+	_, manual, _ := strings.Cut(string(testenv.Read(t, filepath.Join(testenv.Root(t), "README.md"))), "## Manual")
+	for _, cmd := range allCommands() {
+		if cmd.HasSubCommands() {
+			continue
+		}
+		// A row names a format once, as in `spirv code`, `id`, `dis`.
+		inRow := regexp.MustCompile("`" + strings.Join(wordsOf(cmd), " (.*`)?") + "`")
+		if !inRow.MatchString(manual) {
+			t.Errorf("no page is listed for %s", nameOf(cmd))
+		}
+	}
+}
+
 func TestRulesPageIsCurrent(t *testing.T) {
 	var page strings.Builder
 	page.WriteString(`# Rules
@@ -79,7 +119,7 @@ What ` + "`binspect check`" + ` looks for. An error makes it exit 1, and so does
 what to do.
 
 Where a feature of the device would make a place legal, an error becomes a warning that names the
-feature. [Validation](validation.md) has those, and what is not checked.
+feature. [Checking a module](validation.md) has those, and what is not checked.
 `)
 	var format, topic string
 	for _, rule := range job.Rules() {
