@@ -77,15 +77,14 @@ func (c *Module) findVarying() []bool {
 
 // folds reports whether a node is a constant if its inputs are.
 func (c *Module) folds(info dataflow.Info) bool {
-	in := c.At(info.Pos)
-	switch op := in.Op(); {
+	switch op := info.Op; {
 	case info.Kind == dataflow.Merge, op == grammar.OpPhi:
 		f := c.FunctionAt(info.Pos)
 		return f != nil && c.loops.Of(f, f.BlockAt(info.Pos)).Bounded
 	case info.Kind != dataflow.Value:
 		return info.Kind == dataflow.Store || info.Kind == dataflow.Update || info.Kind == dataflow.Initial
-	case op.IsVariable(), dataflow.BaseOf(c.Module.Module, in) != 0:
-		return isOwn(c.Type(in.Type()))
+	case op.IsVariable(), dataflow.BaseOf(c.Module.Module, c.At(info.Pos)) != 0:
+		return isOwn(c.Type(c.At(info.Pos).Type()))
 	default:
 		return op == grammar.OpLoad || op == grammar.OpExtInst || op.Class() == grammar.ClassComposite ||
 			op.Class() == grammar.ClassConstantCreation || trips.Computes(op)

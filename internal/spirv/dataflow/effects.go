@@ -21,14 +21,9 @@ const (
 // function with a body. Of an instruction that it does not know, it assumes much.
 func (b *builder) accessOf(in spirv.Instruction, operand spirv.ID) access {
 	m, op := b.Module, in.Op()
-	t := m.TypeOf(operand)
-	switch {
-	case t.Op() == grammar.OpTypeImage && op == grammar.OpImageWrite:
-		return writes
-	case t.Op() == grammar.OpTypeImage && (op == grammar.OpImageRead || op == grammar.OpImageSparseRead):
-		return reads
-	case !t.IsPointer():
-		return 0
+	if !b.has(operand, isPointer) {
+		readsImage := op == grammar.OpImageRead || op == grammar.OpImageSparseRead
+		return only(b.has(operand, isImage), only(readsImage, reads)|only(op == grammar.OpImageWrite, writes))
 	}
 	switch op {
 	case grammar.OpLoad, grammar.OpAtomicLoad:
@@ -44,14 +39,16 @@ func (b *builder) accessOf(in spirv.Instruction, operand spirv.ID) access {
 		grammar.OpPtrDiff, grammar.OpEmitMeshTasksEXT:
 		return 0
 	}
-	switch {
-	case op.IsVariable(), BaseOf(m, in) != 0, op.Class() == grammar.ClassConversion, op.Class() == grammar.ClassComposite:
+	class := op.Class()
+	if op.IsVariable() || BaseOf(m, in) != 0 || class == grammar.ClassConversion || class == grammar.ClassComposite {
 		return 0
+	}
+	switch t := m.TypeOf(operand); {
 	case t.PointsInto(grammar.StorageClassInput), t.PointsInto(grammar.StorageClassUniformConstant):
 		return reads
 	case !op.HasResult() && operand == in.Pointer():
 		return writes
-	case !op.HasResult(), op.Class() == grammar.ClassAtomic, op == grammar.OpFunctionCall,
+	case !op.HasResult(), class == grammar.ClassAtomic, op == grammar.OpFunctionCall,
 		op == grammar.OpRayQueryProceedKHR, op == grammar.OpReadPipe, op == grammar.OpReservedReadPipe:
 		return reads | writes
 	}
@@ -74,15 +71,18 @@ func extendedAccess(m *spirv.Module, in spirv.Instruction) access {
 	return writes | replaces // the second result of modf, frexp, sincos and the like
 }
 
-func only(condition bool, a access) access {
+func only[T access | traits](condition bool, flags T) T {
 	if condition {
-		return a
+		return flags
 	}
 	return 0
 }
 
 // callee returns the function of a call whose ports can be matched, or nil.
 func (b *builder) callee(in spirv.Instruction) *spirv.Function {
+	if in.Op() != grammar.OpFunctionCall {
+		return nil
+	}
 	f := b.Module.Function(in.Callee())
 	if f == nil || f.IsDeclaration() || len(f.Parameters) != len(in.Arguments()) {
 		return nil
@@ -95,9 +95,10 @@ func (b *builder) callee(in spirv.Instruction) *spirv.Function {
 type effects struct{ touched, written []variableIndex }
 
 // findEffects marks the variables that a function writes, and lists its own effects.
-func (b *builder) findEffects(f *spirv.Function) {
-	m, own := b.Module, &b.effects[f.Index]
-	for in := range m.Instructions(f.Span) {
+func (b *builder) findEffects(own *effects, handlers []spirv.Pos) {
+	m := b.Module
+	for _, pos := range handlers {
+		in := m.At(pos)
 		if in.Op() == grammar.OpFunction || m.IsDebug(in) {
 			continue
 		}
@@ -110,7 +111,9 @@ func (b *builder) findEffects(f *spirv.Function) {
 		}
 		b.uses, _ = m.AppendUses(b.uses[:0], in)
 		for _, use := range b.uses {
-			b.noteAccess(own, use.ID, b.accessOf(in, use.ID))
+			if b.has(use.ID, isHandle) {
+				b.noteAccess(own, use.ID, b.accessOf(in, use.ID))
+			}
 		}
 	}
 }
@@ -118,7 +121,7 @@ func (b *builder) findEffects(f *spirv.Function) {
 // accessThrough returns what a function does with the memory behind a parameter.
 func (b *builder) accessThrough(f *spirv.Function, parameter int) access {
 	id := f.Parameters[parameter]
-	if !isHandle(b.Module.TypeOf(id)) {
+	if !b.has(id, isHandle) {
 		return 0
 	}
 	v := &b.variables[b.regionOf(id).variable]

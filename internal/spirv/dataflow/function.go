@@ -30,11 +30,13 @@ func (b *builder) linkOperands(node Node, in spirv.Instruction) {
 
 // linkValue links a value and, if that is a pointer, the variable too.
 func (b *builder) linkValue(node Node, id spirv.ID) {
-	def := b.Module.Def(id)
-	if def.Type() == 0 || def.Op() == grammar.OpFunction {
+	if !b.has(id, isValue) {
 		return
 	}
 	b.link(node, b.Node(id))
+	if !b.has(id, isHandle) {
+		return
+	}
 	if root := b.Root(id); root != id {
 		b.link(node, b.Node(root))
 	}
@@ -52,7 +54,7 @@ type reader struct {
 	*builder
 	f      *spirv.Function
 	block  spirv.BlockIndex
-	events [][]event // by block
+	starts []int32 // by block, and for the end: the place of its first event
 	used   []cell
 }
 
@@ -60,7 +62,8 @@ func (b *builder) readFunction(f *spirv.Function) {
 	if f.IsDeclaration() {
 		return
 	}
-	r := &reader{builder: b, f: f, events: make([][]event, len(f.Blocks))}
+	r := &reader{builder: b, f: f, starts: make([]int32, len(f.Blocks)+1)}
+	b.events = b.events[:0]
 	ports := b.Functions[f.Index]
 	for i, p := range b.memoryPorts(f, reads) {
 		entry := ports.In[len(f.Parameters)+i]
@@ -78,8 +81,9 @@ func (b *builder) readFunction(f *spirv.Function) {
 		end := b.Module.At(block.Terminator)
 		if end.Op() == grammar.OpReturn || end.Op() == grammar.OpReturnValue {
 			b.linkValue(ports.Out[0], end.Value())
-			r.events[i] = append(r.events[i], event{kind: leave})
+			r.events = append(r.events, event{kind: leave})
 		}
+		r.starts[i+1] = int32(len(r.events))
 	}
 	r.connect(exits, ports.Out[1:])
 }
@@ -102,13 +106,17 @@ func (r *reader) readInstruction(in spirv.Instruction) {
 		return
 	}
 	r.uses, _ = m.AppendUses(r.uses[:0], in)
-	touches := func(use spirv.Use) bool { return r.accessOf(in, use.ID) != 0 }
+	touches := func(use spirv.Use) bool { return r.has(use.ID, isHandle) && r.accessOf(in, use.ID) != 0 }
 	if !op.HasResult() && !slices.ContainsFunc(r.uses, touches) {
 		return
 	}
 	node := r.nodeAt(in)
-	var written []spirv.ID
+	written := make([]spirv.ID, 0, 2)
 	for _, use := range r.uses {
+		if !r.has(use.ID, isHandle) {
+			r.linkValue(node, use.ID)
+			continue
+		}
 		a := r.accessOf(in, use.ID)
 		if r.handsOn(in, use.ID) || a&(reads|writes) == writes {
 			r.linkIndexes(node, use.ID)
@@ -188,7 +196,7 @@ func (r *reader) record(e event) {
 	if (e.kind == replace || e.kind == update) && isNewWriter {
 		info.writers = append(info.writers, r.block)
 	}
-	r.events[r.block] = append(r.events[r.block], e)
+	r.events = append(r.events, e)
 }
 
 // begin gives a cell its state at the start of the function.

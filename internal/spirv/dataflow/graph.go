@@ -14,9 +14,10 @@ import (
 	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// Node is a value, or a state of a cell. The node of an id is its slot.
+// Node is a value, or a state of a cell. Those of the ids come first.
 type Node int32
 
 // Kind says what a node stands for.
@@ -50,6 +51,7 @@ const (
 // Info describes a node.
 type Info struct {
 	Kind Kind
+	Op   grammar.Op // of the instruction
 	// Pos is the instruction, which gives the function and the block.
 	Pos spirv.Pos
 	// Variable is the variable or pointer parameter whose state the node is. It is
@@ -90,14 +92,13 @@ type Graph struct {
 	// one Merge at the function's entry, or the variable's Contents.
 	Coarse bool
 
-	regions   []region // by slot
+	nodeOf    []Node   // by slot
+	regionAt  []int32  // by the node of an id: its place in regions
+	regions   []region // the first is that of what is no pointer
 	variables []variable
 	limit     budget
 	links     lazy.Value[*links]
 }
-
-// Node returns the node of an id, or graph.None if it is not defined.
-func (g *Graph) Node(id spirv.ID) Node { return Node(g.Module.Slot(id)) }
 
 // Root returns the variable or parameter into which a pointer points, or 0.
 func (g *Graph) Root(pointer spirv.ID) spirv.ID {
@@ -111,11 +112,13 @@ type builder struct {
 	cfgOf   func(*spirv.Function) *flow.CFG
 	edges   []edge
 	budget  budget
-	sizes   []int64    // by the slot of a type
+	traits  []traits   // by slot
+	sizes   []int64    // by the node of a type
 	effects []effects  // by function
 	cells   []cellInfo // of all variables
 	pooled  bool       // module-level variables do not pass through ports
 	uses    []spirv.Use
+	events  []event // of the function in hand
 }
 
 // New builds the graph of a module. It takes each function's blocks from cfgOf.
@@ -125,13 +128,11 @@ func New(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG) *Graph {
 
 func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit budget) *Graph {
 	m := calls.Module
-	g := &Graph{
-		Module: m, Nodes: make([]Info, m.SlotCount()), Functions: make([]Ports, len(m.Functions)),
-		regions: make([]region, m.SlotCount()), limit: limit,
-	}
+	g := &Graph{Module: m, Functions: make([]Ports, len(m.Functions)), regions: []region{{}}, limit: limit}
+	const wordsPerEdge = 3 // or more, in most modules
 	b := &builder{
 		Graph: g, calls: calls, cfgOf: cfgOf, budget: limit,
-		sizes: make([]int64, m.SlotCount()), effects: make([]effects, len(m.Functions)),
+		effects: make([]effects, len(m.Functions)), edges: make([]edge, 0, len(m.Words)/wordsPerEdge),
 	}
 	all := make([]flow.Function, len(m.Functions))
 	for i := range all {
@@ -139,10 +140,13 @@ func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit b
 	}
 	g.Order = calls.Callees.Search(all).Postorder
 
+	b.numberIDs()
 	b.readDeclarations()
+	var handlers []spirv.Pos
 	for _, f := range g.Order {
-		b.findRegions(&m.Functions[f])
-		b.findEffects(&m.Functions[f])
+		handlers = b.appendHandlers(handlers[:0], &m.Functions[f])
+		b.findRegions(handlers)
+		b.findEffects(&b.effects[f], handlers)
 	}
 	b.divideVariables()
 	b.shareEffects()
@@ -152,7 +156,7 @@ func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit b
 	for _, f := range g.Order {
 		b.readFunction(&m.Functions[f])
 	}
-	g.Inputs = graphOf(len(g.Nodes), b.edges)
+	g.Inputs = graph.FromEdges(len(g.Nodes), b.edges)
 	return g
 }
 
@@ -165,7 +169,6 @@ func (b *builder) readDeclarations() {
 				continue
 			}
 			node := b.Node(in.Result())
-			b.Nodes[node].Pos = in.Pos
 			switch {
 			case in.Type() == 0:
 				b.sizes[node] = b.measure(m.Type(in.Result()))
@@ -179,39 +182,14 @@ func (b *builder) readDeclarations() {
 }
 
 func (b *builder) add(kind Kind, pos spirv.Pos, variable spirv.ID) Node {
-	b.Nodes = append(b.Nodes, Info{kind, pos, variable})
+	b.Nodes = append(b.Nodes, Info{kind, b.Module.At(pos).Op(), pos, variable})
 	return Node(len(b.Nodes) - 1)
 }
 
 func (b *builder) link(node, input Node) {
 	if node != graph.None && input != graph.None && node != input {
-		b.edges = append(b.edges, edge{node, input})
+		b.edges = append(b.edges, edge{From: node, To: input})
 	}
 }
 
-type edge struct{ from, to Node }
-
-// graphOf sorts edges by counting, and so keeps the order of each node's own.
-func graphOf(nodes int, edges []edge) graph.Graph[Node] {
-	next := make([]int32, nodes+1)
-	for _, e := range edges {
-		next[e.from+1]++
-	}
-	for n := range nodes {
-		next[n+1] += next[n]
-	}
-	targets := make([]Node, len(edges))
-	for _, e := range edges {
-		targets[next[e.from]] = e.to
-		next[e.from]++
-	}
-	g, start := graph.New[Node](nodes, len(edges)), int32(0)
-	for _, end := range next[:nodes] {
-		for _, to := range targets[start:end] {
-			g.AddEdge(to)
-		}
-		g.CloseNode()
-		start = end
-	}
-	return g
-}
+type edge = graph.Edge[Node]

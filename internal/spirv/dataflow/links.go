@@ -22,15 +22,15 @@ func (g *Graph) findLinks() *links {
 	for _, call := range g.Calls {
 		callee := g.Functions[call.Callee]
 		for i, node := range call.Out {
-			results = append(results, edge{node, callee.Out[i]})
+			results = append(results, edge{From: node, To: callee.Out[i]})
 		}
 		for i, node := range call.In {
-			parameters = append(parameters, edge{callee.In[i], node})
+			parameters = append(parameters, edge{From: callee.In[i], To: node})
 		}
 	}
 	n := len(g.Nodes)
 	across, summarized := g.summarize()
-	back := way{g.Inputs, graphOf(n, across), graphOf(n, results), graphOf(n, parameters)}
+	back := way{g.Inputs, graph.FromEdges(n, across), graph.FromEdges(n, results), graph.FromEdges(n, parameters)}
 	forth := way{back.within.Reverse(), back.across.Reverse(), back.up.Reverse(), back.down.Reverse()}
 	return &links{back, forth, summarized}
 }
@@ -87,7 +87,7 @@ func (s *summarizer) bridge(edges []edge, call Call) []edge {
 			break
 		}
 		for _, in := range s.across[out] {
-			edges = append(edges, edge{out, in})
+			edges = append(edges, edge{From: out, To: in})
 		}
 	}
 	return edges

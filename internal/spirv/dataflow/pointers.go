@@ -1,6 +1,7 @@
 package dataflow
 
 import (
+	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -9,22 +10,24 @@ import (
 // is exact to all of those. An image counts as a pointer to its texels.
 type region struct {
 	variable variableIndex
-	from, to int64
 	exact    bool
+	from, to int64
 }
 
 func (g *Graph) regionOf(pointer spirv.ID) region {
-	if slot := g.Module.Slot(pointer); slot >= 0 {
-		return g.regions[slot]
+	if n := g.Node(pointer); n != graph.None {
+		return g.regions[g.regionAt[n]]
 	}
 	return region{}
 }
 
-func isHandle(t spirv.Type) bool { return t.IsPointer() || t.Op() == grammar.OpTypeImage }
+func (b *builder) setRegion(pointer spirv.ID, r region) {
+	b.regionAt[b.Node(pointer)], b.regions = int32(len(b.regions)), append(b.regions, r)
+}
 
 // BaseOf returns the pointer from which an instruction derives its own, or 0.
 func BaseOf(m *spirv.Module, in spirv.Instruction) spirv.ID {
-	if !isHandle(m.Type(in.Type())) {
+	if traitsOfType(m, in.Type()) == 0 {
 		return 0
 	}
 	switch in.Op() {
@@ -41,22 +44,22 @@ func BaseOf(m *spirv.Module, in spirv.Instruction) spirv.ID {
 // findRegions works out where a function's pointers point. A pointer that is
 // chosen among several, or kept in a local variable, is taken to point into the
 // same variable as the first of them. Where that proves wrong, all escape.
-func (b *builder) findRegions(f *spirv.Function) {
+func (b *builder) findRegions(handlers []spirv.Pos) {
 	m := b.Module
-	for in := range m.Instructions(f.Span) {
-		if m.DefPos(in.Result()) == in.Pos {
-			b.Nodes[b.Node(in.Result())].Pos = in.Pos
+	for _, pos := range handlers {
+		in := m.At(pos)
+		if m.DefPos(in.Result()) == pos {
 			b.findRegion(in)
 		}
-		if in.Op() == grammar.OpStore && isHandle(m.TypeOf(in.Object())) {
+		if in.Op() == grammar.OpStore && b.has(in.Object(), isHandle) {
 			holder := &b.variables[b.regionOf(in.Pointer()).variable]
 			if holder.held == elsewhere && !holder.global && !holder.parameter {
 				holder.held = b.regionOf(in.Object()).variable
 			}
 		}
 	}
-	for in := range m.Instructions(f.Span) {
-		b.findEscapes(in)
+	for _, pos := range handlers {
+		b.findEscapes(m.At(pos))
 	}
 }
 
@@ -66,11 +69,11 @@ func (b *builder) findRegion(in spirv.Instruction) {
 		b.declareVariable(in)
 		return
 	}
-	t := m.Type(in.Type())
-	if !isHandle(t) {
+	if !b.has(in.Result(), isHandle) {
 		return
 	}
 	if op == grammar.OpFunctionParameter {
+		t := m.Type(in.Type())
 		v := b.declare(in.Result(), in.Pos, b.sizeOf(t.Pointee()))
 		v.parameter = true
 		v.shared = !t.PointsInto(grammar.StorageClassFunction) && !t.PointsInto(grammar.StorageClassPrivate)
@@ -83,7 +86,7 @@ func (b *builder) findRegion(in spirv.Instruction) {
 		r = b.narrow(r, m.Type(m.TypeOf(in.Base()).Pointee()), in.Indexes())
 	case grammar.OpLoad:
 		holder := b.regionOf(in.Pointer()).variable
-		if t.IsPointer() || b.variables[holder].held != elsewhere {
+		if b.has(in.Result(), isPointer) || b.variables[holder].held != elsewhere {
 			holder = b.variables[holder].held
 		}
 		r = b.within(holder)
@@ -98,7 +101,7 @@ func (b *builder) findRegion(in spirv.Instruction) {
 	default:
 		r = b.within(r.variable)
 	}
-	b.regions[b.Node(in.Result())] = r
+	b.setRegion(in.Result(), r)
 	b.cut(r)
 }
 
@@ -143,7 +146,7 @@ func (b *builder) findEscapes(in spirv.Instruction) {
 	mustBe := func(assumed variableIndex, pointer spirv.ID) {
 		actual, op := b.regionOf(pointer).variable, m.Def(pointer).Op()
 		isNothing := op == grammar.OpConstantNull || op == grammar.OpUndef
-		if actual != assumed && !isNothing && isHandle(m.TypeOf(pointer)) {
+		if actual != assumed && !isNothing && b.has(pointer, isHandle) {
 			b.escape(actual)
 			b.escape(assumed)
 		}

@@ -28,6 +28,9 @@ const (
 // construction of Cytron and others (TOPLAS 13, 1991). Blocks that cannot be
 // reached take no part.
 func (r *reader) connect(exits []port, exitNodes []Node) {
+	if len(r.used) == 0 {
+		return
+	}
 	c := r.cfgOf(r.f)
 	returns := len(c.Successors.Sinks())
 	merges, fits := r.placeMerges(c)
@@ -107,7 +110,7 @@ func (r *reader) rename(c *flow.CFG, merges [][]event, onReturn func()) {
 			}
 			set(merge.cell, merge.node)
 		}
-		for _, e := range r.events[block] {
+		for _, e := range r.events[r.starts[block]:r.starts[block+1]] {
 			switch e.kind {
 			case load, pass:
 				r.observe(e)
@@ -147,14 +150,12 @@ func (r *reader) mergeAll(exits []port, exitNodes []Node) {
 			info.state, r.Coarse = merge, true
 		}
 	}
-	for _, events := range r.events {
-		for _, e := range events {
-			switch e.kind {
-			case load, pass:
-				r.observe(e)
-			case replace, update:
-				r.link(r.cells[e.cell].state, e.node)
-			}
+	for _, e := range r.events {
+		switch e.kind {
+		case load, pass:
+			r.observe(e)
+		case replace, update:
+			r.link(r.cells[e.cell].state, e.node)
 		}
 	}
 	for i, p := range exits {

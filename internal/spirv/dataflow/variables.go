@@ -67,15 +67,15 @@ func (b *builder) measure(t spirv.Type) int64 {
 
 func (b *builder) sizeOf(typ spirv.ID) int64 {
 	const largest = unbounded << 6 // so that the members of a structure can be summed
-	if slot := b.Module.Slot(typ); slot >= 0 {
-		return min(max(b.sizes[slot], 1), largest)
+	if n := b.Node(typ); n != graph.None {
+		return min(max(b.sizes[n], 1), largest)
 	}
 	return 1
 }
 
 func (b *builder) declare(id spirv.ID, pos spirv.Pos, size int64) *variable {
 	if id != 0 {
-		b.regions[b.Node(id)] = region{variableIndex(len(b.variables)), 0, size, true}
+		b.setRegion(id, region{variableIndex(len(b.variables)), true, 0, size})
 	}
 	b.variables = append(b.variables, variable{
 		id: id, contents: b.add(Contents, pos, id), cuts: []int64{0, size}, global: id == 0, shared: id == 0,
@@ -85,7 +85,7 @@ func (b *builder) declare(id spirv.ID, pos spirv.Pos, size int64) *variable {
 
 func (b *builder) declareVariable(in spirv.Instruction) {
 	m := b.Module
-	v := b.declare(in.Result(), in.Pos, b.sizeOf(max(in.DataType(), m.Type(in.Type()).Pointee())))
+	v := b.declare(in.Result(), in.Pos, b.sizeOf(m.HeldType(in).ID))
 	owner, _ := m.Owner(v.id)
 	v.global = owner == nil
 	switch in.StorageClass() {
@@ -149,5 +149,5 @@ func (b *builder) eachCell(r region, visit func(c cell, covered bool)) {
 
 func (b *builder) whole(index variableIndex) region {
 	cuts := b.variables[index].cuts
-	return region{index, 0, cuts[len(cuts)-1], true}
+	return region{index, true, 0, cuts[len(cuts)-1]}
 }

@@ -12,8 +12,9 @@ type function struct {
 	*spirv.Function
 	// shape is nil if it could not be had. Then any branch that diverges is taken
 	// to split the invocations until the function returns.
-	shape *shape
-	first node
+	shape     *shape
+	first     node
+	firstSite int32 // that of its first block, in builder.sites
 	// in and out are the ports of the dataflow graph, and then entry and survivors.
 	in, out     []node
 	callers     []int32 // in Analysis.calls
@@ -43,22 +44,26 @@ type builder struct {
 	budget budget
 	inputs inputs
 
-	sites   []site // by node of the dataflow graph
-	parts   map[part]node
-	pending []part
+	sites []site // the first is for all that is not analyzed
+	// By node of the dataflow graph: its place in sites, and one more than that
+	// of a site in the loop that changesIn gave, or 0 until it is asked.
+	siteOf, changes []int32
+	parts           map[part]node
+	pending         []part
 }
 
 func build(a *Analysis, source Source) {
 	m := a.module
-	b := &builder{
-		Analysis: a, source: source, budget: budgetFor(m), inputs: readInputs(m, source.Constants()),
-		parts: map[part]node{}, edges: make([]graph.Edge[node], 0, a.data.Inputs.EdgeCount()*5/4),
-	}
 	blocks := 0
 	for i := range m.Functions {
 		blocks += len(m.Functions[i].Blocks) + 2
 	}
-	a.points = make([]point, len(a.data.Nodes), len(a.data.Nodes)+4*blocks)
+	b := &builder{
+		Analysis: a, source: source, budget: budgetFor(m), inputs: readInputs(m, source.Constants()),
+		parts: map[part]node{}, edges: make([]graph.Edge[node], 0, a.data.Inputs.EdgeCount()*3/4+6*blocks),
+		sites: make([]site, 1, 1+blocks),
+	}
+	a.points = make([]point, len(a.data.Nodes), len(a.data.Nodes)+5*blocks)
 	for n, info := range a.data.Nodes {
 		a.points[n] = point{pos: info.Pos, from: Nowhere, origin: node(n)}
 	}
@@ -104,6 +109,7 @@ func (b *builder) addFunction(code *spirv.Function) {
 			}
 		}
 	}
+	b.addSites(f)
 	for _, callee := range b.source.Calls().Callees.Of(code.Index) {
 		if other := b.functions[callee]; other != nil && other.fatal || b.source.Calls().Recursive(callee) {
 			f.fatal = true

@@ -10,27 +10,21 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// site is where a node of the dataflow graph stands.
+// site is a block, or the part of a function outside its blocks.
 type site struct {
-	function *function // or nil
+	function *function // nil outside those that are analyzed
 	block    flow.Block
-	// changesIn is the innermost loop whose iterations may give it different values.
-	changesIn *loop
-	known     bool // changesIn is
+	loop     *loop // the innermost one around it
 }
 
-func (s *site) loop() *loop {
-	if s.function == nil || s.function.shape == nil || s.block == spirv.NoBlock {
-		return nil
-	}
-	return s.function.shape.loopOf[s.block]
-}
+// site returns where a node of the dataflow graph stands.
+func (b *builder) site(n node) *site { return &b.sites[b.siteOf[n]] }
 
 // addData links the values and the states of variables.
 func (b *builder) addData() {
 	b.findSites()
 	for n, info := range b.data.Nodes {
-		if b.sites[n].function != nil || info.Kind == dataflow.Contents {
+		if b.siteOf[n] != 0 || info.Kind == dataflow.Contents {
 			b.connect(node(n), part{node(n), whole})
 		}
 	}
@@ -48,31 +42,39 @@ func (b *builder) addData() {
 	b.trustDecorations()
 }
 
+// addSites makes those of a function, once its shape is known.
+func (b *builder) addSites(f *function) {
+	b.sites = append(b.sites, site{f, spirv.NoBlock, nil})
+	f.firstSite = int32(len(b.sites))
+	for i := range flow.Block(len(f.Blocks)) {
+		at := site{f, i, nil}
+		if f.shape != nil {
+			at.loop = f.shape.loopOf[i]
+		}
+		b.sites = append(b.sites, at)
+	}
+}
+
 func (b *builder) findSites() {
-	b.sites = make([]site, len(b.data.Nodes))
-	var (
-		last site
-		span spirv.Span // of its block, which the next node mostly shares
-	)
+	m := b.module
+	b.siteOf, b.changes = make([]int32, len(b.data.Nodes)), make([]int32, len(b.data.Nodes))
 	for n, info := range b.data.Nodes {
-		if !span.Contains(info.Pos) {
-			last, span = site{block: spirv.NoBlock}, spirv.Span{}
-			if f := b.module.FunctionAt(info.Pos); b.Covers(f) {
-				last.function, last.block = b.functions[f.Index], f.BlockAt(info.Pos)
-				if last.block != spirv.NoBlock {
-					span = f.Blocks[last.block].Span
-				}
+		id := m.At(info.Pos).Result()
+		f, block := m.Owner(id)
+		if m.DefPos(id) != info.Pos {
+			if f = m.FunctionAt(info.Pos); f != nil {
+				block = f.BlockAt(info.Pos)
 			}
 		}
-		if info.Kind != dataflow.Contents {
-			b.sites[n] = last
+		if b.hasNodes(f) && info.Kind != dataflow.Contents {
+			b.siteOf[n] = b.functions[f.Index].firstSite + int32(block)
 		}
 	}
 }
 
 // connect links the node n, which stands for p.
 func (b *builder) connect(n node, p part) {
-	at, info := &b.sites[p.of], b.data.Nodes[p.of]
+	at, info := b.site(p.of), b.data.Nodes[p.of]
 	in := b.module.At(info.Pos)
 	own := b.natureOf(info.Kind, in, p.index)
 	b.points[n].from, b.points[n].floor = own.from, own.floor
@@ -115,7 +117,7 @@ func (b *builder) addDescriptor(at *site, chain spirv.Instruction) {
 // chooses reports whether a node takes one of several values, by the way that led to it.
 func (b *builder) chooses(n node) bool {
 	info := b.data.Nodes[n]
-	isPhi := info.Kind == dataflow.Value && b.module.At(info.Pos).Op() == grammar.OpPhi
+	isPhi := info.Kind == dataflow.Value && info.Op == grammar.OpPhi
 	if !isPhi && info.Kind != dataflow.Merge && b.points[n].role != result {
 		return false
 	}
@@ -126,7 +128,8 @@ func (b *builder) chooses(n node) bool {
 // valueOf sees through a store to a whole variable.
 func (b *builder) valueOf(n node) node {
 	info := b.data.Nodes[n]
-	if in := b.module.At(info.Pos); info.Kind == dataflow.Store && in.Op() == grammar.OpStore {
+	if info.Kind == dataflow.Store && info.Op == grammar.OpStore {
+		in := b.module.At(info.Pos)
 		if in.Pointer() == info.Variable && b.module.Def(in.Object()).Op().IsConstant() {
 			return b.data.Node(in.Object())
 		}
@@ -140,7 +143,7 @@ func (b *builder) linkConditions(f *function) {
 		end := terminator(c, i)
 		condition := b.data.Node(max(end.Condition(), end.Selector()))
 		if condition != graph.None && len(c.Successors.Of(i)) > 1 {
-			b.use(f.branch(i), &site{function: f, block: i}, part{condition, whole})
+			b.use(f.branch(i), &b.sites[f.firstSite+int32(i)], part{condition, whole})
 		}
 	}
 }

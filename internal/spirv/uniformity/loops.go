@@ -10,13 +10,13 @@ import (
 // use links an input, and the loops that lie around it but not around its user:
 // those who left one at different times hold the values of different iterations.
 func (b *builder) use(user node, at *site, input part) {
-	from := &b.sites[input.of]
+	from := b.site(input.of)
 	if from.function == nil && b.data.Nodes[input.of].Kind != dataflow.Contents {
 		return
 	}
 	b.link(user, b.nodeOf(input))
-	f, inside := at.function, at.loop()
-	if from.function != f || from.loop() == nil || from.loop() == inside {
+	f, inside := at.function, at.loop
+	if from.function != f || from.loop == nil || from.loop == inside {
 		return
 	}
 	for l := b.changesIn(input.of, 0); l != nil && l != inside; {
@@ -46,25 +46,31 @@ func (b *builder) linkAnyLoop(user node, f *function) {
 // changesIn returns the innermost loop around a node in which it is not invariant.
 // Optimizers reuse, after a loop, what it computed anew in each iteration.
 func (b *builder) changesIn(n node, depth int) *loop {
-	at := &b.sites[n]
-	around := at.loop()
-	if at.known || around == nil {
-		return at.changesIn
+	at := b.site(n)
+	around := at.loop
+	if around == nil {
+		return nil
 	}
-	at.known, at.changesIn = true, around
+	if known := b.changes[n]; known != 0 {
+		return b.sites[known-1].loop
+	}
+	b.changes[n] = 1 + b.siteOf[n]
 	if depth == maxInvariantDepth || b.mayChange(n) {
 		return around
 	}
 	var deepest *loop
 	for _, input := range b.data.Inputs.Of(n) {
-		if b.sites[input].function != at.function {
+		if b.site(input).function != at.function {
 			continue
 		}
 		if l := b.common(b.changesIn(input, depth+1), around); l.level() > deepest.level() {
 			deepest = l
 		}
 	}
-	at.changesIn = deepest
+	b.changes[n] = 1
+	if deepest != nil {
+		b.changes[n] += at.function.firstSite + int32(deepest.header)
+	}
 	return deepest
 }
 
@@ -91,5 +97,5 @@ func (b *builder) mayChange(n node) bool {
 	isPooled := func(input node) bool { return b.data.Nodes[input].Kind == dataflow.Contents }
 	own := b.natureOf(info.Kind, in, whole)
 	return b.chooses(n) || in.Op() == grammar.OpFunctionCall || own.floor != Quad ||
-		slices.ContainsFunc(b.data.Inputs.Of(n), isPooled) || own.byAddress && b.sites[n].function.shape == nil
+		slices.ContainsFunc(b.data.Inputs.Of(n), isPooled) || own.byAddress && b.site(n).function.shape == nil
 }

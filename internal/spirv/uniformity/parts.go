@@ -36,22 +36,22 @@ func (b *builder) nodeOf(p part) node {
 // divides reports whether the parts of a node can be told apart. Those of a port cannot.
 func (b *builder) divides(n node) bool {
 	info := b.data.Nodes[n]
-	switch in := b.module.At(info.Pos); info.Kind {
+	switch info.Kind {
 	case dataflow.Merge, dataflow.Update:
 		return true
 	case dataflow.Store:
-		return in.Op() == grammar.OpStore
+		return info.Op == grammar.OpStore
 	case dataflow.Value:
-		switch in.Op() {
+		switch info.Op {
 		case grammar.OpLoad, grammar.OpPhi, grammar.OpCopyObject, grammar.OpCompositeConstruct,
 			grammar.OpCompositeInsert, grammar.OpVectorShuffle:
 			return true
 		case grammar.OpExtInst:
-			set, number, _ := b.module.ExtInst(in)
+			set, number, _ := b.module.ExtInst(b.module.At(info.Pos))
 			return set == grammar.ExtGLSL && (number >= grammar.GLSLRound && number <= grammar.GLSLInverseSqrt ||
 				number >= grammar.GLSLFMin && number <= grammar.GLSLFma)
 		}
-		return byComponent(in.Op())
+		return byComponent(info.Op)
 	}
 	return false
 }
