@@ -173,7 +173,7 @@ func (c *Module) addLoops(cost *Function, g *flow.CFG, runs []bool) {
 func (c *Module) blocksThatRun(g *flow.CFG) []bool {
 	runs := make([]bool, g.Len())
 	runs[0] = true
-	for work := []flow.Block{0}; len(work) > 0; work = work[1:] {
+	for work := make([]flow.Block, 1, g.Len()); len(work) > 0; work = work[1:] {
 		taken := c.decided(c.At(g.Function.Blocks[work[0]].Terminator))
 		for _, to := range g.Successors.Of(work[0]) {
 			if !runs[to] && (taken == 0 || taken == g.Label(to)) {
@@ -186,7 +186,11 @@ func (c *Module) blocksThatRun(g *flow.CFG) []bool {
 
 // decided returns the label to which a branch on a constant leads, or 0.
 func (c *Module) decided(branch spirv.Instruction) spirv.ID {
-	v := c.constants.Value(max(branch.Condition(), branch.Selector()))
+	decider := max(branch.Condition(), branch.Selector())
+	if !c.Def(decider).Op().IsConstant() {
+		return 0
+	}
+	v := c.constants.Value(decider)
 	switch {
 	case !v.Known:
 		return 0

@@ -30,7 +30,8 @@ type Function struct {
 	// values count as live in every block.
 	Coarse bool
 
-	code *code
+	code    *code
+	extents []extent // by group, for those that were solved
 }
 
 // Value is a value or a variable, with its size in 32-bit components.
@@ -41,23 +42,31 @@ type Value struct {
 
 // Of analyzes a function.
 func Of(c *flow.CFG, sizes *Sizes) *Function {
-	f, code := c.Function, read(c, sizes)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	f, code := c.Function, read(c, sizes, s)
 	l := &Function{LiveIn: make([]int, c.Len()), Peaks: make([]int, c.Len()), code: code}
-	atStart, changes := make([]int, c.Len()), make([]int, f.End-f.Start)
-	var everywhere, valuesEverywhere int
-	l.Coarse = code.solve(visitor{
+	atStart, solver := make([]int, c.Len()), newSolver(c)
+	sum := visitor{
 		start: func(b flow.Block, group *group, live mask) {
 			l.LiveIn[b] += bits.OnesCount64(live &^ group.variables)
 			atStart[b] += group.size(live)
 		},
-		change: func(it *item, at spirv.Pos, by int) { changes[at-f.Start] += by * it.Size },
-		everywhere: func(it *item) {
-			everywhere += it.Size
+		change: func(it *item, _ flow.Block, place spirv.Pos, by int) { s.changes[place] += by * int(it.size) },
+	}
+	for g := 0; g*groupSize < len(code.items) && solver.budget >= 0; g++ {
+		l.extents = append(l.extents, solver.solve(code, g, sum))
+	}
+	l.Coarse = groupSize*len(l.extents) < len(code.items)
+	var everywhere, valuesEverywhere int
+	for i, it := range code.items {
+		if l.isEverywhere(i) {
+			everywhere += int(it.size)
 			if !it.variable {
 				valuesEverywhere++
 			}
-		},
-	})
+		}
+	}
 	for b, block := range f.Blocks {
 		l.LiveIn[b] += valuesEverywhere
 		live := atStart[b] + everywhere
@@ -66,38 +75,53 @@ func Of(c *flow.CFG, sizes *Sizes) *Function {
 			if live > l.Peak {
 				l.Peak, l.PeakAt = live, in.Pos
 			}
-			live += changes[in.Pos-f.Start]
+			live += s.changes[in.Pos-f.Start]
 		}
 	}
 	return l
 }
 
+// isEverywhere reports whether an item was not followed.
+func (l *Function) isEverywhere(item int) bool {
+	return l.code.items[item].escaped || item >= groupSize*len(l.extents)
+}
+
 // Before returns what is live and takes room before an instruction, largest
-// first. It takes as long as the analysis did.
+// first. It solves again the groups that may be live there.
 func (l *Function) Before(at spirv.Pos) []Value {
 	f := l.code.cfg.Function
 	block := f.BlockAt(at)
 	if block == spirv.NoBlock {
 		return nil
 	}
-	live := map[Value]int{}
-	l.code.solve(visitor{
+	live := map[item]int{}
+	for i, it := range l.code.items {
+		if l.isEverywhere(i) {
+			live[it]++
+		}
+	}
+	count := visitor{
 		start: func(b flow.Block, group *group, in mask) {
 			for ; b == block && in != 0; in &= in - 1 {
-				live[group.items[bits.TrailingZeros64(in)].Value]++
+				live[group.items[bits.TrailingZeros64(in)]]++
 			}
 		},
-		change: func(it *item, pos spirv.Pos, by int) {
-			if f.Blocks[block].Start <= pos && pos < at {
-				live[it.Value] += by
+		change: func(it *item, b flow.Block, place spirv.Pos, by int) {
+			if b == block && f.Start+place < at {
+				live[*it] += by
 			}
 		},
-		everywhere: func(it *item) { live[it.Value]++ },
-	})
+	}
+	solver := newSolver(l.code.cfg)
+	for g, e := range l.extents {
+		if e.first <= block && block <= e.last {
+			solver.solve(l.code, g, count)
+		}
+	}
 	var values []Value
-	for value, count := range live {
-		if count > 0 && value.Size > 0 {
-			values = append(values, value)
+	for it, count := range live {
+		if count > 0 && it.size > 0 {
+			values = append(values, Value{it.id, int(it.size)})
 		}
 	}
 	slices.SortFunc(values, func(a, b Value) int { return cmp.Or(cmp.Compare(b.Size, a.Size), cmp.Compare(a.ID, b.ID)) })

@@ -2,7 +2,9 @@ package liveness
 
 import (
 	"slices"
+	"sync"
 
+	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -11,14 +13,15 @@ import (
 
 // item is something that can be live.
 type item struct {
-	Value
+	id       spirv.ID
+	size     int32
 	variable bool
 	escaped  bool // a pointer to the variable goes where it is not followed
 }
 
-// event is what an instruction does to an item. Its bits are the item, the
-// place and the action, so that sorting numbers puts each item's in order.
-type event uint64
+// event is what an instruction does to an item. Its bits are the place within
+// the function and the action, so that sorting numbers puts events in order.
+type event int32
 
 type action uint8
 
@@ -28,33 +31,47 @@ const (
 	replace        // defines a value, or writes a whole variable
 )
 
-func (e event) item() int      { return int(e >> 34) }
-func (e event) pos() spirv.Pos { return spirv.Pos(e >> 2) }
-func (e event) action() action { return action(e & 3) }
+func (e event) place() spirv.Pos { return spirv.Pos(uint32(e) >> 2) }
+func (e event) action() action   { return action(e & 3) }
 
 // code is a function as liveness sees it.
 type code struct {
 	cfg    *flow.CFG
 	items  []item
-	events []event // sorted
+	events graph.Graph[event] // by item, sorted
 }
 
 // reader makes a code.
 type reader struct {
 	*code
-	m    *spirv.Module
-	ids  []meaning // by the place of the definition within the function
-	uses []spirv.Use
+	*scratch
+	m *spirv.Module
+}
+
+// scratch is what takes room for every word of a function, but only for a while.
+type scratch struct {
+	ids      []meaning           // by the place of the definition within the function
+	changes  []int               // by place: what an instruction adds to the size of all that is live
+	recorded []graph.Edge[event] // from an item
+	uses     []spirv.Use
+}
+
+// scratches spare a run over many shaders a fifth of its garbage.
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func (s *scratch) reset(words int) {
+	s.ids, s.changes = append(s.ids[:0], make([]meaning, words)...), append(s.changes[:0], make([]int, words)...)
+	s.recorded = slices.Grow(s.recorded[:0], words)
 }
 
 // meaning holds an id's own item and that of the variable into which it points, both counted from 1.
 type meaning struct{ value, variable int32 }
 
-func read(c *flow.CFG, sizes *Sizes) *code {
+func read(c *flow.CFG, sizes *Sizes, s *scratch) *code {
 	m, f := c.Module, c.Function
-	r := reader{code: &code{cfg: c}, m: m, ids: make([]meaning, f.End-f.Start)}
+	s.reset(int(f.End - f.Start))
 	const wordsPerItem = 5 // or more, in most functions
-	r.items, r.events = make([]item, 0, (f.End-f.Start)/wordsPerItem), make([]event, 0, f.End-f.Start)
+	r := reader{&code{cfg: c, items: make([]item, 0, (f.End-f.Start)/wordsPerItem)}, s, m}
 	for in := range m.Instructions(f.Span) {
 		if in.Type() != 0 && m.DefPos(in.Result()) == in.Pos && !m.IsDebug(in) {
 			r.declare(in, sizes)
@@ -67,7 +84,10 @@ func read(c *flow.CFG, sizes *Sizes) *code {
 			}
 		}
 	}
-	slices.Sort(r.events)
+	r.events = graph.FromEdges(len(r.items), r.recorded)
+	for i := range event(len(r.items)) {
+		slices.Sort(r.events.Of(i))
+	}
 	return r.code
 }
 
@@ -76,10 +96,10 @@ func (r *reader) declare(in spirv.Instruction, sizes *Sizes) {
 	switch op := in.Op(); {
 	case op == grammar.OpFunction, op == grammar.OpUndef:
 	case op.IsVariable():
-		r.items = append(r.items, item{Value: Value{in.Result(), sizes.Of(r.m.HeldType(in).ID)}, variable: true})
+		r.items = append(r.items, item{id: in.Result(), size: int32(sizes.Of(r.m.HeldType(in).ID)), variable: true})
 		own.variable = int32(len(r.items))
 	default:
-		r.items = append(r.items, item{Value: Value{in.Result(), sizes.Of(in.Type())}})
+		r.items = append(r.items, item{id: in.Result(), size: int32(sizes.Of(in.Type()))})
 		own.value = int32(len(r.items))
 		own.variable = r.meaningOf(dataflow.BaseOf(r.m, in)).variable
 	}
@@ -94,7 +114,8 @@ func (r *reader) meaningOf(id spirv.ID) meaning {
 
 func (r *reader) record(item int32, at spirv.Pos, a action) {
 	if item != 0 && at != 0 {
-		r.events = append(r.events, event(item-1)<<34|event(at)<<2|event(a))
+		e := event(at-r.cfg.Function.Start)<<2 | event(a)
+		r.recorded = append(r.recorded, graph.Edge[event]{From: event(item - 1), To: e})
 	}
 }
 

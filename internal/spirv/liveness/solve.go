@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
@@ -31,11 +32,11 @@ func (g *group) reset(items []item) {
 		if it.variable {
 			g.variables |= 1 << i
 		}
-		for bit := range bits.Len(uint(it.Size)) {
+		for bit := range bits.Len(uint(it.size)) {
 			if bit == len(g.sizeBits) {
 				g.sizeBits = append(g.sizeBits, 0)
 			}
-			g.sizeBits[bit] |= mask(it.Size>>bit&1) << i
+			g.sizeBits[bit] |= mask(it.size>>bit&1) << i
 		}
 	}
 }
@@ -51,9 +52,8 @@ func (g *group) size(items mask) int {
 
 // visitor is told the solution.
 type visitor struct {
-	start      func(b flow.Block, g *group, live mask) // these are live where a block starts
-	change     func(it *item, at spirv.Pos, by int)    // 1 if an instruction makes it live, -1 if dead
-	everywhere func(it *item)                          // it was not followed
+	start  func(b flow.Block, g *group, live mask)               // these are live where a block starts
+	change func(it *item, b flow.Block, place spirv.Pos, by int) // 1 if an instruction makes it live, -1 if dead
 }
 
 // state is what is known of a group in one block.
@@ -67,11 +67,12 @@ type state struct {
 // run is the events of one item in one block.
 type run struct {
 	block  flow.Block
+	index  int32 // of the item in its group
 	events []event
 }
 
 type solver struct {
-	*code
+	cfg *flow.CFG
 	group
 	states        []state
 	touched, work []flow.Block
@@ -79,49 +80,46 @@ type solver struct {
 	budget        int
 }
 
-// solve reports whether it ran out of budget.
-func (c *code) solve(v visitor) (coarse bool) {
-	s := solver{code: c, states: make([]state, c.cfg.Len()), budget: budgetFor(c.cfg.Function)}
-	events, end := c.events, 0
-	for items := range slices.Chunk(c.items, groupSize) {
-		s.reset(items)
-		end += len(items)
-		events = s.takeRuns(events, end)
-		coarse = coarse || s.budget < 0
-		for i := range items {
-			if coarse || items[i].escaped {
-				v.everywhere(&items[i])
-			}
-		}
-		if !coarse {
-			s.seed()
-			s.spreadUses()
-			s.spreadWrites()
-			s.report(v)
-		}
-	}
-	return coarse
+func newSolver(c *flow.CFG) *solver {
+	return &solver{cfg: c, states: make([]state, c.Len()), budget: budgetFor(c.Function), runs: make([]run, 0, 2*groupSize)}
 }
 
-// takeRuns divides the events of the items before end, and returns the rest.
-func (s *solver) takeRuns(events []event, end int) []event {
+// group returns the items of a group.
+func (c *code) group(g int) []item { return c.items[g*groupSize : min((g+1)*groupSize, len(c.items))] }
+
+// solve tells the visitor of one group, and returns the blocks between which it may be live.
+func (s *solver) solve(c *code, g int, v visitor) extent {
+	s.reset(c.group(g))
+	s.findRuns(c.events, g)
+	s.seed()
+	s.spreadUses()
+	s.spreadWrites()
+	return s.report(v)
+}
+
+// extent is the first and the last of some blocks.
+type extent struct{ first, last flow.Block }
+
+// findRuns divides the events of a group's items.
+func (s *solver) findRuns(all graph.Graph[event], g int) {
 	f := s.cfg.Function
 	s.runs = s.runs[:0]
-	for len(events) > 0 && events[0].item() < end {
-		first, n := events[0], 1
-		b := f.BlockAt(first.pos())
-		for n < len(events) && events[n].item() == first.item() && events[n].pos() < f.Blocks[b].End {
-			n++
+	var b flow.Block
+	for i, it := range s.items {
+		for events := all.Of(event(g*groupSize + i)); len(events) > 0 && !it.escaped; {
+			if at := f.Start + events[0].place(); !f.Blocks[b].Contains(at) {
+				b = f.BlockAt(at)
+			}
+			n := 1
+			for n < len(events) && f.Start+events[n].place() < f.Blocks[b].End {
+				n++
+			}
+			s.runs, events = append(s.runs, run{b, int32(i), events[:n]}), events[n:]
 		}
-		if !s.code.items[first.item()].escaped {
-			s.runs = append(s.runs, run{b, events[:n]})
-		}
-		events = events[n:]
 	}
-	return events
 }
 
-func (r run) bit() mask { return 1 << (r.events[0].item() % groupSize) }
+func (r run) bit() mask { return 1 << r.index }
 
 func (s *solver) touch(b flow.Block) *state {
 	if !s.states[b].touched {
@@ -196,20 +194,23 @@ func (s *solver) pop() flow.Block {
 }
 
 // report tells the visitor of the group, and clears the states for the next.
-func (s *solver) report(v visitor) {
+func (s *solver) report(v visitor) extent {
 	for _, r := range s.runs {
 		s.reportRun(r, v)
 	}
+	touched := extent{flow.Block(s.cfg.Len()), 0}
 	for _, b := range s.touched {
+		touched = extent{min(touched.first, b), max(touched.last, b)}
 		st := &s.states[b]
 		v.start(b, &s.group, st.in&(st.filled|^s.variables))
 		*st = state{}
 	}
 	s.touched = s.touched[:0]
+	return touched
 }
 
 func (s *solver) reportRun(r run, v visitor) {
-	st, it := &s.states[r.block], &s.code.items[r.events[0].item()]
+	st, it := &s.states[r.block], &s.items[r.index]
 	firstFilled := 0 // the first event before which the item holds something
 	if it.variable && st.filled&r.bit() == 0 {
 		write := slices.IndexFunc(r.events, func(e event) bool { return e.action() != use })
@@ -224,9 +225,9 @@ func (s *solver) reportRun(r run, v visitor) {
 		needed = e.action() == use || e.action() == update && needed
 		switch before := needed && i >= firstFilled; {
 		case after && !before:
-			v.change(it, e.pos(), 1)
+			v.change(it, r.block, e.place(), 1)
 		case before && !after:
-			v.change(it, e.pos(), -1)
+			v.change(it, r.block, e.place(), -1)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 // Apply evaluates an instruction of a function on scalars. The result is not
 // Known if it is undefined, or if the operation is not one that is folded.
 func Apply(op grammar.Op, typ spirv.Type, operands ...Value) Value {
-	if len(operands) == 2 {
+	if len(operands) == 2 && operands[0].Type.IsFloat() {
 		x, xKnown := operands[0].Float()
 		y, yKnown := operands[1].Float()
 		if holds, compares := compareFloats(op, x, y); compares && xKnown && yKnown {

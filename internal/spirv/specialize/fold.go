@@ -11,7 +11,8 @@ import (
 func (c *Constants) fold(in spirv.Instruction) Value {
 	// Written out as the instruction that it wraps, its operands have their names.
 	op := grammar.Op(in.Opcode())
-	words := append([]uint32{uint32(op), uint32(in.Type()), uint32(in.Result())}, in.OpcodeParameters()...)
+	words := append(make([]uint32, 0, 8), uint32(op), uint32(in.Type()), uint32(in.Result()))
+	words = append(words, in.OpcodeParameters()...)
 	inner, result := spirv.Instruction{Words: words}, Value{Type: c.m.Type(in.Type())}
 	switch op {
 	case grammar.OpCompositeExtract:

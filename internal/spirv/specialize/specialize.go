@@ -17,8 +17,11 @@ type Constants struct {
 	// Parameters are the constants that have a SpecId, by that and then by id.
 	Parameters []Parameter
 
-	m           *spirv.Module
-	specialized map[spirv.ID]Value               // ordinary constants are read from the module when asked for
+	m *spirv.Module
+	// specialized has the places of the specialization constants in values, whose
+	// first is the zero Value. Ordinary constants are read from the module when asked for.
+	specialized map[spirv.ID]int32
+	values      []Value
 	sizeBuiltIn spirv.ID                         // the constant that is decorated WorkgroupSize
 	sizeModes   map[spirv.ID]spirv.ExecutionMode // by function, which many entry points may share
 	partsLeft   int                              // of maxParts
@@ -38,27 +41,25 @@ func Defaults(m *spirv.Module) *Constants { return evaluate(m, nil) }
 // evaluate goes through the declarations in order. An operand that is declared
 // later is then unknown, so nothing recurses and no cycle can form.
 func evaluate(m *spirv.Module, set map[uint32]uint64) *Constants {
-	c := &Constants{m: m, specialized: map[spirv.ID]Value{}, partsLeft: maxParts}
-	count := 0
-	for range m.Decorated(grammar.DecorationSpecId) {
-		count++
-	}
-	c.Parameters = make([]Parameter, 0, count)
+	var declarations []spirv.Pos
+	scalars := 0
 	for in := range m.Instructions(m.Preamble()) {
-		if in.Op().Class() != grammar.ClassConstantCreation || m.DefPos(in.Result()) != in.Pos {
-			continue
-		}
 		switch in.Op() {
 		case grammar.OpSpecConstant, grammar.OpSpecConstantTrue, grammar.OpSpecConstantFalse:
-			c.specialized[in.Result()] = c.parameter(in, set)
-		case grammar.OpSpecConstantComposite, grammar.OpSpecConstantCompositeReplicateEXT:
-			v := c.declared(in)
-			for _, part := range v.constituents {
-				v.SpecIDs = Union(v.SpecIDs, c.specialized[part].SpecIDs)
-			}
-			c.specialized[in.Result()] = v
-		case grammar.OpSpecConstantOp:
-			c.specialized[in.Result()] = c.fold(in)
+			scalars++
+			fallthrough
+		case grammar.OpSpecConstantComposite, grammar.OpSpecConstantCompositeReplicateEXT, grammar.OpSpecConstantOp:
+			declarations = append(declarations, in.Pos)
+		}
+	}
+	c := &Constants{
+		Parameters: make([]Parameter, 0, scalars), m: m, partsLeft: maxParts,
+		specialized: make(map[spirv.ID]int32, len(declarations)), values: make([]Value, 1, 1+len(declarations)),
+	}
+	for _, pos := range declarations {
+		if in := m.At(pos); m.DefPos(in.Result()) == pos {
+			c.values = append(c.values, c.evaluateOne(in, set))
+			c.specialized[in.Result()] = int32(len(c.values) - 1)
 		}
 	}
 	slices.SortFunc(c.Parameters, func(a, b Parameter) int {
@@ -66,6 +67,20 @@ func evaluate(m *spirv.Module, set map[uint32]uint64) *Constants {
 	})
 	c.findWorkgroupSizes()
 	return c
+}
+
+func (c *Constants) evaluateOne(in spirv.Instruction, set map[uint32]uint64) Value {
+	switch in.Op() {
+	case grammar.OpSpecConstantOp:
+		return c.fold(in)
+	case grammar.OpSpecConstantComposite, grammar.OpSpecConstantCompositeReplicateEXT:
+		v := c.declared(in)
+		for _, part := range v.constituents {
+			v.SpecIDs = Union(v.SpecIDs, c.values[c.specialized[part]].SpecIDs)
+		}
+		return v
+	}
+	return c.parameter(in, set)
 }
 
 func (c *Constants) parameter(in spirv.Instruction, set map[uint32]uint64) Value {
@@ -91,8 +106,8 @@ func (c *Constants) Value(id spirv.ID) Value {
 		grammar.OpConstantComposite, grammar.OpConstantCompositeReplicateEXT:
 		return c.declared(in)
 	}
-	if v, ok := c.specialized[id]; ok {
-		return v
+	if i, ok := c.specialized[id]; ok {
+		return c.values[i]
 	}
 	return Value{Type: c.m.TypeOf(id)}
 }

@@ -17,7 +17,6 @@ type extractor struct {
 	cfg    *flow.CFG
 	header flow.Block
 	data   *dataflow.Graph
-	seen   map[dataflow.Node]term
 	// boolean is the type of the exits' conditions.
 	boolean spirv.Type
 	// pending holds, for each counter, the nodes that the back edges give it.
@@ -26,10 +25,9 @@ type extractor struct {
 
 // extract returns a loop's program at its first trip, and the term of each exit's condition.
 func (x *finder) extract(c *flow.CFG, s *shape) (*program, []term) {
-	e := extractor{
-		finder: x, program: &program{terms: map[formula]term{}}, cfg: c, header: s.header,
-		data: x.Dataflow(), seen: map[dataflow.Node]term{},
-	}
+	x.program.reset()
+	clear(x.seen)
+	e := extractor{finder: x, program: &x.program, cfg: c, header: s.header, data: x.Dataflow()}
 	e.add(formula{}, x.constants.Value(0)) // unknown
 	conditions := make([]term, len(s.exits))
 	if i := slices.IndexFunc(s.exits, func(e exit) bool { return e.sure }); i >= 0 {
@@ -130,14 +128,14 @@ func (e *extractor) instruction(n dataflow.Node, in spirv.Instruction) term {
 	}
 	const firstOperand = 3 // the word after the type and the result
 	ids := in.From(firstOperand)
-	if !Computes(op) || len(ids) == 0 || len(ids) > len(formula{}.operands) {
+	if !Computes(op) || len(ids) == 0 || len(ids) > maxArity {
 		return unknown
 	}
-	operands := make([]term, len(ids))
+	var operands [maxArity]term
 	for i, id := range ids {
 		operands[i] = e.value(spirv.ID(id))
 	}
-	return e.operation(op, typ, operands...)
+	return e.operation(op, typ, operands[:len(ids)]...)
 }
 
 // extreme reads the minimum or maximum of two integers as a choice between them.
@@ -176,10 +174,11 @@ func Computes(op grammar.Op) bool {
 
 // stored returns what a node reads from a variable, if that is all in one cell.
 func (e *extractor) stored(n dataflow.Node) term {
-	isValue := func(input dataflow.Node) bool { return e.data.Nodes[input].Kind == dataflow.Value }
-	states := slices.DeleteFunc(slices.Clone(e.data.Inputs.Of(n)), isValue)
-	if len(states) != 1 {
+	isState := func(input dataflow.Node) bool { return e.data.Nodes[input].Kind != dataflow.Value }
+	inputs := e.data.Inputs.Of(n)
+	i := slices.IndexFunc(inputs, isState)
+	if i < 0 || slices.ContainsFunc(inputs[i+1:], isState) {
 		return unknown
 	}
-	return e.node(states[0])
+	return e.node(inputs[i])
 }

@@ -16,13 +16,15 @@ type term int32
 // unknown is any value that is not made of constants and counters.
 const unknown term = 0
 
+const maxArity = 3
+
 // formula says how a term is made. Equal formulas are one term.
 type formula struct {
 	op       grammar.Op // OpConstant for a constant, and OpPhi for a counter
+	arity    uint16
 	typ      spirv.ID
 	bits     uint64
-	operands [3]term
-	arity    int
+	operands [maxArity]term
 }
 
 // counter is a value that one trip hands to the next.
@@ -37,16 +39,23 @@ type program struct {
 	specIDs  []uint32
 }
 
+func (p *program) reset() {
+	clear(p.terms)
+	*p = program{formulas: p.formulas[:0], values: p.values[:0], counters: p.counters[:0], terms: p.terms}
+}
+
 func (p *program) add(f formula, v specialize.Value) term {
 	p.formulas, p.values = append(p.formulas, f), append(p.values, v)
 	return term(len(p.values) - 1)
 }
 
 func (p *program) intern(f formula, v specialize.Value) term {
-	if _, made := p.terms[f]; !made {
-		p.terms[f] = p.add(f, v)
+	t, made := p.terms[f]
+	if !made {
+		t = p.add(f, v)
+		p.terms[f] = t
 	}
-	return p.terms[f]
+	return t
 }
 
 func (p *program) constant(v specialize.Value) term {
@@ -61,7 +70,7 @@ func (p *program) isConstant(t term) bool { return p.formulas[t].op == grammar.O
 
 // operation returns the term for an instruction on up to three scalars.
 func (p *program) operation(op grammar.Op, typ spirv.Type, operands ...term) term {
-	f := formula{op: op, typ: typ.ID, arity: len(operands)}
+	f := formula{op: op, typ: typ.ID, arity: uint16(len(operands))}
 	copy(f.operands[:], operands)
 	needsAll := op != grammar.OpLogicalAnd && op != grammar.OpLogicalOr && op != grammar.OpSelect
 	if needsAll && slices.Contains(operands, unknown) {
@@ -77,14 +86,14 @@ func (p *program) operation(op grammar.Op, typ spirv.Type, operands ...term) ter
 
 // evaluate also knows that false && x is false, whatever x may be.
 func (p *program) evaluate(f *formula, typ spirv.Type) specialize.Value {
-	var operands [3]specialize.Value
+	var operands [maxArity]specialize.Value
 	for i, t := range f.operands[:f.arity] {
-		v := p.values[t]
+		v := &p.values[t]
 		decides := f.op == grammar.OpLogicalAnd && v.Bits == 0 || f.op == grammar.OpLogicalOr && v.Bits != 0
 		if v.Known && decides {
-			return v
+			return *v
 		}
-		operands[i] = v
+		operands[i] = *v
 	}
 	v := specialize.Apply(f.op, typ, operands[:f.arity]...)
 	v.Type = typ

@@ -70,12 +70,16 @@ type finder struct {
 	constants *specialize.Constants
 	callsOf   [][]*dataflow.Call // by callee; made on first use
 	budget    int
+	// Each loop in turn uses these, and finds them grown by the loops before it.
+	program program
+	seen    map[dataflow.Node]term
 }
 
 // Find counts the loops of a module, with the values that the constants give.
 func Find(m *spirv.Module, source Source, constants *specialize.Constants) *Loops {
 	all := &Loops{make([][]Loop, len(m.Functions))}
 	x := &finder{Source: source, m: m, constants: constants, budget: budgetFor(m)}
+	x.program.terms, x.seen = map[formula]term{}, map[dataflow.Node]term{}
 	for i := range m.Functions {
 		if f := &m.Functions[i]; !f.IsDeclaration() {
 			all.byFunction[i] = x.loopsOf(source.CFG(f))
