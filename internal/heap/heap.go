@@ -37,6 +37,14 @@ const (
 	goMinimum = 4 << 20
 )
 
+// A Limit is the most that the heap can hold, and what sets that.
+type Limit struct {
+	Bytes int64
+	Name  string
+}
+
+var unlimited = Limit{Bytes: 1 << 62}
+
 var (
 	paced    atomic.Bool
 	expected atomic.Int64
@@ -54,18 +62,22 @@ func Pace() {
 }
 
 // Expect tells a paced heap the size of the one input.
-func Expect(size int64) { expect(int64(min(heapPerInput*float64(size), mostExpected))) }
+func Expect(size int64) { expect(int64(min(heapPerInput*float64(size), mostExpected)), size) }
 
 // ExpectMany tells a paced heap that there are enough inputs to fill it many times.
-func ExpectMany() { expect(manyGoal) }
+func ExpectMany() { expect(manyGoal, 0) }
 
-func expect(goal int64) {
-	if !paced.Load() || expected.Swap(goal) == goal {
+func expect(goal, size int64) {
+	if !paced.Load() || expected.Load() == goal {
 		return
 	}
 	if goal >= hugeFrom {
+		if Room().Bytes < size+2*goal {
+			return // memory is too scarce to be traded for time
+		}
 		preferHugePages(goal + garbageBytes)
 	}
+	expected.Store(goal)
 	aim(0, 0)
 }
 

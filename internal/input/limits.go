@@ -21,6 +21,9 @@ const (
 	freeInflation = 64 << 20
 	maxInflation  = 100
 
+	// surelyFits is how much is read without asking the system for its limits.
+	surelyFits = 16 << 20
+
 	// headSize is how much is read before anything is known about a file.
 	// Most shaders fit, and so take a single read.
 	headSize = 64 << 10

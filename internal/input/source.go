@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"syscall"
+
+	"github.com/binspect/binspect/internal/heap"
 )
 
 // A source holds as much of an input as has been needed so far.
@@ -106,6 +108,9 @@ func (s *source) gather(n int64) ([][]byte, error) {
 	needsMore := total < n && !s.done
 	if s.size > 0 && needsMore {
 		n = min(n, s.size)
+		if err := s.checkRoom(n, "it has %d MiB", s.size); err != nil {
+			return [][]byte{s.data}, err
+		}
 		data := append(allocate(n), s.data...)
 		count, err := s.read(data[total:n])
 		s.done = s.done || n == s.size
@@ -119,8 +124,26 @@ func (s *source) gather(n int64) ([][]byte, error) {
 			return pieces, err
 		}
 		pieces, total = append(pieces, piece[:count]), total+int64(count)
+		const aboutSize = "it has %d MiB or more, and takes twice that through a pipe or gzip"
+		if err := s.checkRoom(2*total, aboutSize, total); err != nil {
+			return [][]byte{s.data}, err
+		}
 	}
 	return pieces, nil
+}
+
+// checkRoom refuses an input that cannot be read without more memory than the
+// process may have. Go would end the program at such an allocation, or the system would.
+func (s *source) checkRoom(need int64, aboutSize string, size int64) error {
+	if need < surelyFits {
+		return nil
+	}
+	room := heap.Room()
+	if need <= room.Bytes {
+		return nil
+	}
+	return newError(TooLarge, formatOf(s.data), -1, "too large for the memory at hand: "+aboutSize+
+		", but %s leaves room for %d MiB", size>>20, room.Name, room.Bytes>>20)
 }
 
 func (s *source) join(pieces [][]byte) {
