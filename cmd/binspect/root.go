@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -79,19 +80,30 @@ func commandOrFiles(root *cobra.Command, args []string) error {
 	return nil
 }
 
-// suggestCommand returns an error that offers the commands near a word, if
-// there are any below cmd.
+// suggestCommand returns an error that offers the commands of that name anywhere,
+// or else those below cmd that are near it, if there are any.
 func suggestCommand(cmd *cobra.Command, typed string) error {
-	var near []string
-	for _, parent := range append([]*cobra.Command{cmd}, cmd.Commands()...) {
-		for _, name := range pick.Near(typed, commandNames(parent)) {
-			near = append(near, "`"+parent.CommandPath()+" "+name+"`")
-		}
+	near := commandsBelow(cmd.Root(), func(names []string) []string {
+		return slices.DeleteFunc(names, func(name string) bool { return name != typed })
+	})
+	if len(near) == 0 {
+		near = commandsBelow(cmd, func(names []string) []string { return pick.Near(typed, names) })
 	}
 	if len(near) == 0 {
 		return nil
 	}
 	return fmt.Errorf("%q is not a command; did you mean %s?", typed, pick.Alternatives(near))
+}
+
+// commandsBelow quotes the children and grandchildren that are chosen by name.
+func commandsBelow(cmd *cobra.Command, choose func(names []string) []string) []string {
+	var quoted []string
+	for _, parent := range append([]*cobra.Command{cmd}, cmd.Commands()...) {
+		for _, name := range choose(commandNames(parent)) {
+			quoted = append(quoted, "`"+parent.CommandPath()+" "+name+"`")
+		}
+	}
+	return quoted
 }
 
 func commandNames(cmd *cobra.Command) []string {

@@ -25,7 +25,8 @@ count, unless a constant decides it. A trip count that is not known is shown as
 n, and counts as 1. Specialization constants are at their defaults, or as --spec
 sets them.
 
---sort and --max take a JSON key of a function, such as max_live,
+Over several files, --sort and --top give one row to each function. --sort and
+--max take a heading of that table or a JSON key, such as max_live,
 operation_count, memory_count, barrier_count or dynamic_array_count.`,
 		example: `  binspect spirv cost matmul.spv --spec 0=128
   binspect spirv cost shaders/ --sort max_live --top 10

@@ -42,7 +42,7 @@ did not. A module with unknown opcodes or undefined ids is refused.`,
 	e.addEdit(cmd, "function", "f", rewrite.OnFunction((*edit.Module).ExtractFunction),
 		"keep the function `F` instead: a name, a glob, or a number")
 	e.add(cmd)
-	completeFunctions(cmd, "entry-point")
+	completeEntryPoints(cmd)
 	completeFunctions(cmd, "function")
 	return cmd
 }

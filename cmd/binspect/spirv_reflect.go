@@ -31,7 +31,7 @@ sets them.`,
 		run:     func(args []string) error { return a.inspect(args, job.Reflect(entry, &a.spec)) },
 	})
 	cmd.Flags().StringVar(&entry, "entry-point", "", "show only one entry point, given as `NAME[:MODEL]`")
-	completeFunctions(cmd, "entry-point")
+	completeEntryPoints(cmd)
 	a.addSpecFlag(cmd)
 	return cmd
 }
