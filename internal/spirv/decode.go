@@ -14,7 +14,7 @@ import (
 // Where it can, the module shares the memory of data, which must then not be
 // changed. Strings are always copies.
 func Decode(data []byte) (*Module, error) {
-	m := &Module{Size: len(data)}
+	m := &Module{Size: len(data), ids: newIDTable(0, 0)}
 	m.Damage = m.decode(data)
 	if m.Damage != nil {
 		return m, m.Damage

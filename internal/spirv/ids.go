@@ -1,5 +1,11 @@
 package spirv
 
+import (
+	"iter"
+
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
+
 // idTable maps ids to their definitions. Small ids index a slice, whose length
 // the module's real size limits; the rest go through a map to its tail.
 type idTable struct {
@@ -22,7 +28,7 @@ func functionOwner(f FunctionIndex) owner { return owner(-f - 1) }
 
 func newIDTable(bound uint32, instructions int) idTable {
 	// Optimizers leave gaps between ids; this much slack keeps their output dense.
-	dense := min(uint64(bound), 2*uint64(instructions)+4096)
+	dense := min(max(uint64(bound), 1), 2*uint64(instructions)+4096)
 	return idTable{slots: make([]definition, dense), dense: ID(dense)}
 }
 
@@ -76,6 +82,28 @@ func (m *Module) Slot(id ID) int {
 		return int(slot)
 	}
 	return -1
+}
+
+// AnySlot is Slot for reading a slice whose zero value stands for no fact. It is
+// quicker, as it gives an undefined id a slot that no defined one has.
+func (m *Module) AnySlot(id ID) int {
+	if id < m.ids.dense {
+		return int(id)
+	}
+	return int(m.ids.sparse[id]) // or else that of the id 0
+}
+
+// ValueTypes yields the slot of each value, and the id of its type.
+func (m *Module) ValueTypes() iter.Seq2[int, ID] {
+	return func(yield func(int, ID) bool) {
+		words := m.Words
+		for slot, d := range m.ids.slots {
+			// It has a result, so it has the word before that.
+			if d.pos != 0 && grammar.Op(words[d.pos]).HasType() && !yield(slot, ID(words[d.pos+1])) {
+				return
+			}
+		}
+	}
 }
 
 // DefPos returns the place of the instruction that defines an id, or 0.

@@ -29,9 +29,14 @@ func (m *Module) index(c census) {
 			x.functionPart(in)
 		case grammar.ClassModeSetting, grammar.ClassExtension, grammar.ClassDebug:
 			x.declaration(in.Unconditional())
+		case grammar.ClassTypeDeclaration:
+			m.typeCount++
 		case grammar.ClassAnnotation:
 			x.annotations = append(x.annotations, in.Pos)
 			x.linked = x.linked || in.Decoration() == grammar.DecorationLinkageAttributes
+		}
+		if x.function == nil && mayDeclare(op) {
+			m.declarations = append(m.declarations, in.Pos)
 		}
 		if mayCall(op) {
 			m.calls = append(m.calls, in.Pos)
@@ -43,6 +48,10 @@ func (m *Module) index(c census) {
 	x.closeFunction(c.end)
 	m.sumUpDeclarations()
 	m.nameFunctions(x.linked)
+}
+
+func mayDeclare(op grammar.Op) bool {
+	return op.ResultWord() == 1 || op.IsVariable() || op == grammar.OpTypeForwardPointer
 }
 
 func mayCall(op grammar.Op) bool {

@@ -61,13 +61,16 @@ func (in Instruction) ID(i int) ID { return ID(in.Word(i)) }
 // From returns the words from i on, which may be none.
 func (in Instruction) From(i int) []uint32 { return in.Words[min(uint(i), uint(len(in.Words))):] }
 
+// IDs returns the words from start up to end as ids. The instruction must have them.
+func (in Instruction) IDs(start, end int) []ID { return asIDs(in.Words[start:end]) }
+
 // Text returns the string that starts at word i.
 func (in Instruction) Text(i int) string { return text(in.From(i)) }
 
 // noWord is the place of an operand that an opcode does not have.
 const noWord = -1
 
-func asIDs(words []uint32) []ID { return unsafe.Slice((*ID)(unsafe.SliceData(words)), len(words)) }
+func asIDs(words []uint32) []ID { return *(*[]ID)(unsafe.Pointer(&words)) }
 
 // Result returns the id that the instruction defines, or 0.
 func (in Instruction) Result() ID {
@@ -105,9 +108,10 @@ func (m *Module) All() Span { return Span{HeaderWords, Pos(max(HeaderWords, len(
 // Instructions yields the instructions of a span in order.
 func (m *Module) Instructions(s Span) iter.Seq[Instruction] {
 	return func(yield func(Instruction) bool) {
+		words := m.Words
 		for p := s.Start; p < s.End; {
-			end := p + Pos(m.Words[p]>>16)
-			if !yield(Instruction{m.Words[p:end], p}) {
+			end := p + Pos(words[p]>>16)
+			if !yield(Instruction{words[p:end], p}) {
 				return
 			}
 			p = end

@@ -58,10 +58,12 @@ type Module struct {
 	text     map[textKey]string
 	asides   map[textKey]string // the comments and directives among that text
 
-	annotations []Pos
-	calls       []Pos
-	decorations lazy.Value[[]attachment]
-	memberNames lazy.Value[map[memberKey]Pos]
+	annotations  []Pos
+	declarations []Pos
+	typeCount    int
+	calls        []Pos
+	decorations  lazy.Value[[]attachment]
+	memberNames  lazy.Value[map[memberKey]Pos]
 
 	linesOnce, textOnce sync.Once
 }

@@ -103,7 +103,7 @@ func (w *operandWalk) operand(dst []Operand, spec *grammar.Operand) []Operand {
 	case grammar.KindLiteralContextDependentNumber:
 		return w.constant(dst, name)
 	case grammar.KindLiteralSpecConstantOpInteger:
-		return w.specConstantOp(w.take(dst, name, spec.Kind, 1), value)
+		return w.specConstantOp(w.take(dst, name, spec.Kind, 1))
 	case grammar.KindPairLiteralIntegerIDRef: // only OpSwitch has these
 		typ := w.m.TypeOf(w.in.Selector())
 		dst = w.number(dst, name, typ.ID, typ.LiteralWords())
@@ -154,9 +154,9 @@ func (w *operandWalk) number(dst []Operand, name string, typ ID, words int) []Op
 }
 
 // specConstantOp walks the operands of the opcode that OpSpecConstantOp wraps.
-func (w *operandWalk) specConstantOp(dst []Operand, opcode uint32) []Operand {
-	op := grammar.Op(opcode)
-	if uint32(op) != opcode || !op.HasType() || op.Class() == grammar.ClassConstantCreation {
+func (w *operandWalk) specConstantOp(dst []Operand) []Operand {
+	op, computes := w.in.Wrapped()
+	if !computes {
 		w.stop(FitUnknown)
 		return dst
 	}

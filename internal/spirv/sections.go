@@ -101,3 +101,19 @@ func (m *Module) OutsideFunctions() iter.Seq[Span] {
 		}
 	}
 }
+
+// TypeCount returns about how many types are declared, for sizing a table of them.
+func (m *Module) TypeCount() int { return m.typeCount }
+
+// Declarations yields the types, forward pointers and variables that are in a span
+// and in no function, among the few other results there that have no type. It
+// spares a search the names, decorations and constants, which are far more.
+func (m *Module) Declarations(s Span) iter.Seq[Instruction] {
+	return func(yield func(Instruction) bool) {
+		for _, p := range m.declarations {
+			if s.Contains(p) && !yield(m.At(p)) {
+				return
+			}
+		}
+	}
+}

@@ -3,7 +3,6 @@ package analysis
 import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
-	"github.com/binspect/binspect/internal/spirv/trait"
 )
 
 // Contents says what a type is or holds, at any depth.
@@ -51,46 +50,32 @@ func (c Contents) LargestScalar() uint32 {
 
 // Contents returns what a type holds. It is 0 for any other id.
 func (m *Module) Contents(typ spirv.ID) Contents {
-	return contentsTable(m.contents.Get(m.findContents)).of(m.Slot(typ))
-}
-
-// contentsTable is indexed by slot, and ends with the last type.
-type contentsTable []Contents
-
-func (t contentsTable) of(slot int) Contents {
-	if uint(slot) < uint(len(t)) {
-		return t[slot]
-	}
-	return 0
+	return m.contents.Get(m.findContents)[m.Traits().Index(typ)]
 }
 
 // findContents needs one pass, as a type's parts are declared before it.
 func (m *Module) findContents() []Contents {
-	var table contentsTable
-	forward := map[spirv.ID]bool{}
-	for in := range m.Instructions(m.Preamble()) {
+	types := m.Traits()
+	table, forward := make([]Contents, types.Len()), map[spirv.ID]bool{}
+	for in := range m.Declarations(m.Preamble()) {
 		if in.Op() == grammar.OpTypeForwardPointer {
 			forward[in.PointerType()] = true
 		}
-		slot := m.Slot(in.Result())
-		if slot < 0 || in.Op().HasType() || !trait.Declares(in.Op()) || m.DefPos(in.Result()) != in.Pos {
+		t := m.Type(in.Result())
+		if types.Index(t.ID) == 0 || t.Pos != in.Pos {
 			continue
 		}
-		t := m.Type(in.Result())
-		contents := m.ownContents(t) | table.of(m.Slot(t.Element().ID))
+		contents := m.ownContents(t) | table[types.Index(t.Element().ID)]
 		for _, member := range t.MemberTypes() {
-			contents |= table.of(m.Slot(member))
+			contents |= table[types.Index(member)]
 		}
 		if t.IsPointer() && !forward[t.ID] {
-			contents |= table.of(m.Slot(t.Pointee())) & behindPointers
+			contents |= table[types.Index(t.Pointee())] & behindPointers
 		}
 		if contents&HoldsPlainBool != 0 && m.HasAnywhere(t, grammar.DecorationBuiltIn) {
 			contents &^= HoldsPlainBool
 		}
-		if slot >= len(table) {
-			table = append(table, make([]Contents, slot+1-len(table))...)
-		}
-		table[slot] = contents
+		table[types.Index(t.ID)] = contents
 	}
 	return table
 }

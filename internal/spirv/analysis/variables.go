@@ -5,7 +5,6 @@ import (
 
 	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
-	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 // Variables says which code refers to which of the variables outside the
@@ -43,13 +42,10 @@ func (v *Variables) Reached(entry spirv.EntryPoint) []spirv.ID {
 func (m *Module) findVariables() *Variables {
 	v := &Variables{direct: make([][]Reference, len(m.Functions)), reached: map[spirv.ID]graph.Set{}}
 	numbers := make([]int32, m.SlotCount()) // by slot, one more than the index in All
-	for span := range m.OutsideFunctions() {
-		for in := range m.Instructions(span) {
-			isVariable := in.Op() == grammar.OpVariable || in.Op() == grammar.OpUntypedVariableKHR
-			if isVariable && m.DefPos(in.Result()) == in.Pos {
-				v.All = append(v.All, in.Result())
-				numbers[m.Slot(in.Result())] = int32(len(v.All))
-			}
+	for in := range m.Declarations(m.All()) {
+		if in.Op().IsVariable() && m.DefPos(in.Result()) == in.Pos {
+			v.All = append(v.All, in.Result())
+			numbers[m.Slot(in.Result())] = int32(len(v.All))
 		}
 	}
 	if len(v.All) == 0 {
@@ -97,24 +93,24 @@ type referenceScan struct {
 
 func (s *referenceScan) scan(f *spirv.Function) []Reference {
 	var found []Reference
-	// newIndex returns the index of a variable that f has not yet referred to, or -1.
-	newIndex := func(id spirv.ID) int32 {
-		if slot := s.m.Slot(id); slot >= 0 && s.numbers[slot] != 0 && s.latest[s.numbers[slot]-1] != f {
-			return s.numbers[slot] - 1
-		}
-		return -1
-	}
 	for in := range s.m.Instructions(f.Span) {
 		// Few instructions have such a word, and only those need their grammar read.
-		if !slices.ContainsFunc(in.From(1), func(word uint32) bool { return newIndex(spirv.ID(word)) >= 0 }) {
+		if !slices.ContainsFunc(in.Words[1:], func(word uint32) bool { return s.isNew(spirv.ID(word), f) }) {
 			continue
 		}
 		s.uses, _ = s.m.AppendUses(s.uses[:0], in)
 		for _, use := range s.uses {
-			if i := newIndex(use.ID); i >= 0 {
+			if s.isNew(use.ID, f) {
+				i := s.numbers[s.m.Slot(use.ID)] - 1
 				found, s.latest[i] = append(found, Reference{use.ID, in.Pos, i}), f
 			}
 		}
 	}
 	return found
+}
+
+// isNew reports whether an id is a variable that a function has not yet referred to.
+func (s *referenceScan) isNew(id spirv.ID, f *spirv.Function) bool {
+	number := s.numbers[s.m.AnySlot(id)]
+	return number != 0 && s.latest[number-1] != f
 }

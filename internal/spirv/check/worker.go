@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/binspect/binspect/internal/parallel"
@@ -16,9 +17,12 @@ import (
 // plan is the checks of some families, arranged for one pass over a module.
 type plan struct {
 	module  []func(*rule.Context)
-	byOp    [][]func(*rule.Context, spirv.Instruction)
 	walkers []func(*rule.Context) rule.Walker
+
+	inBlocks, elsewhere checksByOp
 }
+
+type checksByOp [grammar.OpCount][]func(*rule.Context, spirv.Instruction)
 
 func planFor(families ...[]*rule.Family) *plan {
 	p := &plan{}
@@ -26,10 +30,11 @@ func planFor(families ...[]*rule.Family) *plan {
 		p.module = append(p.module, family.ModuleChecks...)
 		p.walkers = append(p.walkers, family.Walkers...)
 		for _, c := range family.InstructionChecks {
-			if missing := int(c.Op) + 1 - len(p.byOp); missing > 0 {
-				p.byOp = slices.Grow(p.byOp, missing)[:c.Op+1]
+			op := c.Op.Index()
+			p.inBlocks[op] = append(p.inBlocks[op], c.Check)
+			if !c.InBlocks {
+				p.elsewhere[op] = append(p.elsewhere[op], c.Check)
 			}
-			p.byOp[c.Op] = append(p.byOp[c.Op], c.Check)
 		}
 	}
 	return p
@@ -40,10 +45,15 @@ type worker struct {
 	*rule.Context
 	plan    *plan
 	walkers []rule.Walker
+
+	satedInBlocks sated
 }
 
+// sated has, by opcode, a bit for each walker that has had rule.Enough of it.
+type sated [grammar.OpCount]uint8
+
 func newWorker(m *analysis.Module, options target.Options, p *plan) worker {
-	w := worker{rule.NewContext(m, options), p, make([]rule.Walker, len(p.walkers))}
+	w := worker{Context: rule.NewContext(m, options), plan: p, walkers: make([]rule.Walker, len(p.walkers))}
 	for i, newWalker := range p.walkers {
 		w.walkers[i] = newWalker(w.Context)
 	}
@@ -53,12 +63,14 @@ func newWorker(m *analysis.Module, options target.Options, p *plan) worker {
 // checkModule checks all that is outside the functions, and the module as a whole.
 func (w *worker) checkModule() []*rule.Fault {
 	w.begin(nil, nil)
+	var sated sated
 	for span := range w.OutsideFunctions() {
 		for in := range w.Instructions(span) {
 			if container.Read(w.Context, in) == container.Unreadable {
 				break
 			}
-			w.instruction(in)
+			op := in.Op().Index()
+			sated[op] = w.instruction(in, w.plan.elsewhere[op], sated[op])
 		}
 	}
 	w.end()
@@ -88,10 +100,11 @@ func (w *worker) checkFunction(f *spirv.Function, g *flow.CFG) []*rule.Fault {
 func (w *worker) walkFunction() {
 	at := &w.In
 	var blockEnd spirv.Pos
+	at.Unread = at.Function.End
 	for in := range w.Instructions(at.Function.Span) {
 		trust := container.Read(w.Context, in)
 		if trust == container.Unreadable || at.Garbled {
-			at.Garbled = true
+			at.Garbled, at.Unread = true, in.Pos
 			return
 		}
 		at.Garbled = trust == container.Misleading
@@ -99,7 +112,11 @@ func (w *worker) walkFunction() {
 			at.LastBlock++
 			at.Block, blockEnd = at.LastBlock, at.Function.Blocks[at.LastBlock].End
 		}
-		w.instruction(in)
+		if op := in.Op().Index(); at.Block != spirv.NoBlock {
+			w.satedInBlocks[op] = w.instruction(in, w.plan.inBlocks[op], w.satedInBlocks[op])
+		} else {
+			w.instruction(in, w.plan.elsewhere[op], 0)
+		}
 		if in.Op() == grammar.OpFunctionParameter {
 			at.Parameters++
 		}
@@ -116,15 +133,17 @@ func (w *worker) begin(f *spirv.Function, g *flow.CFG) {
 	}
 }
 
-func (w *worker) instruction(in spirv.Instruction) {
-	for _, walker := range w.walkers {
-		walker.Instruction(in)
-	}
-	if op := int(in.Op()); op < len(w.plan.byOp) {
-		for _, check := range w.plan.byOp[op] {
-			check(w.Context, in)
+// instruction is given the walkers that need not see it, and returns those that need not see its like.
+func (w *worker) instruction(in spirv.Instruction, checks []func(*rule.Context, spirv.Instruction), sated uint8) uint8 {
+	for left := ^sated & (1<<len(w.walkers) - 1); left != 0; left &= left - 1 {
+		if w.walkers[bits.TrailingZeros8(left)].Instruction(in) == rule.Enough {
+			sated |= left & -left
 		}
 	}
+	for _, check := range checks {
+		check(w.Context, in)
+	}
+	return sated
 }
 
 func (w *worker) end() {

@@ -57,6 +57,12 @@ func (op Op) entry() opEntry {
 // Info describes the instruction. For an unknown opcode it is empty, never nil.
 func (op Op) Info() *Instruction { return &instructions[op.entry().index] }
 
+// OpCount is one more than the number of opcodes in the grammar.
+const OpCount = len(instructions)
+
+// Index returns an opcode's place in a table of OpCount rows. All unknown ones share 0.
+func (op Op) Index() int { return int(op.entry().index) }
+
 // Known reports whether the grammar has the opcode.
 func (op Op) Known() bool { return op.entry().index != 0 }
 

@@ -79,9 +79,9 @@ type Types struct {
 
 // New measures all the types of a module.
 func New(m *spirv.Module, length Length) *Types {
-	ts := &Types{m: m, length: length, index: make([]int32, m.SlotCount()), shapes: make([]shape, 1, 64)}
+	ts := &Types{m: m, length: length, index: make([]int32, m.SlotCount()), shapes: make([]shape, 1, 1+m.TypeCount())}
 	ts.shapes[0] = shape{scalarAlign: 1, baseAlign: 1, count: 1}
-	for in := range m.Instructions(m.Preamble()) {
+	for in := range m.Declarations(m.Preamble()) {
 		t := m.Type(0)
 		if in.Op() == grammar.OpTypeForwardPointer {
 			t = m.Type(in.PointerType())
@@ -97,12 +97,7 @@ func New(m *spirv.Module, length Length) *Types {
 	return ts
 }
 
-func (ts *Types) indexOf(id spirv.ID) int32 {
-	if slot := ts.m.Slot(id); slot >= 0 {
-		return ts.index[slot]
-	}
-	return 0
-}
+func (ts *Types) indexOf(id spirv.ID) int32 { return ts.index[ts.m.AnySlot(id)] }
 
 func (ts *Types) shapeOf(id spirv.ID) *shape { return &ts.shapes[ts.indexOf(id)] }
 

@@ -35,7 +35,7 @@ func newReader(m *spirv.Module, env target.Env) *reader {
 		return r
 	}
 	// Types, and variables of these classes, come before the functions.
-	for in := range m.Instructions(m.Preamble()) {
+	for in := range m.Declarations(m.Preamble()) {
 		if in.Op() != grammar.OpTypePointer && in.Op() != grammar.OpVariable {
 			continue
 		}

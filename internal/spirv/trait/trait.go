@@ -74,30 +74,31 @@ type Table struct {
 
 	m      *spirv.Module
 	types  []Type  // in order, after one that stands for none
-	bySlot []int32 // places in types
+	bySlot []int32 // a type's place in types, or minus that of a value's type
 	alike  lazy.Value[map[spirv.ID]spirv.ID]
 }
 
 // NewTable sums up a module's types.
 func NewTable(m *spirv.Module) *Table {
-	table := &Table{m: m, types: make([]Type, 1, 64), bySlot: make([]int32, m.SlotCount())}
+	table := &Table{m: m, types: make([]Type, 1, 1+m.TypeCount()), bySlot: make([]int32, m.SlotCount())}
 	forward := map[spirv.ID]bool{}
-	for span := range m.OutsideFunctions() {
-		for in := range m.Instructions(span) {
-			if in.Op() == grammar.OpTypeForwardPointer {
-				forward[in.PointerType()] = true
-			}
-			if !Declares(in.Op()) || m.DefPos(in.Result()) != in.Pos {
-				continue
-			}
-			t := table.sumUp(m.Type(in.Result()))
-			if forward[t.ID()] {
-				t.Narrow = 0
-			}
-			table.Narrow |= t.Narrow
-			table.bySlot[m.Slot(t.ID())] = int32(len(table.types))
-			table.types = append(table.types, t)
+	for in := range m.Declarations(m.All()) {
+		if in.Op() == grammar.OpTypeForwardPointer {
+			forward[in.PointerType()] = true
 		}
+		if !Declares(in.Op()) || m.DefPos(in.Result()) != in.Pos {
+			continue
+		}
+		t := table.sumUp(m.Type(in.Result()))
+		if forward[t.ID()] {
+			t.Narrow = 0
+		}
+		table.Narrow |= t.Narrow
+		table.bySlot[m.Slot(t.ID())] = int32(len(table.types))
+		table.types = append(table.types, t)
+	}
+	for slot, typ := range m.ValueTypes() {
+		table.bySlot[slot] = int32(-table.Index(typ))
 	}
 	return table
 }
@@ -108,25 +109,27 @@ func Declares(op grammar.Op) bool {
 	return op.ResultWord() == 1 && strings.HasPrefix(op.Info().Name, "OpType")
 }
 
+// Len returns the length of a slice that holds a fact for every type.
+func (table *Table) Len() int { return len(table.types) }
+
+// Index returns a type's place in such a slice, or 0 if the id is not a type.
+func (table *Table) Index(id spirv.ID) int { return int(max(table.bySlot[table.m.AnySlot(id)], 0)) }
+
 // Type returns the summary of a type, or nil if the id is not one.
 func (table *Table) Type(id spirv.ID) *Type {
-	if slot := table.m.Slot(id); slot >= 0 && table.bySlot[slot] != 0 {
-		return &table.types[table.bySlot[slot]]
+	if place := table.bySlot[table.m.AnySlot(id)]; place > 0 {
+		return &table.types[place]
 	}
 	return nil
 }
 
 // Of returns the summary of a value's type, or nil if the id is not a value or
 // its type is not a type.
-func (table *Table) Of(value spirv.ID) *Type { return table.Type(table.TypeID(value)) }
-
-// TypeID returns the type of a value, or 0 if the id is not a value.
-func (table *Table) TypeID(value spirv.ID) spirv.ID {
-	pos, words := table.m.DefPos(value), table.m.Words
-	if pos == 0 || !grammar.Op(words[pos]).HasType() {
-		return 0
+func (table *Table) Of(value spirv.ID) *Type {
+	if place := table.bySlot[table.m.AnySlot(value)]; place < 0 {
+		return &table.types[-place]
 	}
-	return spirv.ID(words[pos+1]) // it has a result, so it has the word before that
+	return nil
 }
 
 func (table *Table) sumUp(declared spirv.Type) Type {

@@ -17,50 +17,47 @@ func init() {
 
 type walker struct {
 	*rule.Context
-	next    spirv.Pos // where the last instruction ended
-	runEnd  spirv.Pos // of the instruction that ended the block's opening phis or variables
-	openEnd spirv.Pos // of the latest block without a terminator
+	opened  spirv.Pos // the end of the block's opening phis or variables, as far as they have been seen
+	ahead   int       // outside the functions, the index of the next one
 	strayed bool      // in a run of misplaced instructions that has been reported
 	inGraph bool      // between OpGraphARM and OpGraphEndARM
-	// unterminated holds the last instruction of each block without a terminator.
-	unterminated []spirv.Instruction
+
+	unterminated []spirv.BlockIndex
 }
 
 func (w *walker) Begin() { *w = walker{Context: w.Context} }
 
-func (w *walker) Instruction(in spirv.Instruction) {
+func (w *walker) Instruction(in spirv.Instruction) rule.Interest {
 	switch {
 	case w.In.Block != spirv.NoBlock:
-		w.inBlock(in)
+		return w.inBlock(in)
 	case w.In.Function != nil:
 		w.betweenBlocks(in)
-	default:
-		w.outsideFunctions(in)
+		return rule.More
 	}
+	return w.outsideFunctions(in)
 }
 
-func (w *walker) inBlock(in spirv.Instruction) {
-	op := in.Op()
-	if op == grammar.OpLabel {
-		w.runEnd, w.strayed = 0, false
-		if block := &w.In.Function.Blocks[w.In.Block]; block.Terminator == 0 {
-			w.openEnd = block.End
+func (w *walker) inBlock(in spirv.Instruction) rule.Interest {
+	switch op := in.Op(); {
+	case op == grammar.OpLabel:
+		w.opened, w.strayed = in.End(), false
+		if w.In.Function.Blocks[w.In.Block].Terminator == 0 {
+			w.unterminated = append(w.unterminated, w.In.Block)
 		}
-	}
-	if w.runEnd == 0 || op == grammar.OpPhi || op.IsVariable() {
+	case op == grammar.OpPhi || op.IsVariable():
 		w.opening(in)
-	}
-	if op == grammar.OpFunctionParameter {
+	case op == grammar.OpFunctionParameter:
 		w.lateParameter(in)
+	default:
+		return rule.Enough
 	}
-	if in.End() == w.openEnd {
-		w.unterminated = append(w.unterminated, in)
-	}
+	return rule.More
 }
 
 func (w *walker) End() {
-	for _, last := range w.unterminated {
-		w.unterminatedBlock(last)
+	for _, b := range w.unterminated {
+		w.unterminatedBlock(&w.In.Function.Blocks[b])
 	}
 	switch f := w.In.Function; {
 	case f == nil || w.In.Garbled:

@@ -1,8 +1,6 @@
 package arrangement
 
 import (
-	"sort"
-
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
@@ -44,18 +42,20 @@ OpFunction, or an OpFunctionEnd that came too early. A run of such instructions 
 })
 
 // outsideFunctions judges an instruction that is in no function.
-func (w *walker) outsideFunctions(in spirv.Instruction) {
-	if in.Pos != w.next { // a function lies between
-		w.strayed, w.inGraph = false, false
+func (w *walker) outsideFunctions(in spirv.Instruction) rule.Interest {
+	if spirv.IsGlobal(in.Op()) {
+		return rule.Enough
 	}
-	w.next = in.End()
+	for ; w.ahead < len(w.Functions) && w.Functions[w.ahead].Start < in.Pos; w.ahead++ {
+		w.strayed, w.inGraph = false, false // a function lies between
+	}
 	switch op := in.Op(); {
 	case op == grammar.OpGraphARM || op == grammar.OpGraphEndARM:
 		w.inGraph = op == grammar.OpGraphARM
 	case w.inGraph || w.strayed:
 	case op.Class() == grammar.ClassFunction || op == grammar.OpLabel:
 		w.strayed = true
-		if !w.followsNested(in.Pos) {
+		if !w.followsNested() {
 			w.Report(outsideFunction, in.Pos, in.Result()).Say("%v is in no function", rule.Mention(in))
 		}
 	case isLocalVariable(in):
@@ -64,19 +64,16 @@ func (w *walker) outsideFunctions(in spirv.Instruction) {
 			Note("move it to the start of a function's first block, or make it Private")
 	case w.needsBlock(in):
 		w.strayed = true
-		if !w.followsNested(in.Pos) {
+		if !w.followsNested() {
 			w.Report(outsideBlock, in.Pos, in.Result()).Say("%v is in no block, and in no function", rule.Mention(in))
 		}
 	}
+	return rule.More
 }
 
-// followsNested reports whether a place follows a function that started inside
+// followsNested reports whether the place in hand follows a function that started inside
 // another, so that what stands there is the rest of the outer one.
-func (w *walker) followsNested(at spirv.Pos) bool {
-	functions := w.Functions
-	before := sort.Search(len(functions), func(i int) bool { return functions[i].Start > at })
-	return before >= 2 && !functions[before-2].Terminated
-}
+func (w *walker) followsNested() bool { return w.ahead >= 2 && !w.Functions[w.ahead-2].Terminated }
 
 // needsBlock reports whether an instruction is certainly code, not a declaration.
 func (w *walker) needsBlock(in spirv.Instruction) bool {
@@ -85,7 +82,7 @@ func (w *walker) needsBlock(in spirv.Instruction) bool {
 		return w.Def(in.Set()).Op() == grammar.OpExtInstImport && !set.IsNonSemantic() && !set.IsDebugInfo()
 	}
 	standsAnywhere := op.IsVariable() || op.IsLine() || op == grammar.OpUndef || op == grammar.OpConstantPipeStorage
-	return op.Known() && !standsAnywhere && !spirv.IsGlobal(op) && op.Class() != grammar.ClassGraph
+	return op.Known() && !standsAnywhere && op.Class() != grammar.ClassGraph
 }
 
 var parameterMisplaced = rule.Declare(rule.Arrangement, finding.Rule{

@@ -15,13 +15,18 @@ switch, a return, or an instruction that ends the invocation. OpDemoteToHelperIn
 of those; a block that cannot be reached may end with OpUnreachable.`,
 })
 
-// unterminatedBlock is given the block's last instruction.
-func (w *walker) unterminatedBlock(last spirv.Instruction) {
-	f := w.In.Function
-	if !last.Op().Known() || last.End() == f.End {
+func (w *walker) unterminatedBlock(block *spirv.Block) {
+	if block.End > w.In.Unread {
+		return
+	}
+	var last spirv.Instruction
+	for in := range w.Instructions(block.Span) {
+		last = in
+	}
+	if !last.Op().Known() || block.End == w.In.Function.End {
 		return // it may be a new terminator, or else the function's end is missing too
 	}
-	label := w.Label(f.BlockAt(last.Pos))
+	label := block.Label
 	fault := w.Report(blockUnterminated, last.Pos, label)
 	if next := w.At(last.End()); next.Op() == grammar.OpLabel {
 		fault.About(next.Result()).Say("block %v runs into block %v without a terminator", label, next.Result()).

@@ -40,24 +40,24 @@ func (w *walker) opening(in spirv.Instruction) {
 		w.inOpeningRun(phiMisplaced, in)
 	case isLocalVariable(in):
 		w.inOpeningRun(variableMisplaced, in)
-	case w.runEnd == 0 && w.endsRun(in):
-		w.runEnd = in.Pos
 	}
 }
 
 func (w *walker) inOpeningRun(broken *finding.Rule, in spirv.Instruction) {
-	if w.runEnd == 0 {
-		return
+	for other := range w.Instructions(spirv.Span{Start: w.opened, End: in.Pos}) {
+		if w.endsRun(other) {
+			label := w.Label(w.In.Block)
+			w.Report(broken, in.Pos, in.Result(), label).Say("%v is not at the start of block %v", rule.Mention(in), label).
+				Note("it must come before the %v at %#x", rule.Mention(other), other.Offset())
+			break
+		}
 	}
-	label := w.Label(w.In.Block)
-	w.Report(broken, in.Pos, in.Result(), label).Say("%v is not at the start of block %v", rule.Mention(in), label).
-		Note("it must come before the %v at %#x", rule.Mention(w.At(w.runEnd)), w.runEnd.Offset())
-	w.runEnd = 0 // those that follow it directly are late for the same reason
+	w.opened = in.End() // if it is late, those that follow it directly are so for the same reason
 }
 
 func (w *walker) endsRun(in spirv.Instruction) bool {
 	op := in.Op()
-	if op == grammar.OpLabel || op == grammar.OpFunctionParameter || op.IsLine() || op.IsVariable() {
+	if op == grammar.OpPhi || op == grammar.OpFunctionParameter || op.IsLine() || op.IsVariable() {
 		return false
 	}
 	set, _, _ := w.ExtInst(in)

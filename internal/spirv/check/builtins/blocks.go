@@ -11,7 +11,7 @@ func checkBlocks(c *rule.Context, blocks map[spirv.ID][]grammar.BuiltIn) {
 	if len(blocks) == 0 {
 		return
 	}
-	for in := range c.Instructions(c.Preamble()) {
+	for in := range c.Declarations(c.Preamble()) {
 		if in.Op() != grammar.OpTypeStruct {
 			continue
 		}

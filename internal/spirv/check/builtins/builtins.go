@@ -162,7 +162,7 @@ func checkStorage(c *rule.Context, byTarget map[spirv.ID][]declared) {
 		class  grammar.StorageClass
 	}
 	seen := map[placed]bool{}
-	for in := range c.Instructions(c.Preamble()) {
+	for in := range c.Declarations(c.Preamble()) {
 		var p placed
 		switch {
 		case in.Op().IsVariable():

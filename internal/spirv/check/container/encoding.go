@@ -22,11 +22,20 @@ const (
 	Unreadable
 )
 
-// Read checks the encoding of an instruction, and sets the context's Uses. The
+// Read checks the encoding of an instruction, and sets the context's Operands. The
 // driver calls it before any other check sees the instruction.
 func Read(c *rule.Context, in spirv.Instruction) Trust {
-	var fit spirv.Fit
-	c.Uses, fit = c.AppendUses(c.Uses[:0], in)
+	result := in.Op().ResultWord()
+	end, plain := in.Op().PlainForm(len(in.Words))
+	if plain && len(c.Redefinitions) == 0 && (result == 0 || in.Words[result] != 0 && in.Words[result] < c.Bound) {
+		c.Operands = in.IDs(result+1, end)
+		return Sound
+	}
+	return readInFull(c, in)
+}
+
+func readInFull(c *rule.Context, in spirv.Instruction) Trust {
+	fit := c.ReadOperands(in)
 	switch {
 	case fit == spirv.FitExact:
 	case fit == spirv.FitUnknown:

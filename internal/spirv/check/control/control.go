@@ -48,12 +48,12 @@ func (w *walker) Begin() {
 	w.phis, w.labels, w.unlinked = w.phis[:0], w.labels[:0], false
 }
 
-func (w *walker) Instruction(in spirv.Instruction) {
+func (w *walker) Instruction(in spirv.Instruction) rule.Interest {
 	w.definitions.check(in)
 	if w.In.Block == noBlock {
 		// A stray terminator shows that a block has lost its label.
 		w.unlinked = w.unlinked || in.Op().IsTerminator()
-		return
+		return rule.More
 	}
 	switch in.Op() {
 	case grammar.OpLabel:
@@ -71,6 +71,7 @@ func (w *walker) Instruction(in spirv.Instruction) {
 	case grammar.OpSwitch:
 		w.multiway(in)
 	}
+	return rule.More
 }
 
 func (w *walker) End() {

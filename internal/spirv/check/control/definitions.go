@@ -35,24 +35,38 @@ func (d *definitions) begin() {
 }
 
 func (d *definitions) check(in spirv.Instruction) {
-	if d.In.Block == noBlock || in.Op() == grammar.OpLabel {
+	op := in.Op()
+	if d.In.Block == noBlock || op == grammar.OpLabel {
 		d.blockStart = in.Pos
 	}
-	for _, use := range d.Uses {
-		// Nearly every definition is global, in the entry block, or earlier in the
-		// same block. Such an id needs no more thought.
-		def := d.DefPos(use.ID)
-		atHand := def != 0 && def < in.Pos && (def < d.code || def > d.blockStart || d.always.Contains(def))
-		if !atHand && (def == 0 || !namesBlock(in.Op(), use)) {
-			d.checkUse(in, use)
+	if op.HasType() && !d.atHand(d.DefPos(in.ID(1)), in.Pos) {
+		d.checkUse(in, use{in.ID(1), resultType})
+	}
+	for i, id := range d.Operands {
+		if def := d.DefPos(id); !d.atHand(def, in.Pos) && (def == 0 || !namesBlock(op, i)) {
+			d.checkUse(in, use{id, i})
 		}
 	}
-	if in.Op() == grammar.OpTypeForwardPointer && d.In.Function == nil {
+	if op == grammar.OpTypeForwardPointer && d.In.Function == nil {
 		d.forwardPointers[in.PointerType()] = true
 	}
 }
 
-func (d *definitions) checkUse(in spirv.Instruction, use spirv.Use) {
+// atHand reports whether a definition is global, in the entry block, or earlier in
+// the same block as its user. Nearly all are, and those need no more thought.
+func (d *definitions) atHand(def, user spirv.Pos) bool {
+	return def != 0 && def < user && (def < d.code || def > d.blockStart || d.always.Contains(def))
+}
+
+// use is an id that an instruction refers to.
+type use struct {
+	ID      spirv.ID
+	operand int // its index in Operands, or resultType
+}
+
+const resultType = -1
+
+func (d *definitions) checkUse(in spirv.Instruction, use use) {
 	def := d.Def(use.ID)
 	owner, home := d.Owner(use.ID)
 	switch {
@@ -72,38 +86,33 @@ func (d *definitions) checkUse(in spirv.Instruction, use spirv.Use) {
 	}
 }
 
-// The words of some operands, for telling one use from another.
-const (
-	firstWord     = 1 // a result type, a condition, a selector or a decoration group
-	calleeWord    = 3
-	phiParentWord = 4 // of the first pair
-)
-
 // namesBlock reports whether an operand must be a label, which the rules for
 // branches and phis see to.
-func namesBlock(op grammar.Op, use spirv.Use) bool {
+func namesBlock(op grammar.Op, operand int) bool {
 	switch op {
 	case grammar.OpBranch, grammar.OpSelectionMerge, grammar.OpLoopMerge:
 		return true
 	case grammar.OpBranchConditional, grammar.OpSwitch:
-		return use.Word != firstWord
+		return operand != 0
 	case grammar.OpPhi:
-		return use.Word >= phiParentWord && (use.Word-phiParentWord)%2 == 0
+		return operand%2 == 1
 	}
 	return false
 }
 
 // mayLookAhead reports whether an operand may be an id that is defined later.
 // Section 2.4 of the specification lists the cases.
-func (d *definitions) mayLookAhead(in spirv.Instruction, use spirv.Use) bool {
+func (d *definitions) mayLookAhead(in spirv.Instruction, use use) bool {
 	switch op := in.Op(); op {
 	case grammar.OpName, grammar.OpMemberName, grammar.OpTypeForwardPointer, grammar.OpGraphEntryPointARM,
 		grammar.OpExtInstWithForwardRefsKHR, grammar.OpConditionalExtensionINTEL:
 		return true
-	case grammar.OpGroupDecorate, grammar.OpGroupMemberDecorate, grammar.OpPhi:
-		return use.Word != firstWord
+	case grammar.OpGroupDecorate, grammar.OpGroupMemberDecorate:
+		return use.operand != 0 // which is the group
+	case grammar.OpPhi:
+		return use.operand != resultType
 	case grammar.OpFunctionCall:
-		return use.Word == calleeWord
+		return use.operand == 0
 	case grammar.OpExtInst:
 		set, number, _ := d.ExtInst(in)
 		isOlderDebugInfo := set.IsDebugInfo() && !set.IsNonSemantic()

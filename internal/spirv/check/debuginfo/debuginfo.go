@@ -140,12 +140,12 @@ func nonSemanticUses(c *rule.Context) {
 }
 
 func forwardReferences(c *rule.Context, in spirv.Instruction) {
-	ahead := func(use spirv.Use) bool { return c.DefPos(use.ID) == 0 || c.DefPos(use.ID) >= in.Pos }
+	ahead := func(id spirv.ID) bool { return c.DefPos(id) == 0 || c.DefPos(id) >= in.Pos }
 	switch {
 	case !isNonSemantic(c, in):
 		c.Report(extendedSet, in.Pos, in.Result(), in.Set()).
 			Say("%v is of the set %v, which is not non-semantic", rule.Mention(in), in.Set()).Note("use OpExtInst")
-	case !slices.ContainsFunc(c.Uses, ahead):
+	case !ahead(in.Type()) && !slices.ContainsFunc(c.Operands, ahead):
 		c.Report(extendedSet, in.Pos, in.Result()).
 			Say("%v refers to nothing that is defined after it", rule.Mention(in)).Note("use OpExtInst")
 	}

@@ -155,7 +155,7 @@ func findUnexpectedLayouts(c *rule.Context) {
 
 	// The functions are read only if a declaration shows that they could be at fault.
 	span := c.Preamble()
-	for in := range c.Instructions(c.Preamble()) {
+	for in := range c.Declarations(c.Preamble()) {
 		local := in.Op() == grammar.OpTypePointer && in.StorageClass() == grammar.StorageClassFunction
 		if local && laidOut(in.Result()) != 0 || in.Op() == grammar.OpTypeUntypedPointerKHR {
 			span = c.All()

@@ -21,45 +21,56 @@ func init() { Family.Walk(func(c *rule.Context) rule.Walker { return &walker{Con
 type walker struct {
 	*rule.Context
 	operands []spirv.Operand
-	passed   [512]form // by the low bits of the opcode
+	passed   [128]form // by a hash
+	// deciding has, by a hash of the first word, the word of the last form that passed.
+	deciding [64]uint16
 }
 
 // form stands for the instructions that have the same requirements as one that passed.
 type form struct {
-	head    uint32 // the first word, less the ignored bits
-	ignored uint32 // the bits of the word count, if that does not matter
-	word    uint32 // where the only enumerant stands, or 0
-	value   uint32 // of that enumerant
+	head  uint32 // the first word
+	word  uint32 // where the only enumerant stands, or 0
+	value uint32 // of that word
 }
-
-const countBits = 0xffff0000
 
 func (*walker) Begin() {}
 func (*walker) End()   {}
 
-func (w *walker) Instruction(in spirv.Instruction) {
-	head := in.Words[0]
-	known := &w.passed[head%uint32(len(w.passed))]
-	if head&^known.ignored != known.head || known.word != 0 && in.Words[known.word] != known.value {
-		w.judge(in, known)
+func (w *walker) Instruction(in spirv.Instruction) rule.Interest {
+	f := formOf(in, int(*w.decidingWord(in)))
+	if *w.slot(f) == f {
+		return rule.More
 	}
+	return w.judge(in)
 }
 
-func (w *walker) judge(in spirv.Instruction, known *form) {
-	op, head := in.Op(), in.Words[0]
-	if !opcode(w.Context, in) {
-		return
-	}
-	switch {
+func formOf(in spirv.Instruction, word int) form {
+	return form{in.Words[0], uint32(word), in.Word(word)}
+}
+
+// hash returns 16 well-mixed bits.
+func hash(word uint32) int { return int(word * 0x9e3779b1 >> 16) }
+
+func (w *walker) decidingWord(in spirv.Instruction) *uint16 {
+	return &w.deciding[hash(in.Words[0])%len(w.deciding)]
+}
+
+func (w *walker) slot(f form) *form { return &w.passed[hash(f.head+f.value<<5)%len(w.passed)] }
+
+func (w *walker) judge(in spirv.Instruction) rule.Interest {
+	switch op := in.Op(); {
+	case !opcode(w.Context, in):
 	case op == grammar.OpExtInst && w.importsEnumerants():
 		w.enumerants(in) // whose places depend on the set and the number
 	case !slices.ContainsFunc(op.Info().Operands, isEnumerated):
-		*known = form{head: uint32(op), ignored: countBits}
+		return rule.Enough
 	default:
 		if count, last, met := w.enumerants(in); met && count <= 1 {
-			*known = form{head: head, word: uint32(last), value: in.Word(last)}
+			f := formOf(in, last)
+			*w.slot(f), *w.decidingWord(in) = f, uint16(last)
 		}
 	}
+	return rule.More
 }
 
 func isEnumerated(o grammar.Operand) bool {

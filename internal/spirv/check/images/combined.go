@@ -58,16 +58,16 @@ func alikeButForDepth(a, b spirv.Type) bool {
 }
 
 func refuseCombined(c *rule.Context, in spirv.Instruction) {
-	for _, use := range c.Uses {
-		if pos := c.DefPos(use.ID); pos > in.Pos || grammar.Op(c.Words[pos]) != grammar.OpSampledImage {
+	for _, id := range c.Operands {
+		if pos := c.DefPos(id); pos > in.Pos || grammar.Op(c.Words[pos]) != grammar.OpSampledImage {
 			continue
 		}
 		if in.Op() == grammar.OpStore && c.Has(grammar.CapabilityBindlessTextureNV) {
 			checkCombinedBlock(c, in)
 			return
 		}
-		c.Report(sampledImageUse, in.Pos, in.Result(), use.ID).
-			Say("%v is given %v, which is an OpSampledImage", rule.Mention(in), c.ValueName(use.ID)).
+		c.Report(sampledImageUse, in.Pos, in.Result(), id).
+			Say("%v is given %v, which is an OpSampledImage", rule.Mention(in), c.ValueName(id)).
 			Note("that can only be sampled or queried; pass the image and the sampler separately")
 		return
 	}

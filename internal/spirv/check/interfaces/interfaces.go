@@ -37,6 +37,7 @@ the usual cause.`,
 type checker struct {
 	*rule.Context
 	listsAll    bool                           // entry points list global variables of every class
+	listable    []spirv.ID                     // the variables that they list if they use them
 	listed      map[spirv.ID]*spirv.EntryPoint // the last entry point to list each id
 	judged      map[variableUse]*footprint
 	blockClaims map[spirv.ID]*claim // of the blocks whose members have the locations
@@ -57,14 +58,18 @@ func checkEntryPoints(c *rule.Context) {
 		listed: map[spirv.ID]*spirv.EntryPoint{}, judged: map[variableUse]*footprint{},
 		blockClaims: map[spirv.ID]*claim{},
 	}
+	for in := range c.Declarations(c.All()) {
+		if in.Op().IsVariable() && c.DefPos(in.Result()) == in.Pos && k.mustList(in) {
+			k.listable = append(k.listable, in.Result())
+		}
+	}
 	for i := range c.EntryPoints {
 		entry := &c.EntryPoints[i]
 		variables, sound := k.readList(entry)
-		reached := c.Variables().Reached(*entry)
 		if sound { // or else the variable that is missing may be the one that was meant
-			k.findUnlisted(entry, reached)
+			k.findUnlisted(entry)
 		}
-		k.findExcess(entry, variables, reached)
+		k.findExcess(entry, variables)
 		k.checkWorkgroup(entry, variables)
 		k.checkStageVariables(entry, variables)
 	}
@@ -72,6 +77,11 @@ func checkEntryPoints(c *rule.Context) {
 
 func passesBetweenStages(variable spirv.Instruction) bool {
 	return variable.StorageClass() == grammar.StorageClassInput || variable.StorageClass() == grammar.StorageClassOutput
+}
+
+// mustList reports whether the entry points that use a variable list it.
+func (k *checker) mustList(variable spirv.Instruction) bool {
+	return k.listsAll && variable.StorageClass() != grammar.StorageClassFunction || passesBetweenStages(variable)
 }
 
 // readList returns the variables that an entry point rightly lists, each once.
@@ -105,12 +115,13 @@ func (k *checker) readList(entry *spirv.EntryPoint) (variables []spirv.Instructi
 	return variables, sound
 }
 
-func (k *checker) findUnlisted(entry *spirv.EntryPoint, reached []spirv.ID) {
+func (k *checker) findUnlisted(entry *spirv.EntryPoint) {
+	if !slices.ContainsFunc(k.listable, func(id spirv.ID) bool { return k.listed[id] != entry }) {
+		return // without reading the functions
+	}
 	var unlisted rule.IDs
-	for _, id := range reached {
-		def := k.Def(id)
-		global := def.StorageClass() != grammar.StorageClassFunction
-		if k.listed[id] != entry && (k.listsAll && global || passesBetweenStages(def)) {
+	for _, id := range k.Variables().Reached(*entry) {
+		if k.listed[id] != entry && k.mustList(k.Def(id)) {
 			unlisted = append(unlisted, id)
 		}
 	}
@@ -137,7 +148,7 @@ var singular = [...]struct {
 	{grammar.StorageClassIncomingCallableDataKHR, "IncomingCallableDataKHR-04706"},
 }
 
-func (k *checker) findExcess(entry *spirv.EntryPoint, variables []spirv.Instruction, reached []spirv.ID) {
+func (k *checker) findExcess(entry *spirv.EntryPoint, variables []spirv.Instruction) {
 	for _, limit := range singular {
 		pushed := limit.class == grammar.StorageClassPushConstant
 		if limit.vuid != "" && !k.Env.IsVulkan() || pushed && k.Has(grammar.CapabilityPushConstantBanksNV) {
@@ -151,7 +162,7 @@ func (k *checker) findExcess(entry *spirv.EntryPoint, variables []spirv.Instruct
 		}
 		if pushed && !k.listsAll { // so only their use ties them to the entry point
 			limit.vuid = "OpEntryPoint-06674"
-			found = slices.DeleteFunc(slices.Clone(reached), func(id spirv.ID) bool {
+			found = slices.DeleteFunc(k.Variables().Reached(*entry), func(id spirv.ID) bool {
 				return k.Def(id).StorageClass() != limit.class
 			})
 		}

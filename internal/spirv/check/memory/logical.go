@@ -5,6 +5,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/trait"
 )
 
 func init() {
@@ -109,8 +110,12 @@ func checkLogicalOperands(c *rule.Context, in spirv.Instruction) {
 	if !hasLogicalPointers(c) {
 		return
 	}
-	for _, use := range c.Uses {
-		typ := c.TypeOf(use.ID)
+	types := c.Traits()
+	for _, id := range c.Operands {
+		if known := types.Of(id); known != nil && !known.Has(trait.Pointer) {
+			continue
+		}
+		typ := c.TypeOf(id)
 		if !typ.IsPointer() || !isLogical(c, typ.StorageClass()) {
 			continue
 		}
@@ -118,8 +123,8 @@ func checkLogicalOperands(c *rule.Context, in spirv.Instruction) {
 		if returned && (c.MayVary(class) || c.NeedsVariablePointers(typ)) { // the latter is return-pointer's
 			return
 		}
-		fault := c.Report(logicalPointer, in.Pos, use.ID).
-			Say("%v is given %v, a logical pointer into %v storage", rule.Mention(in), c.ValueName(use.ID), class)
+		fault := c.Report(logicalPointer, in.Pos, id).
+			Say("%v is given %v, a logical pointer into %v storage", rule.Mention(in), c.ValueName(id), class)
 		if returned {
 			fault.Note("%s", varyingNeeds(class))
 		} else {

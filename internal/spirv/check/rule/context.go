@@ -6,6 +6,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/target"
+	"github.com/binspect/binspect/internal/spirv/trait"
 )
 
 // Context is what a check can see: the module, its analyses, and the place that
@@ -16,8 +17,25 @@ type Context struct {
 	Env     target.Env
 	Options target.Options
 	In      Place
-	// Uses are the ids that the instruction in hand refers to.
-	Uses []spirv.Use
+	// Operands are the ids that the instruction in hand refers to, besides its type.
+	Operands []spirv.ID
+
+	room   spirv.IDRoom
+	traits *trait.Table
+}
+
+// ReadOperands sets Operands, and says how the instruction fits its grammar.
+func (c *Context) ReadOperands(in spirv.Instruction) (fit spirv.Fit) {
+	c.Operands, fit = c.OperandIDs(in, &c.room)
+	return fit
+}
+
+// Traits returns the module's, and keeps them at hand for the next instruction.
+func (c *Context) Traits() *trait.Table {
+	if c.traits == nil {
+		c.traits = c.Module.Traits()
+	}
+	return c.traits
 }
 
 // NewContext returns a context for one goroutine.
@@ -36,6 +54,7 @@ type Place struct {
 	Parameters int              // how many the function has had before this instruction
 	// Garbled says that the rest of the function cannot be trusted, and is not checked.
 	Garbled bool
+	Unread  spirv.Pos // where that rest starts, or else the end of the function
 }
 
 // Graph returns the control flow of the function in hand. There must be one.

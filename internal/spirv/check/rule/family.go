@@ -17,8 +17,9 @@ type Family struct {
 
 // InstructionCheck is a check of each instruction with one opcode.
 type InstructionCheck struct {
-	Op    grammar.Op
-	Check func(*Context, spirv.Instruction)
+	Op       grammar.Op
+	Check    func(*Context, spirv.Instruction)
+	InBlocks bool // it is only for those that stand in a block
 }
 
 // Walker is a check that remembers something from one instruction to the next.
@@ -26,9 +27,21 @@ type InstructionCheck struct {
 // time: a function or, if In.Function is nil, all that is outside the functions.
 type Walker interface {
 	Begin()
-	Instruction(in spirv.Instruction)
+	// Instruction may return Enough, which spares it and the driver most calls.
+	Instruction(in spirv.Instruction) Interest
 	End()
 }
+
+// Interest says whether a Walker wants more of the instructions that have the
+// opcode of the one in hand, and that like it are in a block, or in no function.
+// It may be shown them all the same.
+type Interest bool
+
+// The answers.
+const (
+	More   Interest = true
+	Enough Interest = false
+)
 
 // OnModule has a check called once for each module.
 func (f *Family) OnModule(check func(*Context)) { f.ModuleChecks = append(f.ModuleChecks, check) }
@@ -38,17 +51,15 @@ func (f *Family) OnModule(check func(*Context)) { f.ModuleChecks = append(f.Modu
 // fits its operands, unless one of those is unknown, or it is a phi or a switch.
 func (f *Family) On(check func(*Context, spirv.Instruction), ops ...grammar.Op) {
 	for _, op := range ops {
-		f.InstructionChecks = append(f.InstructionChecks, InstructionCheck{op, check})
+		f.InstructionChecks = append(f.InstructionChecks, InstructionCheck{op, check, false})
 	}
 }
 
 // OnCode is On for the instructions that stand in a block.
 func (f *Family) OnCode(check func(*Context, spirv.Instruction), ops ...grammar.Op) {
-	f.On(func(c *Context, in spirv.Instruction) {
-		if c.In.Block != spirv.NoBlock {
-			check(c, in)
-		}
-	}, ops...)
+	for _, op := range ops {
+		f.InstructionChecks = append(f.InstructionChecks, InstructionCheck{op, check, true})
+	}
 }
 
 // Walk has each goroutine make a Walker.

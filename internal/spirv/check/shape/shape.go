@@ -72,11 +72,11 @@ func (t *Table) Check(c *rule.Context, in spirv.Instruction, row *Row) bool {
 		if !need.value {
 			continue
 		}
-		typ := types.TypeID(spirv.ID(word))
-		if s.resultMeets(need) && typ == s.result.ID() {
+		typ := types.Of(spirv.ID(word))
+		if typ == s.result && s.resultMeets(need) {
 			continue // as in most arithmetic, where this saves a third of the time
 		}
-		if !s.plainly(need, types.Type(typ)) && !s.meetsAt(need, t.Operand, Place(i)) {
+		if !s.plainly(need, typ) && !s.meetsAt(need, t.Operand, Place(i)) {
 			return false
 		}
 	}

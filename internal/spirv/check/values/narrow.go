@@ -44,10 +44,10 @@ func (w *walker) narrowTypes(in spirv.Instruction) {
 	case grammar.OpName, grammar.OpDecorate, grammar.OpDecorateId:
 		return
 	}
-	for _, use := range w.Uses {
-		t := w.types.Of(use.ID)
+	for _, id := range w.Operands {
+		t := w.types.Of(id)
 		if t != nil && t.Narrow&w.storageOnly != 0 && (!t.Has(trait.Pointer) || in.Op() == grammar.OpBitcast) {
-			w.needsArithmetic(wrongOperand(w.Context, rule.NarrowType, in, use.ID), t)
+			w.needsArithmetic(wrongOperand(w.Context, rule.NarrowType, in, id), t)
 			return
 		}
 	}

@@ -24,27 +24,27 @@ func (w *walker) resultNotType(in spirv.Instruction) {
 	}
 }
 
+// namesOthers reports whether an opcode may name types and labels, in places that other families know.
+func namesOthers(op grammar.Op) bool {
+	const classes = 1<<grammar.ClassDebug | 1<<grammar.ClassAnnotation | 1<<grammar.ClassModeSetting |
+		1<<grammar.ClassTypeDeclaration | 1<<grammar.ClassControlFlow | 1<<grammar.ClassFunction
+	return uint64(classes)>>op.Class()&1 != 0
+}
+
 // usesValues checks the operands of an instruction that has no row.
 func (w *walker) usesValues(in spirv.Instruction) {
-	switch in.Op().Class() {
-	case grammar.ClassDebug, grammar.ClassAnnotation, grammar.ClassModeSetting, grammar.ClassTypeDeclaration,
-		grammar.ClassControlFlow, grammar.ClassFunction:
-		return // they name types and labels, and other families know where
-	case grammar.ClassExtension:
-		if set := w.setOf(in); set.IsDebugInfo() || set.IsNonSemantic() {
-			return
+	typedAreValues := !w.ImportsNonSemantic()
+	for _, id := range w.Operands {
+		if typedAreValues && w.types.Of(id) != nil {
+			continue
 		}
-	}
-	uses := w.Uses
-	if in.Op().HasType() && len(uses) > 0 {
-		uses = uses[1:]
-	}
-	for _, use := range uses {
-		pos := w.DefPos(use.ID)
-		op := grammar.Op(w.Words[pos])
-		surelyValue := op.HasType() && op != grammar.OpExtInst
-		if pos != 0 && !surelyValue && !w.mayUse(in, w.At(pos)) {
-			shape.NotValue(w.Context, in, use.ID)
+		if in.Op().Class() == grammar.ClassExtension {
+			if set := w.setOf(in); set.IsDebugInfo() || set.IsNonSemantic() {
+				return
+			}
+		}
+		if def := w.Def(id); def.Pos != 0 && !w.mayUse(in, def) {
+			shape.NotValue(w.Context, in, id)
 			return
 		}
 	}
@@ -53,6 +53,8 @@ func (w *walker) usesValues(in spirv.Instruction) {
 // mayUse reports whether an instruction may refer to what may give no value.
 func (w *walker) mayUse(in, def spirv.Instruction) bool {
 	switch op := def.Op(); {
+	case op.HasType() && op != grammar.OpExtInst:
+		return true
 	case trait.Declares(op):
 		return takesType(in.Op())
 	case op == grammar.OpLabel, op == grammar.OpDecorationGroup:

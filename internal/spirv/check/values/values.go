@@ -78,23 +78,35 @@ func newWalker(c *rule.Context) rule.Walker {
 func (w *walker) Begin() {}
 func (w *walker) End()   {}
 
-func (w *walker) Instruction(in spirv.Instruction) {
-	if in.Op().HasType() && w.types.Type(in.Type()) == nil {
+func (w *walker) Instruction(in spirv.Instruction) rule.Interest {
+	op := in.Op()
+	if op.HasType() && w.types.Type(in.ID(1)) == nil {
 		w.resultNotType(in)
-		return
+		return rule.More
 	}
-	row := w.rowOf(in.Op())
-	switch {
-	case in.Op() == grammar.OpExtInst:
+	var row *shape.Row
+	switch op {
+	case grammar.OpConstant, grammar.OpSpecConstant:
+		return rule.More
+	case grammar.OpLabel, grammar.OpName, grammar.OpDecorate:
+		return rule.Enough
+	case grammar.OpExtInst:
 		row = w.extendedRow(in)
-	case in.Op() == grammar.OpSpecConstantOp:
+	case grammar.OpSpecConstantOp:
 		in = unwrap(in)
 		row = w.rowOf(in.Op())
+	default:
+		row = w.rowOf(op)
 	}
-	if row == nil {
+	switch {
+	case row != nil:
+		if !table.Check(w.Context, in, row) {
+			return rule.More
+		}
+	case !namesOthers(in.Op()):
 		w.usesValues(in)
-	} else if !table.Check(w.Context, in, row) {
-		return
+	case !op.HasType() && w.storageOnly == 0:
+		return rule.Enough
 	}
 	if w.storageOnly != 0 {
 		w.narrowTypes(in)
@@ -102,6 +114,7 @@ func (w *walker) Instruction(in spirv.Instruction) {
 	if w.encodings {
 		w.encodedFloats(in)
 	}
+	return rule.More
 }
 
 func (w *walker) rowOf(op grammar.Op) *shape.Row {
@@ -114,9 +127,8 @@ func (w *walker) rowOf(op grammar.Op) *shape.Row {
 // unwrap returns the instruction that an OpSpecConstantOp stands for, in its place.
 func unwrap(in spirv.Instruction) spirv.Instruction {
 	const opcodeWord = 3
-	op := grammar.Op(in.Opcode())
-	computes := op.HasType() && op.Class() != grammar.ClassConstantCreation && op != grammar.OpExtInst
-	if uint32(op) != in.Opcode() || !computes {
+	op, computes := in.Wrapped()
+	if !computes || op == grammar.OpExtInst {
 		return in
 	}
 	words := slices.Concat(in.Words[:opcodeWord], in.From(opcodeWord+1))
