@@ -41,10 +41,11 @@ func Room() Limit {
 	left := func(resource int, pages uint64) uint64 {
 		limit, taken := unix.Rlimit{Cur: unix.RLIM_INFINITY}, pages*uint64(os.Getpagesize())
 		_ = unix.Getrlimit(resource, &limit) // else it stays infinite
-		return min(limit.Cur-min(limit.Cur, taken), uint64(unlimited.Bytes)) + own[0].Value.Uint64()
+		return min(limit.Cur-min(limit.Cur, taken), uint64(unlimited.Bytes))
 	}
-	lower(max(left(unix.RLIMIT_AS, mapped), arenaBytes), "`ulimit -v`")
-	lower(left(unix.RLIMIT_DATA, data), "`ulimit -d`")
+	arenas := max(left(unix.RLIMIT_AS, mapped)/arenaBytes, 1)
+	lower(own[0].Value.Uint64()+arenas*arenaBytes, "`ulimit -v`")
+	lower(own[0].Value.Uint64()+left(unix.RLIMIT_DATA, data), "`ulimit -d`")
 	return room
 }
 
