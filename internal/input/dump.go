@@ -68,62 +68,6 @@ func (l *layout) form() string {
 	return "list of numbers"
 }
 
-// detect returns the layout in which a module starts at a line, if one does.
-func detect(at lexer) (best layout, found bool) {
-	if c := at.peek(); digitValue(c) > 15 && c|0x20 != 'x' {
-		return best, false
-	}
-	_, offsetEnd := offsetOf(at.text[at.pos:])
-	if offsetEnd == 0 && hasPrefix(at.text[at.pos:], "0x") {
-		return best, false // the usual line of a header
-	}
-	line := at.line()
-	for _, offsets := range []bool{false, true} {
-		if offsets && offsetEnd == 0 {
-			break
-		}
-		for _, n := range notations {
-			l := layout{notation: n, offsets: offsets, colon: offsets && line[offsetEnd-1] == ':'}
-			opening := l.opening(at)
-			if !opens(opening[:]) {
-				continue
-			}
-			// Words read like the bytes of a module of the other byte order. Only
-			// the characters can tell that it is the rare big-endian one.
-			wanted := MagicSPIRV
-			if hasPrefix(l.learn(line), ".#") {
-				wanted = MagicSPIRVBigEndian
-			}
-			if hasPrefix(opening[:], wanted) {
-				return l, true
-			}
-			if !found {
-				best, found = l, true
-			}
-		}
-	}
-	return best, found
-}
-
-// opening returns the first four bytes of a dump, if it has so many.
-func (l *layout) opening(at lexer) (opening [4]byte) {
-	const enough = 128 // characters of a line, for an offset and four cells
-	var buffer [enough]byte
-	data := buffer[:0]
-	for len(data) < len(opening) {
-		known, head := len(data), lexer{text: at.text[at.pos:min(at.pos+enough, len(at.text))]}
-		data, _ = l.appendRow(data, head.line())
-		if len(data) == known || !(number{magnitude: uint64(data[0])}).mayOpen() {
-			return opening
-		}
-		if len(data) < len(opening) {
-			at.skipLine()
-			at.skipBlank()
-		}
-	}
-	return [4]byte(data)
-}
-
 // A fault is an error that is worded only if it counts: finding its line takes
 // time, and a text may quote any number of broken dumps.
 type fault func() *Error
@@ -144,6 +88,7 @@ func (d *dump) read() fault {
 			d.repeats, d.pos = true, d.pos+len(line)
 			continue
 		}
+		d.data = grow(d.data, len(line))
 		data, r := d.appendRow(d.data, line)
 		if r.stop >= 0 {
 			if before == 0 {
@@ -153,7 +98,7 @@ func (d *dump) read() fault {
 			return d.checkEnd(r)
 		}
 		if d.offsets {
-			if err := d.place(r, slices.Clone(data[before:])); err != nil {
+			if err := d.place(r, data[before:]); err != nil {
 				if d.startsAnother() {
 					break
 				}
@@ -229,6 +174,7 @@ func (d *dump) place(r row, cells []byte) fault {
 			return d.fault(d.pos, "the * stands for %d bytes, which is past the limit for a dump of this size; "+
 				"make it again with all its lines", missing)
 		}
+		cells = slices.Clone(cells) // they lie where the repeats are to go
 		repeated := d.data[d.last:]
 		d.data = append(d.data, bytes.Repeat(repeated, int(missing)/len(repeated))...)
 		d.room -= int(missing)

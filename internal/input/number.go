@@ -35,6 +35,15 @@ func (n number) appendTo(data []byte, width int) []byte {
 	return binary.LittleEndian.AppendUint64(data, value)[:len(data)+width]
 }
 
+// grow makes room for n more bytes. It doubles, where append adds a quarter and
+// so copies a large module five times over.
+func grow(data []byte, n int) []byte {
+	if cap(data)-len(data) >= n {
+		return data
+	}
+	return append(allocate(int64(2*len(data)+n)), data...)
+}
+
 // mayOpen reports whether the number's first byte is that of a magic number.
 func (n number) mayOpen() bool {
 	first := byte(n.magnitude)
