@@ -71,13 +71,13 @@ func expect(goal, size int64) {
 	if !paced.Load() || expected.Load() == goal {
 		return
 	}
-	if goal >= hugeFrom {
-		if Room().Bytes < size+2*goal {
-			return // memory is too scarce to be traded for time
-		}
-		preferHugePages(goal + garbageBytes)
+	if goal >= hugeFrom && Room().Bytes < size+2*goal {
+		return // memory is too scarce to be traded for time
 	}
 	expected.Store(goal)
+	if goal >= hugeFrom {
+		preferHugePages(goal + garbageBytes)
+	}
 	aim(0, 0)
 }
 
