@@ -28,16 +28,18 @@ type Attribute struct {
 	// all of that kernel's attributes fit its Form.
 	Known bool
 	guess ValueType
+	size  uint32
 
 	// Span is the value if it is Declared or Recovered. Otherwise it is all the
 	// bytes up to the next attribute, padding included.
 	Span Span
 
-	Entry  Span   // in AttributeTypes; empty if it is not listed
 	Damage *Error // why a value of a declared type is unreadable
-
-	size uint32
+	entry  packedSpan
 }
+
+// Entry returns where AttributeTypes lists the value. It is empty if it does not.
+func (a *Attribute) Entry() Span { return a.entry.unpack() }
 
 // Certain reports whether the value is exactly what was written.
 func (a *Attribute) Certain() bool { return a.Evidence >= Recovered || a.Known }
@@ -139,10 +141,10 @@ func (d *decoder) declareAttribute(offset AttributeOffset, t ValueType, entry Sp
 		d.add(violation(FaultAttributeOffset, entry.Start,
 			"the AttributeTypes section lists offset %d, but the Attributes section has only %d bytes",
 			offset, d.attributeStarts.limit))
-	case a.Entry.Len() > 0:
+	case a.Entry().Len() > 0:
 		d.add(violation(FaultAttributeOffset, entry.Start, "the AttributeTypes section lists offset %d twice", offset))
 	default:
-		a.Type, a.Entry = t, entry
+		a.Type, a.entry = t, pack(entry)
 	}
 }
 
@@ -151,12 +153,12 @@ func (d *decoder) declareAttribute(offset AttributeOffset, t ValueType, entry Sp
 func (d *decoder) readDeclaredValues(section Span) {
 	for i := range d.Attributes {
 		a := &d.Attributes[i]
-		if a.Entry.Len() == 0 {
+		if a.Entry().Len() == 0 {
 			continue
 		}
 		room := Span{a.Span.Start, section.End}
 		for next := i + 1; next < len(d.Attributes); next++ {
-			if d.Attributes[next].Entry.Len() > 0 {
+			if d.Attributes[next].Entry().Len() > 0 {
 				room.End = d.Attributes[next].Span.Start
 				break
 			}
@@ -178,10 +180,11 @@ func (d *decoder) countUsesAndInfer(section Span) {
 		for _, offset := range k.Attributes().All {
 			a := d.Attribute(offset)
 			if a == nil {
+				d.DanglingAttributes++
 				continue
 			}
 			a.Uses++
-			if a.Uses == 1 && a.Entry.Len() == 0 {
+			if a.Uses == 1 && a.Entry().Len() == 0 {
 				d.infer(a, d.KernelName(k.Code()), section)
 			}
 		}

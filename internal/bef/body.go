@@ -5,10 +5,12 @@ type bodyReader struct {
 	*decoder
 	section cursor
 	budget  int // bytes left to read, counting shared ones each time
+	unspent int // bytes of the section that no table has claimed
 }
 
 func (d *decoder) readBodies() {
 	r := bodyReader{decoder: d, section: d.open(SectionFunctions, FaultFunctionOffset)}
+	r.unspent = r.section.remaining()
 	r.budget = MaxBodyExpansion*r.section.remaining() + expansionSlack
 	if start := r.section.at; start%wordSize != 0 && r.section.remaining() > 0 {
 		d.add(violation(FaultAlignment, start,
@@ -35,24 +37,24 @@ func (d *decoder) readBodies() {
 func (r *bodyReader) readBody(fn *Function) {
 	c := r.section
 	if uint64(fn.Offset) >= uint64(c.remaining()) {
-		c.runOut(fn.Spans.Entry.Start+1,
+		c.runOut(fn.Spans.Entry().Start+1,
 			"the function offset is %d, but the Functions section has only %d bytes", fn.Offset, c.remaining())
 		r.fail(fn, &c)
 		return
 	}
 	c.at += int(fn.Offset)
 	start := c.at
+	fn.Spans.body = c.mark()
 	c.kind = FaultFunctionLocation
 	location := c.vbr("location")
 	if c.err == nil {
 		fn.Location = LocationOffset(location)
 	}
-	fn.Spans.Location = c.since(start)
-	readRegisters(&c, fn)
-	readKernelTable(&c, fn)
+	r.readRegisters(&c, fn)
+	r.readKernelTable(&c, fn)
 	readResultRegisters(&c, fn)
 	r.readPadding(&c, fn)
-	fn.Spans.Body = c.since(start)
+	fn.Spans.records, fn.Spans.bodyEnd = c.mark(), c.mark()
 
 	r.fail(fn, &c)
 	if r.spend(fn, start, c.at-start) && c.err == nil {
@@ -85,49 +87,56 @@ func (r *bodyReader) spend(fn *Function, at, size int) bool {
 	return r.budget >= 0
 }
 
-func readRegisters(c *cursor, fn *Function) {
-	table := c.at
+// reserve returns how many entries to make room for, in a table that claims n of
+// at least a size. Many functions could claim one huge count and each fail on the
+// first entry, so claims are believed only as far as they fit the section together.
+func (r *bodyReader) reserve(n, size int) int {
+	n = min(n, r.unspent/size)
+	r.unspent -= n * size
+	return n
+}
+
+func (r *bodyReader) readRegisters(c *cursor, fn *Function) {
+	fn.Spans.registers = c.mark()
 	c.kind = FaultRegisterCount
 	n := c.count("register count", "user counts", 1)
 	c.kind = FaultUserCount
-	fn.Registers = make([]Register, 0, c.readable(n, 1))
+	fn.Registers = make([]Register, 0, r.reserve(n, 1))
 	for range n {
-		start := c.at
+		start := c.mark()
 		users := c.vbr("user count of a register")
 		if c.err != nil {
 			break
 		}
-		fn.Registers = append(fn.Registers, Register{UserCount: users, Type: NoType, Span: c.since(start)})
+		fn.Registers = append(fn.Registers, Register{UserCount: users, Type: NoType, start: start})
 	}
-	fn.Spans.Registers = c.since(table)
 }
 
-func readKernelTable(c *cursor, fn *Function) {
+func (r *bodyReader) readKernelTable(c *cursor, fn *Function) {
 	const fields = 3
-	table := c.at
+	fn.Spans.kernels = c.mark()
 	c.kind = FaultKernelCount
 	n := c.count("kernel count", "kernel entries", fields)
 	c.kind = FaultKernelEntry
-	fn.Kernels = make([]Kernel, 0, c.readable(n, fields))
+	fn.Kernels = make([]Kernel, 0, r.reserve(n, fields))
 	for range n {
-		start := c.at
+		start := c.mark()
 		k := Kernel{
 			Offset:      KernelOffset(c.vbr("offset in a kernel entry")),
 			NumOperands: c.vbr("operand count in a kernel entry"),
 			Stream:      c.vbr("stream id in a kernel entry"),
-			record:      unreadRecord[:],
+			data:        &unreadRecord,
 		}
 		if c.err != nil {
 			break
 		}
-		k.Entry = c.since(start)
+		k.entry, k.entrySize = start, uint8(c.mark()-start)
 		fn.Kernels = append(fn.Kernels, k)
 	}
-	fn.Spans.Kernels = c.since(table)
 }
 
 func readResultRegisters(c *cursor, fn *Function) {
-	start := c.at
+	fn.Spans.returned = c.mark()
 	c.kind = FaultResultRegister
 	for range fn.Results {
 		r := RegisterIndex(c.vbr("result register"))
@@ -136,10 +145,10 @@ func readResultRegisters(c *cursor, fn *Function) {
 		}
 		fn.ResultRegisters = append(fn.ResultRegisters, r)
 	}
-	fn.Spans.ResultRegisters = c.since(start)
 }
 
 func (r *bodyReader) readPadding(c *cursor, fn *Function) {
+	fn.Spans.padding = c.mark()
 	start, section := c.at, r.section.at
 	c.kind = FaultAlignment
 	if end := section + alignUp(start-section, wordSize); end > len(c.data) {
@@ -148,34 +157,30 @@ func (r *bodyReader) readPadding(c *cursor, fn *Function) {
 	} else {
 		c.at = end
 	}
-	fn.Spans.Padding = c.since(start)
 }
 
 func (r *bodyReader) readRecords(fn *Function) {
-	attributes := 0
 	for i := range fn.Kernels {
 		k, c := &fn.Kernels[i], r.section
-		size := k.readRecord(&c, fn.Spans.Padding.End, KernelIndex(i))
+		size := k.readRecord(&c, &r.Data, fn.RecordStart(k), KernelIndex(i))
 		if c.err != nil {
 			c.err.Kernel = KernelIndex(i)
 			r.fail(fn, &c)
 		}
-		if !r.spend(fn, k.Entry.Start, size) {
+		if !r.spend(fn, k.Entry().Start, size) {
 			return
 		}
-		k.firstAttribute = uint32(attributes)
-		attributes += k.Attributes().Len()
-		fn.Spans.Body.End = max(fn.Spans.Body.End, k.Record().End)
+		fn.Spans.bodyEnd = max(fn.Spans.bodyEnd, k.record.end)
 	}
 }
 
 func (r *bodyReader) checkCounts(fn *Function) {
 	if len(fn.Registers) < len(fn.Arguments) {
-		r.add(violation(FaultRegisterCount, fn.Spans.Registers.Start,
+		r.add(violation(FaultRegisterCount, fn.Spans.Registers().Start,
 			"the register count is %d, too few for the %d arguments", len(fn.Registers), len(fn.Arguments)))
 	}
 	if len(fn.Kernels) == 0 {
-		r.add(violation(FaultKernelCount, fn.Spans.Kernels.Start,
+		r.add(violation(FaultKernelCount, fn.Spans.Kernels().Start,
 			"the kernel count is 0, so the pseudo kernel is missing"))
 	}
 }
@@ -186,7 +191,7 @@ func (r *bodyReader) checkResults(fn *Function) {
 	if fn.Kind == Sync {
 		returned = make([]bool, len(fn.Registers))
 	}
-	for field, value := range r.VBRs(fn.Spans.ResultRegisters) {
+	for field, value := range r.VBRs(fn.Spans.ResultRegisters()) {
 		switch register := RegisterIndex(value); {
 		case !fn.HasRegister(register):
 			r.add(violation(FaultResultRegister, field.Start,

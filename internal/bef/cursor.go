@@ -21,6 +21,9 @@ type cursor struct {
 
 func (c *cursor) remaining() int { return len(c.data) - c.at }
 
+// mark returns where the cursor is, in the form in which the model keeps it.
+func (c *cursor) mark() uint32 { return uint32(c.at) }
+
 // since returns the span from start to the cursor.
 func (c *cursor) since(start int) Span { return Span{start, c.at} }
 
@@ -86,19 +89,6 @@ func (c *cursor) count(what, items string, itemSize int) int {
 		return 0
 	}
 	return int(n)
-}
-
-// readable returns how many of n records, of so many integers each, are there
-// to be read. It sizes a table by its contents: many functions could otherwise
-// claim one huge count, and each fail on the first entry.
-func (c cursor) readable(n, fields int) int {
-	for i := range n * fields {
-		c.vbr("")
-		if c.err != nil {
-			return i / fields
-		}
-	}
-	return n
 }
 
 // maxVBRSize is enough for 64 bits.

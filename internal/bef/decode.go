@@ -50,8 +50,9 @@ func (d *decoder) decode() {
 	d.LocationStrings = d.readStrings(SectionLocationStrings)
 	names := newNameBudget(d.File)
 	d.KernelNames = d.readNames(SectionKernels, "kernel name", &names)
-	for _, name := range d.KernelNames {
-		d.forms = append(d.forms, formsOf(name.Text))
+	d.forms = make([][]Form, len(d.KernelNames))
+	for code, name := range d.KernelNames {
+		d.forms[code] = formsOf(name.Text)
 	}
 	d.Types = d.readNames(SectionTypes, "type name", &names)
 	d.readFunctionIndex(&names)
@@ -146,7 +147,7 @@ func (d *decoder) readNames(id SectionID, what string, budget *nameBudget) []Nam
 func (d *decoder) readName(c *cursor, what string, budget *nameBudget) Name {
 	start := c.at
 	name := Name{Offset: d.readStringOffset(c, what)}
-	name.Span = c.since(start)
+	name.span = pack(c.since(start))
 	name.Text = budget.lookUp(&d.Strings, name.Offset, start)
 	return name
 }

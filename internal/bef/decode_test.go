@@ -89,14 +89,14 @@ func TestEachLoadFailureHasItsOwnMessage(t *testing.T) {
 func TestOneBadFunctionHidesNoOther(t *testing.T) {
 	data := testenv.Read(t, testenv.Sample(t, "bef/control_while.bef"))
 	whole, _ := bef.Decode(bytes.Clone(data))
-	copy(data[whole.Functions[0].Spans.Registers.Start:], "\xff\xff\x7f")
+	copy(data[whole.Functions[0].Spans.Registers().Start:], "\xff\xff\x7f")
 	f, fault := onlyFault(t, data)
 	if f.Functions[0].Damage != fault {
 		t.Errorf("the damage of function 0 is %v", f.Functions[0].Damage)
 	}
 	for i := 1; i < len(whole.Functions); i++ {
 		got, want := &f.Functions[i], &whole.Functions[i]
-		if got.Damage != nil || got.Spans.Body != want.Spans.Body || !slices.Equal(got.Registers, want.Registers) {
+		if got.Damage != nil || got.Spans.Body() != want.Spans.Body() || !slices.Equal(got.Registers, want.Registers) {
 			t.Errorf("function %d is affected", i)
 		}
 	}
@@ -149,12 +149,12 @@ func TestSpansTileTheSections(t *testing.T) {
 		for i := range f.Functions {
 			if fn := &f.Functions[i]; fn.HasBody() {
 				s := fn.Spans
-				bodies = append(bodies, s.Location, s.Registers, s.Kernels, s.ResultRegisters, s.Padding)
-				locations = append(locations, f.Location(nil, fn.Location).Span())
+				bodies = append(bodies, s.Location(), s.Registers(), s.Kernels(), s.ResultRegisters(), s.Padding())
+				locations = append(locations, f.LocationSpan(fn.Location))
 				for k := range fn.Kernels {
 					bodies = append(bodies, fn.Kernels[k].Record())
 					if k > 0 {
-						locations = append(locations, f.Location(nil, fn.Kernels[k].Location()).Span())
+						locations = append(locations, f.LocationSpan(fn.Kernels[k].Location()))
 					}
 				}
 			}

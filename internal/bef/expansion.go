@@ -47,42 +47,43 @@ func (b *nameBudget) spendOnFunction(fn *Function) {
 	f, types := b.file, fn.RegisterTypes()
 	for _, list := range [][]TypeIndex{fn.Arguments, fn.Results, types} {
 		for _, t := range list {
-			b.spend(f.TypeName(t), fn.Spans.Entry.Start)
+			b.spend(f.TypeName(t), fn.Spans.Entry().Start)
 		}
 	}
-	for _, name := range fn.attributeNames {
-		b.lookUp(&f.Strings, name, fn.Spans.AttributeNames.Start)
+	for i := range fn.Kernels {
+		for position := range f.storedNames(&fn.Kernels[i]) {
+			name, _ := f.StoredAttributeName(&fn.Kernels[i], position)
+			b.spend(name, fn.Spans.AttributeNames().Start)
+		}
 	}
-	nodes := b.spendOnLocation(nil, fn.Location)
+	b.spendOnLocation(fn.Location)
 	for i := range fn.Kernels {
 		k := &fn.Kernels[i]
 		// Views name the kernel and its function beside each thing that it has.
 		for range 1 + k.Results().Len() + k.Attributes().Len() + k.Functions().Len() {
-			b.spend(f.KernelName(k.Code()), k.Entry.Start)
-			b.spend(fn.Name.Text, k.Entry.Start)
+			b.spend(f.KernelName(k.Code()), k.Entry().Start)
+			b.spend(fn.Name.Text, k.Entry().Start)
 		}
 		for _, r := range k.Arguments().All {
 			if fn.HasRegister(r) {
-				b.spend(f.TypeName(types[r]), k.Entry.Start)
+				b.spend(f.TypeName(types[r]), k.Entry().Start)
 			}
 		}
 		for _, index := range k.Functions().All {
 			if callee := f.Function(index); callee != nil {
-				b.spend(callee.Name.Text, k.Entry.Start)
+				b.spend(callee.Name.Text, k.Entry().Start)
 			}
 		}
-		nodes = b.spendOnLocation(nodes, k.Location())
+		b.spendOnLocation(k.Location())
 	}
 }
 
-func (b *nameBudget) spendOnLocation(scratch Location, offset LocationOffset) Location {
-	nodes := b.file.readLocation(new(cursor), scratch[:0], offset)
-	for _, node := range nodes {
-		if node.HasName() {
-			b.lookUp(&b.file.LocationStrings, node.Name, node.Span.Start)
+func (b *nameBudget) spendOnLocation(offset LocationOffset) {
+	for l := b.file.openLocation(offset); l.More(); {
+		if node := l.Next(); node.HasName() {
+			b.lookUp(&b.file.LocationStrings, node.Name, node.Start)
 		}
 	}
-	return nodes
 }
 
 func (t *StringTable) hasLongerThan(n int) bool {

@@ -60,12 +60,6 @@ const (
 	NoLocation = ^LocationOffset(0)
 )
 
-// A Span is the bytes from Start up to End, counted from the start of the file.
-type Span struct{ Start, End int }
-
-// Len returns the number of bytes.
-func (s Span) Len() int { return s.End - s.Start }
-
 // A File is all that could be decoded from one BEF file.
 type File struct {
 	Data    []byte
@@ -84,6 +78,12 @@ type File struct {
 	// kernel or the AttributeTypes section names, in ascending order.
 	Attributes []Attribute
 
+	// DanglingAttributes counts the attributes of kernels that lie outside the section.
+	DanglingAttributes int
+	// LocationsAscend says that each location record that is used starts after
+	// the one that was used before it, as the writer leaves them. None then overlap.
+	LocationsAscend bool
+
 	// Faults holds what the decoder found wrong, one entry for each cause. It
 	// does not look for faults that are no obstacle to it, such as a wrong
 	// user count or an index out of range in a kernel record.
@@ -92,7 +92,9 @@ type File struct {
 	forms           [][]Form // by kernel code
 	fitted          bool     // each Kernel has its form
 	attributeStarts offsetSet
-	locations       Span // empty if they may not be read
+	attributeNames  [][]string // the lists that kernels refer to
+	locations       Span       // empty if they may not be read
+	badLocations    map[LocationOffset]bool
 }
 
 // Bytes returns the bytes of a span.
@@ -136,8 +138,11 @@ func (f *File) Function(index FunctionIndex) *Function {
 type Name struct {
 	Text   string // "" if the offset is out of range
 	Offset StringOffset
-	Span   Span // of the reference
+	span   packedSpan
 }
+
+// Span returns where the reference is.
+func (n Name) Span() Span { return n.span.unpack() }
 
 // A StringTable is a section of NUL-terminated strings.
 type StringTable struct {

@@ -1,19 +1,12 @@
 package bef
 
-// FirstLine returns the node that Location.Source gives as the file, if it is
-// among the first few. Unlike File.Location it takes no longer for a large record.
+// FirstLine returns the innermost file, line and column of a location, if that is
+// among its first few nodes. The rest of the record need not be sound.
 func (f *File) FirstLine(offset LocationOffset, few int) (LocationNode, bool) {
-	if uint64(offset) >= uint64(f.locations.Len()) {
-		return LocationNode{}, false
-	}
-	c := cursor{data: f.Data[:f.locations.End], at: f.locations.Start + int(offset)}
-	for pending := 1; pending > 0 && few > 0; pending, few = pending-1, few-1 {
-		var node LocationNode
-		node.read(&c, &f.LocationStrings)
-		if c.err != nil || node.Kind == LocationFile {
-			return node, c.err == nil
+	for l := f.openLocation(offset); l.More() && few > 0; few-- {
+		if node := l.Next(); node.Kind == LocationFile {
+			return *node, l.cursor.err == nil
 		}
-		pending += node.Children
 	}
 	return LocationNode{}, false
 }
@@ -22,21 +15,19 @@ func (f *File) FirstLine(offset LocationOffset, few int) (LocationNode, bool) {
 // fused lists and callees, but not those of callers or inside other names. It
 // reads no further than it must.
 func (f *File) EachOwnName(offset LocationOffset, visit func(name string)) {
-	if uint64(offset) < uint64(f.locations.Len()) {
-		c := cursor{data: f.Data[:f.locations.End], at: f.locations.Start + int(offset)}
-		f.eachOwnName(&c, visit, 0, true)
+	if l := f.openLocation(offset); l.More() {
+		l.eachOwnName(visit, 0, true)
 	}
 }
 
 // eachOwnName only skips a location if visit is nil. Nothing is read after the last.
-func (f *File) eachOwnName(c *cursor, visit func(string), depth int, last bool) {
-	var node LocationNode
-	node.read(c, &f.LocationStrings)
+func (l *Location) eachOwnName(visit func(string), depth int, last bool) {
+	c, node := &l.cursor, *l.Next()
 	if depth == MaxLocationDepth {
 		c.fail(c.at, "locations are nested too deep")
 	}
 	if node.Kind == LocationName && c.err == nil && visit != nil {
-		name, _ := f.LocationStrings.At(node.Name)
+		name, _ := l.names.At(node.Name)
 		visit(name)
 	}
 	own := 0
@@ -50,6 +41,6 @@ func (f *File) eachOwnName(c *cursor, visit func(string), depth int, last bool) 
 		if child == own {
 			visit = nil
 		}
-		f.eachOwnName(c, visit, depth+1, last && child == own-1)
+		l.eachOwnName(visit, depth+1, last && child == own-1)
 	}
 }

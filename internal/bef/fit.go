@@ -5,9 +5,9 @@ package bef
 // may then be another of the same name.
 func (f *File) Form(fn *Function, k *Kernel) *Form {
 	position := int(k.form) - 1
-	if !f.fitted || len(fn.attributeNames) > 0 {
+	if !f.fitted || fn.named {
 		position = f.findForm(k, func(i int, p Parameter, index AttributeIndex) bool {
-			name, named := f.StoredAttributeName(fn, k, i)
+			name, named := f.StoredAttributeName(k, i)
 			a := &f.Attributes[index]
 			return (!named || name == p.Name) && a.Certain() && (a.Type == p.Type || p.accepts(f.Value(a)))
 		})
@@ -21,7 +21,7 @@ func (f *File) Form(fn *Function, k *Kernel) *Form {
 // AttributeName returns the name of a kernel's attribute at a position, as the
 // file or else the kernel's Form gives it, and whether either does.
 func (f *File) AttributeName(fn *Function, k *Kernel, position int) (string, bool) {
-	if name, ok := f.StoredAttributeName(fn, k, position); ok {
+	if name, ok := f.StoredAttributeName(k, position); ok {
 		return name, true
 	}
 	if form := f.Form(fn, k); form != nil {

@@ -22,7 +22,7 @@ func TestStrippedKernelsGetTheNamesAndValuesOfTheirTwins(t *testing.T) {
 				kernel, twin := &fn.Kernels[k], &twinFn.Kernels[k]
 				for position, offset := range kernel.Attributes().All {
 					name, named := stripped.AttributeName(fn, kernel, position)
-					wantName, _ := whole.StoredAttributeName(twinFn, twin, position)
+					wantName, _ := whole.StoredAttributeName(twin, position)
 					a, want := stripped.Attribute(offset), whole.Value(whole.Attribute(twin.Attributes().At(position)))
 					exact := a.Type == want.Type && bytes.Equal(stripped.Value(a).Bytes, want.Bytes)
 					if named && (name != wantName || !a.Certain()) || a.Certain() && !exact {

@@ -31,12 +31,13 @@ func (k FunctionKind) String() string {
 type Function struct {
 	Index     FunctionIndex
 	Kind      FunctionKind
+	named     bool // the file has names for some attributes of its kernels
 	Offset    FunctionOffset
+	Location  LocationOffset
 	Name      Name
 	Arguments []TypeIndex
 	Results   []TypeIndex
 
-	Location        LocationOffset
 	Registers       []Register
 	Kernels         []Kernel // the pseudo kernel comes first
 	ResultRegisters []RegisterIndex
@@ -46,34 +47,20 @@ type Function struct {
 	Damage *Error
 
 	Spans FunctionSpans
-
-	attributeNames []StringOffset // of all kernels in turn
-}
-
-// FunctionSpans says where the parts of a function are. A part that was not
-// read is empty. Tables begin with their count; File.VBRs splits them up.
-type FunctionSpans struct {
-	Entry     Span // in FunctionIndex: the kind byte, the offset, the name, then these two
-	Arguments Span
-	Results   Span
-
-	Body            Span // in Functions: the next five, and the kernel records
-	Location        Span
-	Registers       Span
-	Kernels         Span
-	ResultRegisters Span // has no count
-	Padding         Span // kernel offsets count from its end
-
-	AttributeNames Span // in that section
-	RegisterTypes  Span // in that section
 }
 
 // A Register holds one value. Arguments come first.
 type Register struct {
 	UserCount uint32    // as stored
 	Type      TypeIndex // NoType in a stripped file; see Function.RegisterTypes
-	Span      Span      // of the user count
+	start     uint32
 }
+
+// FileOffset returns where the user count is.
+func (r Register) FileOffset() int { return int(r.start) }
+
+// RecordStart returns where the kernel table puts a record, even a damaged one.
+func (fn *Function) RecordStart(k *Kernel) int { return int(fn.Spans.records) + int(k.Offset) }
 
 // HasBody reports whether the function is meant to have a body.
 func (fn *Function) HasBody() bool { return fn.Kind != Native }
@@ -157,16 +144,17 @@ func (d *decoder) readEntry(c *cursor, fn *Function, names *nameBudget) {
 	}
 	fn.Offset = FunctionOffset(c.vbr("function offset"))
 	fn.Name = d.readName(c, "function name", names)
-	fn.Arguments, fn.Spans.Arguments = d.readTypes(c, "argument count", "argument type")
-	fn.Results, fn.Spans.Results = d.readTypes(c, "result count", "result type")
-	fn.Spans.Entry = c.since(start)
+	fn.Spans.entry, fn.Spans.arguments = uint32(start), c.mark()
+	fn.Arguments = d.readTypes(c, "argument count", "argument type")
+	fn.Spans.results = c.mark()
+	fn.Results = d.readTypes(c, "result count", "result type")
+	fn.Spans.entryEnd = c.mark()
 }
 
-func (d *decoder) readTypes(c *cursor, count, what string) ([]TypeIndex, Span) {
-	start := c.at
+func (d *decoder) readTypes(c *cursor, count, what string) []TypeIndex {
 	types := make([]TypeIndex, c.count(count, "types", 1))
 	for i := range types {
 		types[i] = d.readTypeIndex(c, what)
 	}
-	return types, c.since(start)
+	return types
 }

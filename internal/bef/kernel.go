@@ -26,35 +26,38 @@ const (
 const KernelHeaderSize = headerWords * wordSize
 
 // unreadRecord stands in for a damaged one: no name, no location, empty lists.
-var unreadRecord = [KernelHeaderSize]byte{0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF}
+var unreadRecord = []byte{0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, KernelHeaderSize - 1: 0}
 
 // A Kernel is an entry of a function's kernel table, and a view of its record.
+// It is kept small, since it is most of the model.
 type Kernel struct {
 	Offset      KernelOffset
 	NumOperands uint32
 	Stream      uint32
 
-	firstAttribute uint32 // among those of the function
+	names uint32 // one more than the position of its list in File.attributeNames, or 0
 
-	Entry Span // of the three fields above
+	data   *[]byte    // the file, or unreadRecord
+	record packedSpan // zero if it is damaged
 
-	record []byte
-	start  uint32 // of the record in the file; 0 if it is damaged
-	form   uint8  // in a stripped file, one more than the position of the form that it fits, or 0
+	entry     uint32
+	entrySize uint8
+	form      uint8 // in a stripped file, one more than the position of the form that it fits, or 0
 }
+
+// Entry returns where Offset, NumOperands and Stream are.
+func (k *Kernel) Entry() Span { return between(k.entry, k.entry+uint32(k.entrySize)) }
 
 // Damaged reports whether the record could not be read. Its lists are then empty.
-func (k *Kernel) Damaged() bool { return k.start == 0 }
+func (k *Kernel) Damaged() bool { return k.record.start == 0 }
 
 // Record returns where the record is: nowhere if it is damaged.
-func (k *Kernel) Record() Span {
-	if k.Damaged() {
-		return Span{}
-	}
-	return Span{int(k.start), int(k.start) + len(k.record)}
-}
+func (k *Kernel) Record() Span { return k.record.unpack() }
 
-func (k *Kernel) word(i int) int { return int(binary.LittleEndian.Uint32(k.record[i*wordSize:])) }
+func (k *Kernel) word(i int) int {
+	at := int(k.record.start) + i*wordSize
+	return int(binary.LittleEndian.Uint32((*k.data)[at : at+wordSize]))
+}
 
 // Code returns which kernel this is a use of.
 func (k *Kernel) Code() KernelCode { return KernelCode(k.word(wordCode)) }
@@ -69,7 +72,8 @@ func (k *Kernel) UsedByCounts() Words[uint32] {
 
 // counts returns the four counts of the header, with a single bounds check.
 func (k *Kernel) counts() (arguments, attributes, functions, results int) {
-	header := (*[KernelHeaderSize]byte)(k.record)
+	at := int(k.record.start)
+	header := (*[KernelHeaderSize]byte)((*k.data)[at : at+KernelHeaderSize])
 	return u32(header[:], wordArguments*wordSize), u32(header[:], wordAttributes*wordSize),
 		u32(header[:], wordFunctions*wordSize), u32(header[:], wordResults*wordSize)
 }
@@ -117,38 +121,37 @@ func (k *Kernel) UsedBy(yield func(int, Words[KernelIndex]) bool) {
 	}
 }
 
-// readRecord finds the kernel's record, whose offset counts from base, and
-// returns how many bytes that took reading.
-func (k *Kernel) readRecord(c *cursor, base int, index KernelIndex) int {
+// readRecord finds the kernel's record in the data of the file, and returns how
+// many bytes that took reading.
+func (k *Kernel) readRecord(c *cursor, data *[]byte, start int, index KernelIndex) int {
 	if k.Offset%wordSize != 0 {
 		c.kind = FaultAlignment
-		c.fail(k.Entry.Start,
+		c.fail(k.Entry().Start,
 			"kernel %d is at offset %d, which breaks the 4-byte alignment of kernel records", index, k.Offset)
 		return 0
 	}
 	c.kind = FaultKernelRecord
-	start := base + int(k.Offset)
 	if start+KernelHeaderSize > len(c.data) {
-		c.runOut(k.Entry.Start,
+		c.runOut(k.Entry().Start,
 			"kernel %d is at offset %d, which leaves no room for its record in %s", index, k.Offset, c.place)
 		return 0
 	}
-	rest := Kernel{record: c.data[start:]}
+	rest, room := Kernel{data: data, record: packedSpan{start: uint32(start)}}, (len(c.data)-start)/wordSize
 	first, results := rest.results()
 	words, read := first+results, KernelHeaderSize
-	if words*wordSize <= len(rest.record) {
+	if words <= room {
 		for i := range results {
 			words += rest.word(headerWords + i)
 		}
 		read += results * wordSize
 	}
-	if words > len(rest.record)/wordSize {
+	if words > room {
 		c.runOut(start, "the counts in the record of kernel %d call for %d words, but %s ends after %d",
-			index, words, c.place, len(rest.record)/wordSize)
+			index, words, c.place, room)
 		return read
 	}
-	k.record, k.start = rest.record[:words*wordSize], uint32(start)
-	return len(k.record)
+	k.data, k.record = data, pack(Span{start, start + words*wordSize})
+	return words * wordSize
 }
 
 // Words is a view of a list of 32-bit values in a kernel record.
@@ -158,7 +161,8 @@ type Words[T ~uint32] struct {
 }
 
 func wordsOf[T ~uint32](k *Kernel, first, n int) Words[T] {
-	return Words[T]{k.record[first*wordSize : (first+n)*wordSize], int(k.start) + first*wordSize}
+	start := int(k.record.start) + first*wordSize
+	return Words[T]{(*k.data)[start : start+n*wordSize], start}
 }
 
 // Len returns the number of values.

@@ -12,81 +12,65 @@ const (
 	LocationFused                 // any number of children
 )
 
-// A Location is a tree in the order of the file: each node, then its children.
-type Location []LocationNode
-
 // A LocationNode is one location, apart from its children.
 type LocationNode struct {
 	Kind         LocationKind
 	Name         StringOffset // into File.LocationStrings, and in range
 	Line, Column uint32
 	Children     int
-	Span         Span // the tag byte and the integers after it
+	Start        int // of the tag byte
 }
 
 // HasName reports whether the node is of a kind that has a name.
 func (n *LocationNode) HasName() bool { return n.Kind == LocationFile || n.Kind == LocationName }
 
-// Span returns where the whole record is.
-func (l Location) Span() Span {
-	if len(l) == 0 {
-		return Span{}
-	}
-	return Span{l[0].Span.Start, l[len(l)-1].Span.End}
+// A Location reads a tree in the order of the file: each node, then its children.
+// It holds one node at a time, since a record may have millions.
+type Location struct {
+	cursor  cursor
+	names   *StringTable
+	pending int // how many nodes are known to follow
+	node    LocationNode
 }
 
-// Location decodes the location at an offset, reusing the memory of scratch.
-// It is empty for a placeholder, and for a record that is among the Faults.
-func (f *File) Location(scratch Location, offset LocationOffset) Location {
-	var c cursor
-	scratch = f.readLocation(&c, scratch[:0], offset)
-	if c.err != nil {
-		return scratch[:0]
-	}
-	return scratch
+// HasLocation reports whether the location of a function or a kernel is neither
+// a placeholder nor a record that is among the Faults.
+func (f *File) HasLocation(offset LocationOffset) bool {
+	return uint64(offset) < uint64(f.locations.Len()) && (f.badLocations == nil || !f.badLocations[offset])
 }
 
-// Source returns the innermost file, line and column of a location, and the
-// innermost name. Either is nil if there is none.
-func (l Location) Source() (file, name *LocationNode) {
-	for i := range l {
-		switch node := &l[i]; {
-		case node.Kind == LocationFile && file == nil:
-			file = node
-		case node.Kind == LocationName && name == nil:
-			name = node
-		}
+// Location starts on the location of a function or a kernel. It has nodes only
+// if HasLocation says so.
+func (f *File) Location(offset LocationOffset) Location {
+	if !f.HasLocation(offset) {
+		offset = NoLocation
 	}
-	return file, name
+	return f.openLocation(offset)
 }
 
-// readLocation appends the nodes of one record, as far as c can read them.
-func (f *File) readLocation(c *cursor, nodes Location, offset LocationOffset) Location {
-	if uint64(offset) >= uint64(f.locations.Len()) {
-		return nodes
+// openLocation is Location for any record: its last node is where reading failed.
+func (f *File) openLocation(offset LocationOffset) (l Location) {
+	if uint64(offset) < uint64(f.locations.Len()) {
+		l.cursor.data, l.cursor.at = f.Data[:f.locations.End], f.locations.Start+int(offset)
+		l.cursor.place, l.cursor.kind = "the Locations section", FaultLocationRecord
+		l.names, l.pending = &f.LocationStrings, 1
 	}
-	c.data, c.at = f.Data[:f.locations.End], f.locations.Start+int(offset)
-	c.place, c.kind = "the Locations section", FaultLocationRecord
-	for pending := 1; pending > 0 && c.err == nil; pending-- {
-		nodes = append(nodes, LocationNode{})
-		node := &nodes[len(nodes)-1]
-		node.read(c, &f.LocationStrings)
-		pending += node.Children
-	}
-	if len(nodes) > MaxLocationDepth {
-		nodes.limitDepth(c)
-	}
-	return nodes
+	return l
 }
 
-func (n *LocationNode) read(c *cursor, names *StringTable) {
-	start := c.at
+// More reports whether a node is left.
+func (l *Location) More() bool { return l.pending > 0 && l.cursor.err == nil }
+
+// Next reads a node, which is good until the next call.
+func (l *Location) Next() *LocationNode {
+	c, n := &l.cursor, &l.node
+	*n = LocationNode{Start: c.at}
 	n.Kind = LocationKind(c.byte("location tag"))
 	if n.HasName() {
 		n.Name = StringOffset(c.vbr("name in a location"))
-		if !names.holds(n.Name) {
-			c.fail(start+1, "a location has a name at offset %d, but the LocationStrings section has only %d bytes",
-				n.Name, names.Span.Len())
+		if !l.names.holds(n.Name) {
+			c.fail(n.Start+1, "a location has a name at offset %d, but the LocationStrings section has only %d bytes",
+				n.Name, l.names.Span.Len())
 		}
 	}
 	switch n.Kind {
@@ -101,29 +85,44 @@ func (n *LocationNode) read(c *cursor, names *StringTable) {
 	case LocationFused:
 		n.Children = c.count("count of fused locations", "locations", 1)
 	default:
-		c.fail(start, "the location tag is %d, but only 0 to 4 are defined", n.Kind)
+		c.fail(n.Start, "the location tag is %d, but only 0 to 4 are defined", n.Kind)
 	}
-	n.Span = c.since(start)
+	l.pending += n.Children - 1
+	return n
+}
+
+// skip reads all that is left, and returns where that is.
+func (l *Location) skip() Span {
+	start := l.cursor.at
+	for l.More() {
+		l.Next()
+	}
+	return l.cursor.since(start)
+}
+
+// LocationSpan returns where the record of a function or a kernel is, if it has nodes.
+func (f *File) LocationSpan(offset LocationOffset) Span {
+	l := f.Location(offset)
+	return l.skip()
 }
 
 // limitDepth lets those who walk a location do so by recursion.
-func (l Location) limitDepth(c *cursor) {
+func (f *File) limitDepth(offset LocationOffset) *Error {
 	var open []int // for each ancestor, how many children are still to come
-	for i := range l {
+	for l := f.openLocation(offset); l.More(); {
+		node := l.Next()
 		if len(open) == MaxLocationDepth {
-			c.err = damage(FaultLimit, l[i].Span.Start,
-				"locations are nested deeper than the limit of %d", MaxLocationDepth)
-			c.ranOut = false
-			return
+			return damage(FaultLimit, node.Start, "locations are nested deeper than the limit of %d", MaxLocationDepth)
 		}
 		if len(open) > 0 {
 			open[len(open)-1]--
 		}
-		open = append(open, l[i].Children)
+		open = append(open, node.Children)
 		for len(open) > 0 && open[len(open)-1] == 0 {
 			open = open[:len(open)-1]
 		}
 	}
+	return nil
 }
 
 // readLocations tries every location that is used, so that File.Location has
@@ -133,20 +132,32 @@ func (d *decoder) readLocations() {
 		return
 	}
 	d.locations = d.payload(SectionLocations)
-	var nodes Location
-	budget := MaxLocationExpansion*len(d.Data) + expansionSlack
+	budget, end, ascend := MaxLocationExpansion*len(d.Data)+expansionSlack, 0, true
 	try := func(offset LocationOffset, kernel KernelIndex) {
-		var c cursor
-		nodes = d.readLocation(&c, nodes[:0], offset)
-		budget -= nodes.Span().Len()
-		if budget < 0 && d.locations.Len() > 0 {
-			c.err = damage(FaultSharing, d.locations.Start+int(offset),
+		l := d.openLocation(offset)
+		if !l.More() {
+			return
+		}
+		c, record := &l.cursor, l.skip()
+		ascend, end = ascend && record.Start >= end, record.End
+		if record.Len() >= MaxLocationDepth {
+			if err := d.limitDepth(offset); err != nil {
+				c.err, c.ranOut = err, false
+			}
+		}
+		budget -= record.Len()
+		if budget < 0 {
+			c.err = damage(FaultSharing, record.Start,
 				"locations are shared so as to expand to over %d times the file", MaxLocationExpansion)
 			d.locations, c.ranOut = Span{}, false
 		}
 		if c.err != nil {
 			c.err.Kernel = kernel
-			d.close(&c, SectionLocations)
+			d.close(c, SectionLocations)
+			if d.badLocations == nil {
+				d.badLocations = map[LocationOffset]bool{}
+			}
+			d.badLocations[offset] = true
 		}
 	}
 	for i := range d.Functions {
@@ -157,4 +168,5 @@ func (d *decoder) readLocations() {
 		}
 		d.blame(fn, faults)
 	}
+	d.LocationsAscend = ascend
 }

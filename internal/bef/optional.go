@@ -1,15 +1,5 @@
 package bef
 
-// StoredAttributeName returns the name of a kernel's attribute at a position, and
-// whether the file has it.
-func (f *File) StoredAttributeName(fn *Function, k *Kernel, position int) (string, bool) {
-	i := int(k.firstAttribute) + position
-	if i >= len(fn.attributeNames) {
-		return "", false
-	}
-	return f.Strings.At(fn.attributeNames[i])
-}
-
 // readPerFunction reads a section that has a table for each function with a
 // body, for as long as read says that the next table can be found.
 func (d *decoder) readPerFunction(id SectionID, read func(*cursor, *Function) bool) {
@@ -49,40 +39,7 @@ func (d *decoder) readRegisterTypes() {
 				fn.Registers[r].Type = index
 			}
 		}
-		fn.Spans.RegisterTypes = c.since(start)
+		fn.Spans.registerTypes = pack(c.since(start))
 		return true
 	})
-}
-
-func (d *decoder) readAttributeNames() {
-	d.readPerFunction(SectionAttributeNames, func(c *cursor, fn *Function) bool {
-		if fn.Damage != nil {
-			return false // only the kernel records say how long the table is
-		}
-		start := c.at
-		if n := c.vbr("kernel count"); c.err == nil && int(n) != len(fn.Kernels) {
-			d.add(violation(FaultOptionalCount, start,
-				"the AttributeNames section is for %d kernels, but the body has %d", n, len(fn.Kernels)))
-			return false
-		}
-		n := fn.attributeCount()
-		fn.attributeNames = make([]StringOffset, 0, n)
-		for range n {
-			offset := d.readStringOffset(c, "attribute name")
-			if c.err != nil {
-				break
-			}
-			fn.attributeNames = append(fn.attributeNames, offset)
-		}
-		fn.Spans.AttributeNames = c.since(start)
-		return true
-	})
-}
-
-func (fn *Function) attributeCount() int {
-	if len(fn.Kernels) == 0 {
-		return 0
-	}
-	last := &fn.Kernels[len(fn.Kernels)-1]
-	return int(last.firstAttribute) + last.Attributes().Len()
 }

@@ -92,7 +92,7 @@ func (e *Explore) SPIRV(s *run.Subject) (doc.Report, error) {
 func (e *Explore) BEF(s *run.Subject) (doc.Report, error) {
 	f, functions, size := s.BEF, s.BEFFunctions(), 0
 	for _, fn := range functions {
-		size += fn.Spans.Body.Len()
+		size += fn.Spans.Body().Len()
 	}
 	if err := admitToPage(s, size); err != nil {
 		return nil, err

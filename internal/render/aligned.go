@@ -1,7 +1,6 @@
 package render
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -41,48 +40,34 @@ func (g *grid) aligned(out []byte, b *batch) []byte {
 	return out
 }
 
-// padded is aligned for a pipe, which is where the very long tables go. With
-// no color and no wrapping, cells are only copied. It writes what line would,
-// but with line BenchmarkPipedTable takes at least a quarter longer.
+// padded is aligned for a pipe, which is where the very long tables go. With no
+// color and no wrapping, cells are only copied onto a blank line. It writes what
+// line would, but with line BenchmarkPipedTable takes at least a quarter longer.
 func (g *grid) padded(out []byte, b *batch) []byte {
-	blank := [16]byte(appendSpaces(nil, 16))
-	buf := b.cells.Buf
+	padding := 0
+	for _, c := range g.columns {
+		padding += c.width + gutter
+	}
 	for row := range b.rows {
-		indent, owed := 0, 0
+		indent := 0
 		if g.tree != nil {
 			out, indent = g.tree.guide(out, nil, b.first+row, 0, false)
 		}
+		cells, at, end := row*len(g.Headers), len(out), len(out)
+		out = appendSpaces(out, padding+b.cells.Start(cells+len(g.Headers))-b.cells.Start(cells))
 		for i := range g.columns {
 			c := &g.columns[i]
 			cell := b.cell(row, c.index)
-			size := cell.to - cell.from
-			before, after := 0, max(c.width-indent-b.width(cell), 0)
-			indent = 0
+			start, pad := at, max(c.width-indent-b.width(cell), 0)
 			if c.Numeric {
-				before, after = after, 0
+				start += pad
 			}
-			if size == 0 {
-				owed += before + after + gutter
-				continue
+			if cell.from < cell.to {
+				end = start + copy(out[start:], b.cells.Buf[cell.from:cell.to])
 			}
-			// Fixed-size stores are inlined; what they write too much is cut off.
-			end := len(out)
-			start := end + owed + before
-			if start+size+len(blank) > cap(out) {
-				out = slices.Grow(out, owed+before+size+len(blank))
-			}
-			out = out[:start+size+len(blank)]
-			for at := end; at < start; at += len(blank) {
-				*(*[len(blank)]byte)(out[at:]) = blank
-			}
-			if size <= len(blank) && cell.from+len(blank) <= len(buf) {
-				*(*[len(blank)]byte)(out[start:]) = [len(blank)]byte(buf[cell.from:])
-			} else {
-				copy(out[start:], buf[cell.from:cell.to])
-			}
-			out, owed = out[:start+size], after+gutter
+			at, indent = at+cell.to-cell.from+pad+gutter, 0
 		}
-		out = append(out, '\n')
+		out = append(out[:end], '\n')
 	}
 	return out
 }

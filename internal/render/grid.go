@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/render/doc"
-	"github.com/binspect/binspect/internal/render/escape"
 )
 
 const (
@@ -60,9 +59,8 @@ func newGrid(t doc.Table, colors *palette) *grid {
 
 // measure makes a batch of the cells of the rows from first on.
 func (g *grid) measure(cells *doc.Text, first int) *batch {
-	sanitize(cells, "")
-	n := len(g.Headers)
-	b := &batch{cells, first, len(cells.Ends) / n, escape.ASCII(cells.Buf), make([]extent, n)}
+	n, ascii := len(g.Headers), sanitize(cells, "")
+	b := &batch{cells, first, len(cells.Ends) / n, ascii, make([]extent, n)}
 	from := 0
 	for row := range b.rows {
 		indent := g.tree.width(first + row)

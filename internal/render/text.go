@@ -23,10 +23,14 @@ func newText(styled bool) *doc.Text {
 }
 
 // sanitize escapes in place whatever in t is not safe to show, apart from the
-// newlines that close its lines and the bytes in keep.
-func sanitize(t *doc.Text, keep string) {
+// newlines that close its lines and the bytes in keep. It reports whether t
+// is known to be ASCII.
+func sanitize(t *doc.Text, keep string) (ascii bool) {
+	if escape.CountUnprintable(t.Buf) == len(t.Ends) {
+		return true
+	}
 	if escape.SafeLines(t.Buf) == len(t.Buf) && bytes.Count(t.Buf, []byte{'\n'}) == len(t.Ends) {
-		return
+		return false
 	}
 	safe := doc.Text{Styled: t.Styled}
 	at, ends := 0, t.Ends
@@ -45,6 +49,7 @@ func sanitize(t *doc.Text, keep string) {
 	}
 	upTo(len(t.Buf), doc.Plain)
 	*t = safe
+	return false
 }
 
 func escapeExcept(out, text []byte, keep string) []byte {

@@ -20,11 +20,11 @@ func (d describer) ofFunction(p *part) {
 	case bodyStart:
 		d.locationOffset(d.vbr(bytemap.Reference, "location"))
 		d.number(bytemap.Count, "register count")
-		for r, register := range fn.Registers {
-			d.Field(register.Span.End, bytemap.Count, "user count").Ref(doc.Plain, "r", uint32(r)).
-				Ref(doc.Plain, ": ", register.UserCount)
+		for r := range fn.PseudoResult() {
+			t, users := d.vbr(bytemap.Count, "user count")
+			t.Ref(doc.Plain, "r", uint32(r)).Ref(doc.Plain, ": ", users)
 		}
-		if fn.Spans.Kernels.Len() > 0 {
+		if fn.Spans.Kernels().Len() > 0 {
 			d.number(bytemap.Count, "kernel count")
 		}
 	case kernelEntry:
@@ -169,9 +169,9 @@ func (d describer) locationOffset(t *doc.Text, offset uint32) {
 var locationKinds = [...]string{"unknown", "file, line and column", "name", "call site", "fused"}
 
 func (d describer) location(offset bef.LocationOffset) {
-	var few [8]bef.LocationNode
-	for _, node := range d.Location(few[:0], offset) {
-		d.Field(node.Span.Start+1, bytemap.Tag, "location").Plain(locationKinds[node.Kind])
+	for l := d.Location(offset); l.More(); {
+		node := l.Next()
+		d.Field(node.Start+1, bytemap.Tag, "location").Plain(locationKinds[node.Kind])
 		if node.HasName() {
 			t, name := d.vbr(bytemap.Reference, "name")
 			writeString(t, &d.LocationStrings, name)

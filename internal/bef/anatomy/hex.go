@@ -124,7 +124,7 @@ func (d describer) nameTable(id bef.SectionID) {
 	}
 	d.number(bytemap.Count, "count")
 	for i, name := range names {
-		t := d.Field(name.Span.End, bytemap.Reference, what).Int(doc.Plain, i).
+		t := d.Field(name.Span().End, bytemap.Reference, what).Int(doc.Plain, i).
 			Ref(doc.Plain, ": @", uint32(name.Offset))
 		bytemap.Quote(t.Plain(" "), name.Text)
 	}

@@ -156,7 +156,7 @@ func (t *tiler) claimSection(s *bef.Section) {
 	case bef.SectionAttributeTypes:
 		t.claimCount(s)
 		for i := range t.Attributes {
-			t.claim(attributeType, t.Attributes[i].Entry, 0, i)
+			t.claim(attributeType, t.Attributes[i].Entry(), 0, i)
 		}
 	case bef.SectionFunctionIndex, bef.SectionAttributeNames, bef.SectionRegisterTypes:
 		t.claimCount(s)
@@ -179,7 +179,7 @@ func (t *tiler) claimNames(s *bef.Section, names []bef.Name) {
 		t.claimCount(s)
 		return
 	}
-	t.claim(nameTable, bef.Span{Start: s.Payload.Start, End: names[len(names)-1].Span.End}, 0, 0)
+	t.claim(nameTable, bef.Span{Start: s.Payload.Start, End: names[len(names)-1].Span().End}, 0, 0)
 }
 
 func (t *tiler) claimCount(s *bef.Section) {
@@ -192,39 +192,36 @@ func (t *tiler) claimCount(s *bef.Section) {
 func (t *tiler) claimFunction(id bef.SectionID, fn *bef.Function) {
 	switch id {
 	case bef.SectionFunctionIndex:
-		t.claim(indexEntry, fn.Spans.Entry, fn.Index, 0)
+		t.claim(indexEntry, fn.Spans.Entry(), fn.Index, 0)
 	case bef.SectionAttributeNames:
-		t.claim(attributeNames, fn.Spans.AttributeNames, fn.Index, 0)
+		t.claim(attributeNames, fn.Spans.AttributeNames(), fn.Index, 0)
 	case bef.SectionRegisterTypes:
-		t.claim(registerTypes, fn.Spans.RegisterTypes, fn.Index, 0)
+		t.claim(registerTypes, fn.Spans.RegisterTypes(), fn.Index, 0)
 	case bef.SectionFunctions:
 		t.claimBody(fn)
 	case bef.SectionLocations:
-		var few [8]bef.LocationNode
-		nodes := t.Location(few[:0], fn.Location)
-		t.claim(location, nodes.Span(), fn.Index, int(bef.NoKernel))
+		t.claim(location, t.LocationSpan(fn.Location), fn.Index, int(bef.NoKernel))
 		for k := 1; k < len(fn.Kernels); k++ {
-			nodes = t.Location(nodes, fn.Kernels[k].Location())
-			t.claim(location, nodes.Span(), fn.Index, k)
+			t.claim(location, t.LocationSpan(fn.Kernels[k].Location()), fn.Index, k)
 		}
 	}
 }
 
 func (t *tiler) claimBody(fn *bef.Function) {
-	start := bef.Span{Start: fn.Spans.Body.Start, End: fn.Spans.Kernels.End}
+	start := bef.Span{Start: fn.Spans.Body().Start, End: fn.Spans.Kernels().End}
 	if len(fn.Kernels) > 0 {
-		start.End = fn.Kernels[0].Entry.Start
+		start.End = fn.Kernels[0].Entry().Start
 	}
 	t.claim(bodyStart, start, fn.Index, 0)
 	for k := range fn.Kernels {
-		t.claim(kernelEntry, fn.Kernels[k].Entry, fn.Index, k)
+		t.claim(kernelEntry, fn.Kernels[k].Entry(), fn.Index, k)
 	}
-	t.claim(bodyEnd, bef.Span{Start: fn.Spans.ResultRegisters.Start, End: fn.Spans.Padding.End}, fn.Index, 0)
-	next, end := fn.Spans.Padding.End, t.Sections[t.section].Payload.End
+	t.claim(bodyEnd, bef.Span{Start: fn.Spans.ResultRegisters().Start, End: fn.Spans.Padding().End}, fn.Index, 0)
+	next, end := fn.Spans.Padding().End, t.Sections[t.section].Payload.End
 	for k := range fn.Kernels {
 		record := fn.Kernels[k].Record()
 		// The counts of a damaged record are worth showing, if it is where one belongs.
-		inPlace := next > 0 && next == fn.Spans.Padding.End+int(fn.Kernels[k].Offset)
+		inPlace := next > 0 && next == fn.RecordStart(&fn.Kernels[k])
 		headerFits := next+bef.KernelHeaderSize <= end
 		if record.Len() == 0 && inPlace && headerFits {
 			record = bef.Span{Start: next, End: next + bef.KernelHeaderSize}

@@ -81,7 +81,7 @@ func (s *sizer) functionItem(p *part) *bytemap.Item {
 		name = string(s.writeFunction(new(doc.Text), fn.Index).Buf)
 	}
 	item := s.sectionItem(p).Append(name)
-	item.Count, item.Function, item.Offset = fn.KernelCount(), doc.Some(uint32(fn.Index)), doc.Some(fn.Spans.Body.Start)
+	item.Count, item.Function, item.Offset = fn.KernelCount(), doc.Some(uint32(fn.Index)), doc.Some(fn.Spans.Body().Start)
 	return item
 }
 

@@ -108,7 +108,7 @@ var acrossKernels = []corruption{
 		return p.byte(proto.Start+5, 99) - 1
 	}, "its dtype is 99, which no tensor has (node sequential/dense_0/kernel, op tf.Const)"},
 	{"user-count", mlp, func(p *patient) int {
-		return p.byte(p.Functions[2].Registers[2].Span.Start, 3)
+		return p.byte(p.Functions[2].Registers[2].FileOffset(), 3)
 	}, "(node normalize/Log1p, op tf.Log1p)"},
 }
 

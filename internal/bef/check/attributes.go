@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/prose"
@@ -77,22 +79,39 @@ func (c *checker) checkAttributes() {
 			return
 		}
 	}
-	firstUse := make([]use, len(f.Attributes))
-	var strays []use
+	strays := c.strayUses(types != nil)
+	if c.checkAttributeOffsets(strays) {
+		c.checkValues(len(strays) == 0 && !c.partial)
+	}
+}
+
+// strayUses returns the uses that are outside the section and, if the file lists
+// its values, the first use of each that it does not list.
+func (c *checker) strayUses(listed bool) (strays []use) {
+	f := c.file
+	unlisted := func(a bef.Attribute) bool { return listed && a.Entry().Len() == 0 }
+	if f.DanglingAttributes == 0 && !slices.ContainsFunc(f.Attributes, unlisted) {
+		return nil
+	}
 	for u := range c.attributeUses {
-		i, inRange := f.AttributeIndex(u.offset)
-		isFirst := inRange && firstUse[i].fn == nil
-		unlisted := isFirst && types != nil && f.Attributes[i].Entry.Len() == 0
-		if !inRange || unlisted {
+		if i, inRange := f.AttributeIndex(u.offset); !inRange || unlisted(f.Attributes[i]) && c.firstUse(int(i)) == u {
 			strays = append(strays, u)
 		}
-		if isFirst {
-			firstUse[i] = u
+	}
+	return strays
+}
+
+// firstUse returns that of an attribute, or the zero use. Only a fault asks for one.
+func (c *checker) firstUse(attribute int) use {
+	if c.firstUses == nil {
+		c.firstUses = make([]use, len(c.file.Attributes))
+		for u := range c.attributeUses {
+			if i, inRange := c.file.AttributeIndex(u.offset); inRange && c.firstUses[i].fn == nil {
+				c.firstUses[i] = u
+			}
 		}
 	}
-	if c.checkAttributeOffsets(strays) {
-		c.checkValues(firstUse, len(strays) == 0 && !c.partial)
-	}
+	return c.firstUses[attribute]
 }
 
 // checkAttributeOffsets takes the uses that AttributeTypes does not list, and
@@ -116,7 +135,7 @@ func (c *checker) checkAttributeOffsets(strays []use) bool {
 				fault.note("it should probably be %d, which is listed and which nothing uses", unused[0].Offset)
 			}
 		case len(unused) > 0:
-			c.add(attributeOffset, unused[0].Entry.Start,
+			c.add(attributeOffset, unused[0].Entry().Start,
 				"the AttributeTypes section lists offset %d, where no kernel has a value", unused[0].Offset).
 				note("it should probably be %d, which %s of %s uses",
 					u.offset, c.kernel(u.fn, u.kernel), u.fn.Describe())
@@ -127,7 +146,7 @@ func (c *checker) checkAttributeOffsets(strays []use) bool {
 		unused = unused[min(1, len(unused)):]
 	}
 	for _, a := range unused {
-		c.add(attributeUnused, a.Entry.Start, "no kernel uses the %s attribute at offset %d", a.Type, a.Offset).
+		c.add(attributeUnused, a.Entry().Start, "no kernel uses the %s attribute at offset %d", a.Type, a.Offset).
 			note("a kernel that should use it points at another value, or its operation was outside any function")
 	}
 	return right
@@ -159,20 +178,20 @@ func (c *checker) reportStrayUse(u use, inRange bool) *Fault {
 		note("the kernel would read whatever bytes are there as its value")
 }
 
-// checkValues takes the first use of each attribute, and whether all uses are
-// known, without which a stripped file's values cannot be told apart.
-func (c *checker) checkValues(firstUse []use, delimited bool) {
+// checkValues takes whether all uses are known, without which a stripped file's
+// values cannot be told apart.
+func (c *checker) checkValues(delimited bool) {
 	f := c.file
 	section, stripped := f.Section(bef.SectionAttributes), f.Section(bef.SectionAttributeTypes) == nil
 	for i := range f.Attributes {
 		a := &f.Attributes[i]
 		firstUnreadable := a.Evidence == bef.Unreadable && (i == 0 || f.Attributes[i-1].Evidence != bef.Unreadable)
 		switch {
-		case !stripped && a.Entry.Len() == 0:
+		case !stripped && a.Entry().Len() == 0:
 		case a.Damage != nil:
-			c.onValue(firstUse[i], attributeValue, a.Damage.Offset, "%s", a.Damage.Cause)
+			c.onValue(c.firstUse(i), attributeValue, a.Damage.Offset, "%s", a.Damage.Cause)
 		case a.Certain():
-			v, found := misaligned(f.Value(a))
+			v, found := c.misaligned[i]
 			if !found {
 				continue
 			}
@@ -184,14 +203,26 @@ func (c *checker) checkValues(firstUse []use, delimited bool) {
 					note("its header should give that alignment, and padding should follow")
 				return
 			}
-			c.onValue(firstUse[i], attributeAlignment, v.Start,
+			c.onValue(c.firstUse(i), attributeAlignment, v.Start,
 				"a value of type %s is at %d modulo %d in the file, instead of %d",
 				v.Type, v.Start%modulus, modulus, remainder)
 		case stripped && delimited && firstUnreadable:
-			c.onValue(firstUse[i], attributeUnrecognized, a.Span.Start,
+			c.onValue(c.firstUse(i), attributeUnrecognized, a.Span.Start,
 				"the %s at attribute offset %d are no value of any type", prose.Count(a.Span.Len(), "byte"), a.Offset)
 		}
 	}
+}
+
+// findMisaligned returns, by attribute, the first part of each value that is not aligned.
+func findMisaligned(f *bef.File) (parts map[int]bef.Value) {
+	for i := range f.Attributes {
+		if a := &f.Attributes[i]; a.Certain() && a.Damage == nil {
+			if part, found := misaligned(f.Value(a)); found {
+				set(&parts, i, part)
+			}
+		}
+	}
+	return parts
 }
 
 // misaligned returns the first part of a value that is not aligned. The decoder

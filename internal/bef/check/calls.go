@@ -167,5 +167,5 @@ func (c call) misfit(ours []string, theirs []bef.TypeIndex, noun string, typed b
 
 func (f *Fault) noteSignature(callee *bef.Function) {
 	f.note("the signature of %s is at %#x; `binspect bef dump -f %d` shows it",
-		callee.Describe(), callee.Spans.Arguments.Start, callee.Index)
+		callee.Describe(), callee.Spans.Arguments().Start, callee.Index)
 }

@@ -67,7 +67,7 @@ func Find(f *bef.File) Faults {
 }
 
 func sameFunctions(a, b *bef.File) bool {
-	sameBody := func(x, y bef.Function) bool { return x.Spans.Body == y.Spans.Body }
+	sameBody := func(x, y bef.Function) bool { return x.Spans.Body() == y.Spans.Body() }
 	return a == b || slices.EqualFunc(a.Functions, b.Functions, sameBody)
 }
 
@@ -80,22 +80,27 @@ type checker struct {
 	broken []bool
 	// partial says that some kernels went unseen, so nothing may be called unused.
 	partial bool
+
+	misaligned map[int]bef.Value // by attribute
+	firstUses  []use             // likewise, once one is asked for
 }
 
 func (c *checker) checkContents() {
 	f := c.file
-	decoded := make([][]*bef.Error, len(f.Functions))
+	decoded := map[bef.FunctionIndex][]*bef.Error{}
 	for _, err := range f.Faults {
 		if err.Function != bef.NoFunction && isAboutBody(err) {
 			decoded[err.Function] = append(decoded[err.Function], err)
 		}
 	}
 	found, typed := make([]Faults, len(f.Functions)), c.registerTypesInStep()
-	parallel.For(len(f.Functions), func(i int) {
-		b := body{report: report{file: f}, fn: &f.Functions[i], typed: typed}
-		c.broken[i] = c.broken[i] || !b.check(decoded[i])
-		found[i] = b.faults
-	})
+	parallel.Do(func() {
+		parallel.ForWith(len(f.Functions), func(b *body, i int) {
+			*b = body{report: report{file: f}, fn: &f.Functions[i], typed: typed}
+			c.broken[i] = c.broken[i] || !b.check(decoded[b.fn.Index])
+			found[i] = b.faults
+		})
+	}, func() { c.misaligned = findMisaligned(f) })
 	if !c.gather(found) {
 		return
 	}

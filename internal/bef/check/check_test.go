@@ -109,7 +109,7 @@ var corruptions = []corruption{
 	{"function-kind", "tiny", func(p *patient) int { return p.byte(0x2c, 3) }, "the kind is 3"},
 	{"function-offset", "tiny", func(p *patient) int { return p.byte(0x2d, 4) }, "it should be 0"},
 	{"function-name-repeated", "mixed_kinds", func(p *patient) int {
-		return p.byte(p.Functions[1].Name.Span.Start, byte(p.Functions[0].Name.Offset))
+		return p.byte(p.Functions[1].Name.Span().Start, byte(p.Functions[0].Name.Offset))
 	}, "functions 0 and 1"},
 	{"function-body", "tiny", func(p *patient) int { return p.byte(0x3d, 100) }, "kernel count is 100"},
 	{"pseudo-kernel", "tiny", func(p *patient) int { return p.word(0x48, 0) }, "should be 0xabababab"},
@@ -159,7 +159,7 @@ var corruptions = []corruption{
 			records = binary.LittleEndian.AppendUint32(records, w)
 		}
 		copy(p.data[first.Start:second.End], records)
-		p.byte(fn.Kernels[2].Entry.Start, byte(fn.Kernels[2].Offset)-4)
+		p.byte(fn.Kernels[2].Entry().Start, byte(fn.Kernels[2].Offset)-4)
 		return fn.Kernels[2].Arguments().FileOffset(1) - 4
 	}, "2 → 2"},
 	{"wrong-operand", "tiny", func(p *patient) int { return p.word(0xc4, 2) }, "should be r1"},
@@ -174,11 +174,11 @@ var corruptions = []corruption{
 		fn := p.function(func(fn *bef.Function) bool {
 			return fn.Kind == bef.Sync && len(fn.Arguments) > 0 && len(fn.Results) > 0
 		})
-		return p.byte(fn.Spans.ResultRegisters.Start, 0)
+		return p.byte(fn.Spans.ResultRegisters().Start, 0)
 	}, "is an argument"},
 	{"register-type", "model_mlp", func(p *patient) int {
 		fn := p.function(func(fn *bef.Function) bool { return len(fn.Arguments) > 0 })
-		return p.byte(fn.Spans.RegisterTypes.Start+1, byte(int(fn.Arguments[0]+1)%len(p.Types)))
+		return p.byte(fn.Spans.RegisterTypes().Start+1, byte(int(fn.Arguments[0]+1)%len(p.Types)))
 	}, "as argument 0"},
 	{"attribute-offset", "tiny.stripped", func(p *patient) int {
 		return p.word(p.Functions[0].Kernels[1].Attributes().FileOffset(0), 4)
@@ -201,7 +201,7 @@ var corruptions = []corruption{
 		fn := p.function(func(fn *bef.Function) bool { return fn.KernelCount() > 1 })
 		offsets := fn.Kernels[1].Attributes()
 		p.word(offsets.FileOffset(0), uint32(p.Attributes[len(p.Attributes)-1].Offset))
-		return p.Attribute(offsets.At(0)).Entry.Start
+		return p.Attribute(offsets.At(0)).Entry().Start
 	}, "no kernel uses"},
 	{"attribute-unrecognized", "model_mlp.stripped", func(p *patient) int {
 		start := p.attribute(bef.TypeDense).Span.Start

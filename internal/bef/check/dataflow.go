@@ -161,7 +161,7 @@ func (d *dataflow) reportResult(r bef.RegisterIndex, result definition) *Fault {
 }
 
 func (d *dataflow) reportUndefined(r bef.RegisterIndex) {
-	fault := d.on(bef.NoKernel, registerUndefined, d.fn.Registers[r].Span.Start, "nothing defines r%d", r).involving(r)
+	fault := d.on(bef.NoKernel, registerUndefined, d.fn.Registers[r].FileOffset(), "nothing defines r%d", r).involving(r)
 	fault.Register = r
 	if len(d.uses.Readers(r)) > 0 {
 		fault.source = d.sourceOf(d.fn, d.uses.Readers(r)[0])

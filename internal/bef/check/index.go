@@ -34,7 +34,7 @@ Regions have the empty name, which may repeat.`,
 // indexEnd returns where the last entry of the function index ends.
 func (c *checker) indexEnd() int {
 	if n := len(c.file.Functions); n > 0 {
-		return c.file.Functions[n-1].Spans.Entry.End
+		return c.file.Functions[n-1].Spans.Entry().End
 	}
 	return c.file.Section(bef.SectionFunctionIndex).Payload.Start + 1
 }
@@ -66,9 +66,9 @@ func (c *checker) gather(found []Faults) bool {
 	for i := range f.Functions {
 		fn := &f.Functions[i]
 		// The writer leaves no gap between bodies.
-		misplaced := fn.Spans.Body.Len() > 0 && next != 0 && fn.Spans.Body.Start != next
+		misplaced := fn.Spans.Body().Len() > 0 && next != 0 && fn.Spans.Body().Start != next
 		if misplaced && c.broken[i] && len(found[i]) > 0 {
-			c.addIn(fn, bef.NoKernel, functionOffset, fn.Spans.Entry.Start+1,
+			c.addIn(fn, bef.NoKernel, functionOffset, fn.Spans.Entry().Start+1,
 				"the function offset is %d, where no body starts", fn.Offset).
 				note("it should be %d, where the bodies before it end",
 					next-f.Section(bef.SectionFunctions).Payload.Start)
@@ -78,7 +78,7 @@ func (c *checker) gather(found []Faults) bool {
 		if c.broken[i] {
 			next = 0
 		} else if fn.HasBody() {
-			next = fn.Spans.Body.End
+			next = fn.Spans.Body().End
 		}
 		outOfStep = outOfStep || i > 0 && c.broken[i] && c.broken[i-1]
 	}
@@ -123,7 +123,7 @@ func (c *checker) leavesBodies() bool {
 	section := c.file.Section(bef.SectionFunctions).Payload
 	end := section.Start
 	for i := range c.file.Functions {
-		end = max(end, c.file.Functions[i].Spans.Body.End)
+		end = max(end, c.file.Functions[i].Spans.Body().End)
 	}
 	return end < section.End && !slices.Contains(c.broken, true)
 }
@@ -133,7 +133,7 @@ func (c *checker) checkFunctionNames() {
 	for i := range c.file.Functions {
 		fn := &c.file.Functions[i]
 		if earlier, taken := first[fn.Name.Text]; taken {
-			c.addIn(fn, bef.NoKernel, functionNameRepeated, fn.Name.Span.Start,
+			c.addIn(fn, bef.NoKernel, functionNameRepeated, fn.Name.Span().Start,
 				"functions %d and %d are both named %.80s", earlier, i, fn.Name.Text).
 				note("a caller that asks for the name gets only one of them")
 		} else if fn.Name.Text != "" {

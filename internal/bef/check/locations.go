@@ -31,7 +31,7 @@ type site struct {
 
 func (s site) location() (offset bef.LocationOffset, field int) {
 	if s.kernel == bef.NoKernel {
-		return s.fn.Location, s.fn.Spans.Location.Start
+		return s.fn.Location, s.fn.Spans.Location().Start
 	}
 	k := &s.fn.Kernels[s.kernel]
 	return k.Location(), k.Record().Start + wordSize
@@ -65,17 +65,20 @@ func (c *checker) checkLocations() {
 	if section == nil || section.Truncated() {
 		return
 	}
+	malformed := map[site]*bef.Error{}
+	for _, err := range f.Faults {
+		if err.Kind == bef.FaultLocationRecord {
+			malformed[site{f.Function(err.Function), err.Kernel}] = err
+		}
+	}
+	if f.LocationsAscend && len(malformed) == 0 {
+		return
+	}
 	marks := make([]byte, section.Payload.Len()+1)
 	marks[len(marks)-1] = starts
 	for s := range c.sites {
 		if offset, _ := s.location(); int(offset) < len(marks) {
 			marks[offset] = starts
-		}
-	}
-	malformed := map[site]*bef.Error{}
-	for _, err := range f.Faults {
-		if err.Kind == bef.FaultLocationRecord {
-			malformed[site{f.Function(err.Function), err.Kernel}] = err
 		}
 	}
 	if c.markRecords(marks) || len(malformed) > 0 {
@@ -86,8 +89,8 @@ func (c *checker) checkLocations() {
 // runsOn reports whether a record holds the start of another, and is the likelier
 // of the two to be wrong. The writer leaves no gaps, so a real record ends where
 // another starts.
-func runsOn(marks []byte, offset bef.LocationOffset, record bef.Location) bool {
-	end, held := int(offset)+record.Span().Len(), 0
+func runsOn(marks []byte, offset bef.LocationOffset, record bef.Span) bool {
+	end, held := int(offset)+record.Len(), 0
 	for at := int(offset) + 1; at < end; at++ {
 		held += int(marks[at] & starts)
 	}
@@ -97,15 +100,14 @@ func runsOn(marks []byte, offset bef.LocationOffset, record bef.Location) bool {
 // markRecords marks the insides of records, and reports whether any holds the
 // start of another.
 func (c *checker) markRecords(marks []byte) (overlap bool) {
-	var nodes bef.Location
 	for s := range c.sites {
 		offset, _ := s.location()
-		nodes = c.file.Location(nodes, offset)
-		if runsOn(marks, offset, nodes) {
+		record := c.file.LocationSpan(offset)
+		if runsOn(marks, offset, record) {
 			overlap = true
 			continue
 		}
-		for at := int(offset) + 1; at < int(offset)+nodes.Span().Len(); at++ {
+		for at := int(offset) + 1; at < int(offset)+record.Len(); at++ {
 			overlap = overlap || marks[at]&starts != 0
 			marks[at] |= inside
 		}
@@ -114,14 +116,13 @@ func (c *checker) markRecords(marks []byte) (overlap bool) {
 }
 
 func (c *checker) reportLocations(marks []byte, malformed map[site]*bef.Error) {
-	var nodes bef.Location
 	reported := map[bef.LocationOffset]bool{}
 	for s := range c.sites {
 		offset, field := s.location()
 		if int(offset) >= len(marks)-1 || reported[offset] {
 			continue
 		}
-		nodes = c.file.Location(nodes, offset)
+		record := c.file.LocationSpan(offset)
 		var fault *Fault
 		switch err := malformed[s]; {
 		case marks[offset]&inside != 0:
@@ -130,9 +131,9 @@ func (c *checker) reportLocations(marks []byte, malformed map[site]*bef.Error) {
 		case err != nil:
 			reported[offset] = true
 			fault = c.adopt(err).note("it is the location of %s, whose offset is at %#x", c.owner(s), field)
-		case runsOn(marks, offset, nodes):
+		case runsOn(marks, offset, record):
 			reported[offset] = true
-			fault = c.addIn(s.fn, s.kernel, locationRecord, nodes.Span().Start,
+			fault = c.addIn(s.fn, s.kernel, locationRecord, record.Start,
 				"the location of %s runs on into the next record", c.owner(s))
 		default:
 			continue

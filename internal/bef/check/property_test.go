@@ -65,7 +65,7 @@ func dataflowFields(f *bef.File, fn *bef.Function) (offsets []int) {
 	for k := range fn.Kernels {
 		kernel := &fn.Kernels[k]
 		position := 0
-		for span := range f.VBRs(kernel.Entry) {
+		for span := range f.VBRs(kernel.Entry()) {
 			position++
 			if position == 2 {
 				offsets = append(offsets, span.Start)

@@ -29,9 +29,7 @@ const (
 )
 
 // startOf returns where the kernel table puts a record.
-func (b *body) startOf(k bef.KernelIndex) int {
-	return b.fn.Spans.Padding.End + int(b.fn.Kernels[k].Offset)
-}
+func (b *body) startOf(k bef.KernelIndex) int { return b.fn.RecordStart(&b.fn.Kernels[k]) }
 
 // endFor returns where the writer would have ended a record: at the next one,
 // the next body or the end of the section.
@@ -61,7 +59,7 @@ func (b *body) recordsOverlap() bool {
 // starts. That alone is legal, but in a function that has faults it is their
 // likely cause, and replaces them. It reports whether it found one.
 func (b *body) blameRecordBounds() bool {
-	kernels, next := b.fn.Kernels, b.fn.Spans.Padding.End
+	kernels, next := b.fn.Kernels, b.fn.Spans.Padding().End
 	for k := range bef.KernelIndex(len(kernels)) {
 		switch record := kernels[k].Record(); {
 		case b.startOf(k) != next:
@@ -70,9 +68,9 @@ func (b *body) blameRecordBounds() bool {
 				return b.blameCounts(k - 1)
 			}
 			b.faults = nil
-			b.on(k, kernelRecord, kernels[k].Entry.Start,
+			b.on(k, kernelRecord, kernels[k].Entry().Start,
 				"the kernel table puts kernel %d at offset %d, where no record starts", k, kernels[k].Offset).
-				note("it should be %d, where the records before it end", next-b.fn.Spans.Padding.End)
+				note("it should be %d, where the records before it end", next-b.fn.Spans.Padding().End)
 			return true
 		case kernels[k].Damaged() || int(k) == len(kernels)-1 && record.End != b.endFor(k):
 			return b.blameCounts(k)

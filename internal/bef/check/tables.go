@@ -107,7 +107,7 @@ func (c *checker) blameShortTables() {
 	blame := func(id bef.SectionID, names []bef.Name, effect *finding.Rule) {
 		end := c.file.Section(id).Payload.Start + 1
 		if len(names) > 0 {
-			end = names[len(names)-1].Span.End
+			end = names[len(names)-1].Span().End
 		}
 		if end < c.file.Section(id).Payload.End && c.drop(effect) {
 			c.reportShortTable(id, len(names), end)
@@ -136,7 +136,7 @@ func (c *checker) checkKernelNames() {
 	}
 	for code, name := range c.file.KernelNames {
 		if !used[code] {
-			c.add(unusedKernelName, name.Span.Start, "no function uses kernel code %d, %.80s", code, name.Text).
+			c.add(unusedKernelName, name.Span().Start, "no function uses kernel code %d, %.80s", code, name.Text).
 				note("TFRT still refuses to load the file unless that kernel is registered")
 		}
 	}

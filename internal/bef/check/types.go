@@ -25,11 +25,11 @@ func (b *body) checkRegisterTypes() {
 			return
 		}
 		if fields == nil {
-			fields = b.fields(b.fn.Spans.RegisterTypes)
+			fields = b.fields(b.fn.Spans.RegisterTypes())
 		}
 		fault := b.on(bef.NoKernel, registerType, fields[1+r],
 			"r%d has type %.80s, but as %s %d of the function it has type %.80s", r, stored, role, position, signature)
-		fault.involving(r).note("one of the two is wrong; the signature is at %#x", b.fn.Spans.Arguments.Start)
+		fault.involving(r).note("one of the two is wrong; the signature is at %#x", b.fn.Spans.Arguments().Start)
 		fault.Register = r
 		set(&reported, r, true)
 	}

@@ -47,7 +47,7 @@ func (d *dataflow) checkOperandCounts() {
 		if int(kernel.NumOperands) == n {
 			continue
 		}
-		fault := d.on(k, operandCount, d.fields(kernel.Entry)[1],
+		fault := d.on(k, operandCount, d.fields(kernel.Entry())[1],
 			"%s has %s, but its num_operands is %d", d.name(k), prose.Count(n, "operand"), kernel.NumOperands)
 		switch {
 		case k == 0 || max(kernel.NumOperands, 1) == uint32(max(n, 1)):

@@ -67,7 +67,7 @@ func (d *dataflow) checkUserCounts(decoded []*bef.Error) bool {
 // checkResults matches each result that is out of range, or that its register's
 // count leaves out, with a register that has a use to spare.
 func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex) {
-	for i, offset := range d.fields(d.fn.Spans.ResultRegisters) {
+	for i, offset := range d.fields(d.fn.Spans.ResultRegisters()) {
 		r := d.fn.ResultRegisters[i]
 		misplaced := len(spare) > 0 && (!d.fn.HasRegister(r) || d.excess(r) == -1)
 		var fault *Fault
@@ -102,7 +102,7 @@ func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex)
 func (d *dataflow) reportUserCount(r bef.RegisterIndex) {
 	register, excess := d.fn.Registers[r], d.excess(r)
 	right := int(register.UserCount) - excess
-	fault := d.on(bef.NoKernel, userCount, register.Span.Start,
+	fault := d.on(bef.NoKernel, userCount, register.FileOffset(),
 		"r%d has %s, but its user count is %d", r, prose.Count(right, "use"), register.UserCount)
 	fault.involving(r)
 	fault.Register, fault.source = r, d.sourceOf(d.fn, d.definitions[r].kernel)

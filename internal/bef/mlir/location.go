@@ -1,52 +1,48 @@
 package mlir
 
 import (
-	"strconv"
-
 	"github.com/binspect/binspect/internal/bef"
+	"github.com/binspect/binspect/internal/render/doc"
 )
 
-// AppendLocation appends a location, as in loc("a.py":3:8), or nothing if it is empty.
-func AppendLocation(dst []byte, f *bef.File, l bef.Location) []byte {
-	if len(l) == 0 {
+// AppendLocation appends a location, as in loc("a.py":3:8), or nothing if it has no nodes.
+func AppendLocation(dst []byte, f *bef.File, offset bef.LocationOffset) []byte {
+	l := f.Location(offset)
+	if !l.More() {
 		return dst
 	}
-	dst, _ = appendNode(append(dst, "loc("...), &f.LocationStrings, l)
-	return append(dst, ')')
+	return append(appendNode(append(dst, "loc("...), &f.LocationStrings, l.Next(), &l), ')')
 }
 
-// appendNode appends the first node with its children, and returns the nodes
-// that follow them.
-func appendNode(dst []byte, names *bef.StringTable, l bef.Location) ([]byte, bef.Location) {
-	node, rest := &l[0], l[1:]
+// appendNode appends the node that was read last, and reads on for its children.
+func appendNode(dst []byte, names *bef.StringTable, node *bef.LocationNode, l *bef.Location) []byte {
 	if node.HasName() {
 		name, _ := names.At(node.Name)
 		dst = AppendString(dst, name)
 	}
 	switch node.Kind {
 	case bef.LocationFile:
-		dst = strconv.AppendUint(append(dst, ':'), uint64(node.Line), 10)
-		return strconv.AppendUint(append(dst, ':'), uint64(node.Column), 10), rest
+		dst = doc.AppendDecimal(append(dst, ':'), node.Line)
+		return doc.AppendDecimal(append(dst, ':'), node.Column)
 	case bef.LocationName:
-		if rest[0].Kind == bef.LocationUnknown {
-			return dst, rest[1:]
+		child := l.Next()
+		if child.Kind == bef.LocationUnknown {
+			return dst
 		}
-		dst, rest = appendNode(append(dst, '('), names, rest)
-		return append(dst, ')'), rest
+		return append(appendNode(append(dst, '('), names, child, l), ')')
 	case bef.LocationCallSite:
-		dst, rest = appendNode(append(dst, "callsite("...), names, rest)
-		dst, rest = appendNode(append(dst, " at "...), names, rest)
-		return append(dst, ')'), rest
+		dst = appendNode(append(dst, "callsite("...), names, l.Next(), l)
+		return append(appendNode(append(dst, " at "...), names, l.Next(), l), ')')
 	case bef.LocationFused:
 		if node.Children == 1 { // MLIR fuses one location to itself
-			return appendNode(dst, names, rest)
+			return appendNode(dst, names, l.Next(), l)
 		}
 		dst = append(dst, "fused["...)
 		for i := range node.Children {
-			dst, rest = appendNode(comma(dst, i), names, rest)
+			dst = appendNode(comma(dst, i), names, l.Next(), l)
 		}
-		return append(dst, ']'), rest
+		return append(dst, ']')
 	default:
-		return append(dst, "unknown"...), rest
+		return append(dst, "unknown"...)
 	}
 }

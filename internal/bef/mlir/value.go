@@ -140,10 +140,15 @@ func appendNested(dst []byte, v bef.Value, axis, first, n int) []byte {
 	if axis == dims.Len() {
 		return appendElement(dst, v, first)
 	}
-	rows := int(dims.At(axis).Int())
+	rows, data := int(dims.At(axis).Int()), v.Data()
+	ofNumbers := axis+1 == dims.Len() && !v.DType().IsComplex()
 	dst = append(dst, '[')
 	for row := range rows {
-		dst = appendNested(comma(dst, row), v, axis+1, first+row*(n/rows), n/rows)
+		if ofNumbers {
+			dst = AppendNumber(comma(dst, row), data.At(first+row))
+		} else {
+			dst = appendNested(comma(dst, row), v, axis+1, first+row*(n/rows), n/rows)
+		}
 	}
 	return append(dst, ']')
 }

@@ -18,10 +18,9 @@ type builder struct {
 	registers []register     // and then the pseudo result
 	streams   map[uint32]int // the first kernel of each
 
-	shape    diff.Hash
-	refs     []diff.Ref
-	location bef.Location
-	text     []byte
+	shape diff.Hash
+	refs  []diff.Ref
+	text  []byte
 }
 
 // register is what follows from a function's kernels.
@@ -45,7 +44,7 @@ func (b *builder) addFunction(fn *bef.Function) {
 	b.trace()
 
 	b.signature()
-	b.endLine(fn.Spans.Entry.Start)
+	b.endLine(fn.Spans.Entry().Start)
 	for i := 1; i < len(fn.Kernels); i++ {
 		b.kernel(i)
 		b.endLine(fn.Kernels[i].Record().Start)
@@ -54,7 +53,7 @@ func (b *builder) addFunction(fn *bef.Function) {
 		for _, r := range fn.ResultRegisters {
 			b.read(r)
 		}
-		b.endLine(fn.Spans.ResultRegisters.Start)
+		b.endLine(fn.Spans.ResultRegisters().Start)
 	}
 }
 
@@ -198,8 +197,7 @@ func (b *builder) define(kernel, position int, stored bef.Words[bef.KernelIndex]
 
 func (b *builder) debugInformation(i int) {
 	k := &b.fn.Kernels[i]
-	b.location = b.f.Location(b.location, locationOf(b.fn, i))
-	b.text = mlir.AppendLocation(b.text[:0], b.f, b.location)
+	b.text = mlir.AppendLocation(b.text[:0], b.f, locationOf(b.fn, i))
 	b.shape = b.shape.Bytes(b.text)
 	for position := range k.Attributes().Len() {
 		name, _ := b.f.AttributeName(b.fn, k, position)

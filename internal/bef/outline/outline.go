@@ -55,7 +55,7 @@ func build(s *source, typed bool) *diff.Outline {
 	// A runtime must provide every kernel that the file names, used or not.
 	for i, name := range f.KernelNames {
 		b.out.AddItem(diff.Item{What: "kernel", Key: name.Text})
-		b.out.AddLine(name.Span.Start, b.kernelNames[i])
+		b.out.AddLine(name.Span().Start, b.kernelNames[i])
 	}
 	b.out.AddItem(diff.Item{What: "version", Key: "BEF"})
 	b.out.AddLine(len(bef.Magic), diff.Hash(0).Add(uint64(f.Version)))

@@ -54,7 +54,7 @@ func TestStrippingIsAChangeOnlyForDebug(t *testing.T) {
 
 func TestALocationIsAChangeOnlyForDebug(t *testing.T) {
 	f := load(t, testenv.Sample(t, "bef/tiny.bef"))
-	column := f.Location(nil, f.Functions[0].Kernels[1].Location()).Span().End - 1
+	column := f.LocationSpan(f.Functions[0].Kernels[1].Location()).End - 1
 	if found := flip(f, column, false); found != nil {
 		t.Errorf("got %+v", found)
 	}
@@ -74,7 +74,7 @@ func TestOneWordOfAKernel(t *testing.T) {
 			k := &fn.Kernels[1+random.IntN(fn.KernelCount())]
 			record := k.Record()
 			// The code, the lists from the arguments on, and the stored counts.
-			places := []int{record.Start, k.Entry.End - 2}
+			places := []int{record.Start, k.Entry().End - 2}
 			if f.AttributeNamed(fn, k, "op_key") != nil {
 				places = places[1:] // another code would also undo the tie to the kernels that share its key
 			}
@@ -84,7 +84,8 @@ func TestOneWordOfAKernel(t *testing.T) {
 				}
 			}
 			for _, r := range k.Results().All {
-				places = append(places, fn.Registers[r].Span.End-1)
+				count := fn.Registers[r].FileOffset()
+				places = append(places, count+slices.IndexFunc(f.Data[count:], func(b byte) bool { return b < 0x80 }))
 			}
 			at := places[random.IntN(len(places))]
 			found := flip(f, at, false)

@@ -85,10 +85,10 @@ func (s *source) Describe(item int) diff.Side {
 		fn := &s.f.Functions[item]
 		figures := diff.Figures{
 			Kernels: doc.Some(fn.KernelCount()), Registers: doc.Some(len(fn.Registers)),
-			Size: doc.Some(fn.Spans.Body.Len()),
+			Size: doc.Some(fn.Spans.Body().Len()),
 		}
 		return diff.Side{
-			Name: s.functionName(fn), ID: doc.Some(uint32(item)), Offset: fn.Spans.Entry.Start, Figures: figures,
+			Name: s.functionName(fn), ID: doc.Some(uint32(item)), Offset: fn.Spans.Entry().Start, Figures: figures,
 		}
 	case item < s.firstKernelItem():
 		span := s.attribute(item).Span
@@ -98,7 +98,7 @@ func (s *source) Describe(item int) diff.Side {
 		}
 	case item < s.versionItem():
 		name := s.f.KernelNames[item-s.firstKernelItem()]
-		return diff.Side{Name: name.Text, Offset: name.Span.Start}
+		return diff.Side{Name: name.Text, Offset: name.Span().Start}
 	}
 	return diff.Side{Name: "BEF", Offset: len(bef.Magic)}
 }
@@ -127,7 +127,7 @@ func (s *source) functionName(fn *bef.Function) string {
 func (s *source) attributeNames(item int) (name, place string) {
 	u := s.firstUses()[item-len(s.f.Functions)]
 	site := tensorflow.Site{Function: u.fn, Index: u.kernel}
-	stored, isStored := s.f.StoredAttributeName(u.fn, site.Kernel(), u.position)
+	stored, isStored := s.f.StoredAttributeName(site.Kernel(), u.position)
 	if !isStored {
 		stored = fmt.Sprintf("attribute %d", u.position)
 	}
@@ -176,7 +176,7 @@ func (s *source) spellFunction(t *doc.Text, fn *bef.Function, line int) {
 		})
 		return
 	}
-	if location := s.f.Location(nil, locationOf(fn, line)); s.debug && len(location) > 0 {
+	if location := locationOf(fn, line); s.debug && s.f.HasLocation(location) {
 		t.Buf = mlir.AppendLocation(append(t.Buf, ' '), s.f, location)
 	}
 }

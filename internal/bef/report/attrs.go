@@ -69,7 +69,7 @@ func NewAttributes(f *bef.File, functions []*bef.Function, full bool) *Attribute
 			row.Users = make([]AttributeUser, 0, f.Attributes[use.attribute].Uses)
 		}
 		name, _ := f.AttributeName(use.function, k, use.position)
-		stored, _ := f.StoredAttributeName(use.function, k, use.position)
+		stored, _ := f.StoredAttributeName(k, use.position)
 		if k != labeled {
 			label, labeled = nodeLabel(m, use.function, use.kernel), k
 		}

@@ -56,7 +56,7 @@ func NewBook(f *bef.File, functions []*bef.Function) (*linked.Book, error) {
 			Key: strconv.Itoa(int(fn.Index)), Name: linked.Write(func(t *doc.Text) { writeFunction(t, f, fn.Index) }),
 			Note:  strconv.Itoa(fn.KernelCount()),
 			Names: []string{fmt.Sprintf("#%d", fn.Index), escape.String(bef.ClipName(fn.Name.Text, longestLink))},
-			From:  fn.Spans.Body.Start, To: fn.Spans.Body.End,
+			From:  fn.Spans.Body().Start, To: fn.Spans.Body().End,
 		})
 		if len(fn.Kernels) > most && !strings.HasPrefix(fn.Name.Text, initializers) {
 			book.First, most = 1+i, len(fn.Kernels)
@@ -73,12 +73,12 @@ const (
 
 // placeOf returns the offset that stands for a kernel: that of its record.
 func placeOf(fn *bef.Function, k bef.KernelIndex) int {
-	return fn.Spans.Padding.End + int(fn.Kernels[k].Offset)
+	return fn.RecordStart(&fn.Kernels[k])
 }
 
 // registerPlace returns the offset that stands for a register. Its entry takes at least a byte.
 func registerPlace(fn *bef.Function, r bef.RegisterIndex) int {
-	return fn.Spans.Registers.Start + int(r)
+	return fn.Spans.Registers().Start + int(r)
 }
 
 // PlaceOfFault returns the place of the row at which a book marks a fault.

@@ -15,14 +15,15 @@ type Disassembly struct {
 	Preamble  string                    `json:"preamble" doc:"Comments, aliases for large shared values, and compiled modules."`
 	Functions doc.List[FunctionListing] `json:"functions" doc:"Regions are inside the text of their functions."`
 
-	file      *bef.File
-	locations bool
-	top       []*bef.Function // those that get a func.func
-	owners    flow.Owners     // nil if regions cannot be nested
-	symbols   []string        // of each function, with the @
-	types     []string        // safe to print
-	registers [][]bef.TypeIndex
-	values    [][]byte // of each attribute, or its alias
+	file        *bef.File
+	locations   bool
+	top         []*bef.Function // those that get a func.func
+	owners      flow.Owners     // nil if regions cannot be nested
+	symbols     []string        // of each function, with the @
+	types       []string        // safe to print
+	kernelNames []string        // quoted
+	registers   [][]bef.TypeIndex
+	values      [][]byte // of each attribute, or its alias
 }
 
 // FunctionListing is one func.func.
@@ -41,6 +42,9 @@ func NewDisassembly(f *bef.File, functions []*bef.Function, locations bool) (*Di
 		d.owners = owners
 	} else {
 		err = fault
+	}
+	for _, name := range f.KernelNames {
+		d.kernelNames = append(d.kernelNames, string(mlir.AppendString(nil, name.Text)))
 	}
 	listed := d.choose(functions)
 	d.registers = make([][]bef.TypeIndex, len(f.Functions))

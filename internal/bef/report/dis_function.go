@@ -12,11 +12,10 @@ import (
 // A lister writes the body of one function or region.
 type lister struct {
 	*Disassembly
-	t       *doc.Text
-	fn      *bef.Function
-	depth   int    // of its kernels
-	prefix  string // of its SSA names
-	scratch bef.Location
+	t      *doc.Text
+	fn     *bef.Function
+	depth  int    // of its kernels
+	prefix string // of its SSA names
 }
 
 func (d *Disassembly) write(t *doc.Text, p piece) {
@@ -114,13 +113,10 @@ func (l *lister) resultTypes(n int, name func(i int) string) {
 // endAt ends a line with its location.
 func (l *lister) endAt(offset bef.LocationOffset) {
 	t := l.t
-	if l.locations {
-		l.scratch = l.file.Location(l.scratch, offset)
-		if len(l.scratch) > 0 {
-			from := len(t.Buf)
-			t.Buf = mlir.AppendLocation(append(t.Buf, ' '), l.file, l.scratch)
-			t.Paint(doc.Dim, from)
-		}
+	if l.locations && l.file.HasLocation(offset) {
+		from := len(t.Buf)
+		t.Buf = mlir.AppendLocation(append(t.Buf, ' '), l.file, offset)
+		t.Paint(doc.Dim, from)
 	}
 	t.End()
 }
@@ -142,12 +138,13 @@ func (l *lister) kernel(k *bef.Kernel) {
 	if results.Len() > 0 {
 		t.Plain(" = ")
 	}
-	name, from := l.file.KernelName(k.Code()), len(t.Buf)
+	name := l.file.KernelName(k.Code())
 	if name == "" {
-		name = "bef.unknown_kernel_" + strconv.Itoa(int(k.Code()))
+		t.Ref(doc.Keyword, `"bef.unknown_kernel_`, uint32(k.Code())).Add(doc.Keyword, `"`)
+	} else {
+		t.Add(doc.Keyword, l.kernelNames[k.Code()])
 	}
-	t.Buf = mlir.AppendString(t.Buf, name)
-	t.Paint(doc.Keyword, from).Plain("(")
+	t.Plain("(")
 	for i, r := range operands.All {
 		l.comma(i)
 		l.register(r)
@@ -172,9 +169,7 @@ func (l *lister) regions(k *bef.Kernel) (references []bef.FunctionIndex) {
 		l.t.Plain(opening).End()
 		opening = ", {"
 		// MLIR does not let a region reuse a name from around it.
-		region := lister{
-			l.Disassembly, l.t, l.file.Function(index), l.depth + 1, "%f" + strconv.Itoa(int(index)) + "_r", nil,
-		}
+		region := lister{l.Disassembly, l.t, l.file.Function(index), l.depth + 1, "%f" + strconv.Itoa(int(index)) + "_r"}
 		if len(region.fn.Arguments) > 0 {
 			indent(l.t, l.depth).Plain("^bb0")
 			region.arguments()

@@ -26,20 +26,13 @@ func (d *Disassembly) writePreamble(listed []*bef.Function) {
 	if f.Stripped() {
 		t.Plain(strippedNote)
 	}
-	used := make([]bool, len(f.Attributes))
-	for use := range attributeUses(f, listed) {
-		used[use.attribute] = true
-	}
 	var units []bef.Unit
-	for i := range f.Attributes {
+	for _, i := range d.declared(listed) {
 		a := &f.Attributes[i]
-		if !used[i] {
-			continue
-		}
-		if a.Certain() && a.Type == bef.TypeUnit {
+		if isUnit(a) {
 			units = append(units, f.Value(a).Unit())
 		}
-		if a.Uses > 1 && len(d.values[i]) > aliasedSize {
+		if d.needsAlias(i) {
 			alias := "#value_0x" + strconv.FormatInt(int64(a.Span.Start), 16)
 			t.Plain(alias).Plain(" = ").Bytes(doc.Plain, d.values[i]).End()
 			d.values[i] = []byte(alias)
@@ -47,6 +40,30 @@ func (d *Disassembly) writePreamble(listed []*bef.Function) {
 	}
 	writeModules(&t, units)
 	d.Preamble = string(t.Buf)
+}
+
+func isUnit(a *bef.Attribute) bool { return a.Certain() && a.Type == bef.TypeUnit }
+
+func (d *Disassembly) needsAlias(i int) bool {
+	return d.file.Attributes[i].Uses > 1 && len(d.values[i]) > aliasedSize
+}
+
+// declared returns the attributes of the listed functions that have a place in the preamble.
+func (d *Disassembly) declared(listed []*bef.Function) (indexes []int) {
+	f := d.file
+	for i := range f.Attributes {
+		if isUnit(&f.Attributes[i]) || d.needsAlias(i) {
+			indexes = append(indexes, i)
+		}
+	}
+	if len(indexes) == 0 {
+		return nil
+	}
+	used := make([]bool, len(f.Attributes))
+	for use := range attributeUses(f, listed) {
+		used[use.attribute] = true
+	}
+	return slices.DeleteFunc(indexes, func(i int) bool { return !used[i] })
 }
 
 func (d *Disassembly) copyPreamble(t *doc.Text) {

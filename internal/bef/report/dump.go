@@ -159,8 +159,8 @@ func checkAttributeExpansion(f *bef.File, full bool) error {
 func (d *Dump) fillFunction(row *DumpFunction, i int) {
 	fn := d.chosen[i]
 	row.fill(d.file, fn)
-	row.Offset, row.FileOffset = fn.Offset, doc.NonZero(fn.Spans.Body.Start)
-	row.Location = d.appendLocation(row.Location[:0], fn.Location)
+	row.Offset, row.FileOffset = fn.Offset, doc.NonZero(fn.Spans.Body().Start)
+	row.Location = mlir.AppendLocation(row.Location[:0], d.file, fn.Location)
 	owner := d.owners[fn.Index]
 	row.Owner = doc.Maybe[Owner]{Value: Owner{owner.Function, owner.Kernel}, Present: d.owners.Owned(fn.Index)}
 	row.Registers = d.registers(fn)
@@ -169,11 +169,6 @@ func (d *Dump) fillFunction(row *DumpFunction, i int) {
 	}
 	row.ResultRegisters = fn.ResultRegisters
 	row.Findings = findingsOf(d.faults.In(fn.Index))
-}
-
-func (d *Dump) appendLocation(dst []byte, offset bef.LocationOffset) []byte {
-	var scratch [8]bef.LocationNode
-	return mlir.AppendLocation(dst, d.file, d.file.Location(scratch[:], offset))
 }
 
 func (d *Dump) registers(fn *bef.Function) doc.List[DumpRegister] {
@@ -201,14 +196,14 @@ func (d *Dump) registers(fn *bef.Function) doc.List[DumpRegister] {
 func (d *Dump) fillKernel(row *DumpKernel, fn *bef.Function, index int) {
 	f, k := d.file, &fn.Kernels[index]
 	*row = DumpKernel{
-		Index: bef.KernelIndex(index), Offset: k.Offset, FileOffset: fn.Spans.Padding.End + int(k.Offset),
+		Index: bef.KernelIndex(index), Offset: k.Offset, FileOffset: fn.RecordStart(k),
 		NumOperands: k.NumOperands, StreamID: k.Stream, Pseudo: index == 0, Name: f.KernelName(k.Code()),
 		Arguments:  k.Arguments().AppendTo(row.Arguments[:0]),
 		Results:    k.Results().AppendTo(row.Results[:0]),
 		UsedBy:     resized(row.UsedBy, k.Results().Len()),
 		Functions:  k.Functions().AppendTo(row.Functions[:0]),
 		Attributes: resized(row.Attributes, k.Attributes().Len()),
-		Location:   d.appendLocation(row.Location[:0], k.Location()),
+		Location:   mlir.AppendLocation(row.Location[:0], d.file, k.Location()),
 		NodeLabel:  nodeLabel(d.model, fn, bef.KernelIndex(index)),
 	}
 	for i, users := range k.UsedBy {

@@ -69,7 +69,7 @@ func (v *functionView) kernelTable() doc.Table {
 		}),
 		doc.Figure("offset", func(t *doc.Text, l *kernelLine) {
 			if !l.below {
-				t.Offset(fn.Spans.Padding.End + int(l.kernel.Offset))
+				t.Offset(fn.RecordStart(l.kernel))
 			}
 		}),
 		doc.Cell("location", func(t *doc.Text, l *kernelLine) {

@@ -40,9 +40,9 @@ type functionView struct {
 func (v *functionView) heading(p doc.Page) {
 	f, fn := v.file, v.fn
 	t := functionHeading(p, f, fn)
-	if fn.Spans.Body.Len() > 0 {
+	if fn.Spans.Body().Len() > 0 {
 		t.Dot().Count(fn.KernelCount(), "kernel").Dot().Count(len(fn.Registers), "register")
-		t.Dot().Count(flow.StreamCount(fn), "stream").Dot().Plain("at ").Offset(fn.Spans.Body.Start)
+		t.Dot().Count(flow.StreamCount(fn), "stream").Dot().Plain("at ").Offset(fn.Spans.Body().Start)
 	}
 	if fn.Damage != nil {
 		t.Dot().Add(doc.Error, "does not load")

@@ -47,7 +47,7 @@ func NewFunctions(functions []*bef.Function) *Functions {
 		schedule := flow.ScheduleOf(fn, flow.UsesOf(fn))
 		rows[i] = FunctionRow{
 			Index: fn.Index, Name: fn.Name.Text, Kind: fn.Kind.String(),
-			Offset: doc.NonZero(fn.Spans.Body.Start), Size: fn.Spans.Body.Len(),
+			Offset: doc.NonZero(fn.Spans.Body().Start), Size: fn.Spans.Body().Len(),
 			ArgumentCount: len(fn.Arguments), ResultCount: len(fn.Results),
 			KernelCount: fn.KernelCount(), RegisterCount: len(fn.Registers), StreamCount: flow.StreamCount(fn),
 			CriticalPathLength: len(schedule.CriticalPath), MaxWidth: schedule.Width(), Damaged: fn.Damage != nil,

@@ -105,7 +105,7 @@ func opOf(m *tensorflow.Model, s tensorflow.Site) (OpRow, bool) {
 	if role != tensorflow.Executes && role != tensorflow.Creates || offsets.Len() == 0 {
 		return OpRow{}, false
 	}
-	_, stored := f.StoredAttributeName(s.Function, s.Kernel(), 0)
+	_, stored := f.StoredAttributeName(s.Kernel(), 0)
 	a := f.AttributeNamed(s.Function, s.Kernel(), "op_name")
 	known := a != nil
 	if _, named := f.AttributeName(s.Function, s.Kernel(), 0); !named {

@@ -12,17 +12,20 @@ import (
 
 // hasSource reports whether a location names anything.
 func hasSource(f *bef.File, offset bef.LocationOffset) bool {
-	file, name := f.Location(nil, offset).Source()
-	return file != nil || name != nil
+	for l := f.Location(offset); l.More(); {
+		if l.Next().HasName() {
+			return true
+		}
+	}
+	return false
 }
 
 // writeLocation writes where a kernel or a function comes from: the innermost
 // file and line, or else its TensorFlow node, or else the innermost name.
 func writeLocation(t *doc.Text, f *bef.File, offset bef.LocationOffset, full bool) {
-	var scratch [8]bef.LocationNode
 	from := len(t.Buf)
 	if full {
-		t.Buf = mlir.AppendLocation(t.Buf, f, f.Location(scratch[:], offset))
+		t.Buf = mlir.AppendLocation(t.Buf, f, offset)
 	} else if file, found := f.FirstLine(offset, math.MaxInt); found {
 		path, _ := f.LocationStrings.At(file.Name)
 		writeTail(t, path)
@@ -34,16 +37,18 @@ func writeLocation(t *doc.Text, f *bef.File, offset bef.LocationOffset, full boo
 }
 
 func locationName(f *bef.File, offset bef.LocationOffset) string {
-	var scratch [8]bef.LocationNode
-	_, innermost := f.Location(scratch[:], offset).Source()
-	if innermost == nil {
-		return ""
+	for l := f.Location(offset); l.More(); {
+		innermost := l.Next()
+		if innermost.Kind != bef.LocationName {
+			continue
+		}
+		if label := tensorflow.LabelAt(f, offset); label.Op != "" && label.Name != "" {
+			return label.Name
+		}
+		name, _ := f.LocationStrings.At(innermost.Name)
+		return name
 	}
-	if label := tensorflow.LabelAt(f, offset); label.Op != "" && label.Name != "" {
-		return label.Name
-	}
-	name, _ := f.LocationStrings.At(innermost.Name)
-	return name
+	return ""
 }
 
 // writeTail writes a path, or only its last part if it is long.

@@ -107,11 +107,11 @@ func (t *Text) Int(style Style, n int) *Text {
 
 // Ref appends a numbered reference, as in "%12" or "r3".
 func (t *Text) Ref(style Style, prefix string, n uint32) *Text {
-	from := len(t.Buf)
+	buf, from := t.Buf, len(t.Buf)
 	for i := range len(prefix) {
-		t.Buf = append(t.Buf, prefix[i])
+		buf = append(buf, prefix[i])
 	}
-	t.Buf = AppendDecimal(t.Buf, n)
+	t.Buf = AppendDecimal(buf, n)
 	return t.Paint(style, from)
 }
 
@@ -142,7 +142,8 @@ func (t *Text) Size(n int) *Text {
 
 // Spaces appends n spaces.
 func (t *Text) Spaces(n int) *Text {
-	const spaces = "                                "
+	const few = "                                "
+	const spaces = few + few + few + few + few + few + few + few
 	for ; n > 0; n -= len(spaces) {
 		t.Buf = append(t.Buf, spaces[:min(n, len(spaces))]...)
 	}

@@ -5,6 +5,7 @@ package escape
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
@@ -36,56 +37,48 @@ func Safe(text []byte) int { return safe(text, false) }
 func SafeLines(text []byte) int { return safe(text, true) }
 
 func safe(text []byte, newlines bool) int {
-	i := 0
-	for i < len(text) {
-		for ; i+16 <= len(text); i += 16 {
-			pair := (*[16]byte)(text[i:])
-			a, b := binary.LittleEndian.Uint64(pair[:8]), binary.LittleEndian.Uint64(pair[8:])
-			if newlines { // '\n' becomes '*'
-				a, b = a|zeroBytes(a^ones*'\n')>>2, b|zeroBytes(b^ones*'\n')>>2
-			}
-			if unprintable(a)|unprintable(b) != 0 {
-				break
-			}
-		}
-		for stop := min(i+16, len(text)); i < stop; {
-			if ' ' <= text[i] && text[i] <= '~' {
-				i++
+	for i := 0; i < len(text); {
+		if len(text)-i >= 8 {
+			odd := unprintable(text[i:])
+			i += bits.TrailingZeros64(odd) / 8
+			if odd == 0 {
 				continue
 			}
-			r, size := utf8.DecodeRune(text[i:])
-			invalid := r == utf8.RuneError && size == 1
-			allowed := unicode.IsGraphic(r) || newlines && r == '\n'
-			if invalid || !allowed {
-				return i
-			}
-			i += size
+		}
+		r, size := utf8.DecodeRune(text[i:])
+		invalid := r == utf8.RuneError && size == 1
+		allowed := newlines && r == '\n' || unicode.IsGraphic(r)
+		if invalid || !allowed {
+			return i
+		}
+		i += size
+	}
+	return len(text)
+}
+
+// CountUnprintable returns how many bytes of text do not lie between ' ' and '~'.
+// All output passes through it, so it takes eight bytes at a time.
+func CountUnprintable(text []byte) int {
+	n := 0
+	for ; len(text) >= 32; text = text[32:] {
+		sums := unprintable(text) + unprintable(text[8:]) + unprintable(text[16:]) + unprintable(text[24:])
+		n += int(sums * ones >> 56)
+	}
+	for _, c := range text {
+		if c < ' ' || c > '~' {
+			n++
 		}
 	}
-	return i
+	return n
 }
 
 // ones has a 1 in each byte, so that a product repeats a byte eight times.
 const ones = 0x0101010101010101
 
-// zeroBytes sets the top bit of each byte of word that is zero, and no other.
-func zeroBytes(word uint64) uint64 {
-	return ^((word&(ones*0x7f) + ones*0x7f) | word) & (ones * 0x80)
-}
-
-// unprintable is zero if all eight bytes lie between ' ' and '~'.
-func unprintable(word uint64) uint64 {
-	return (word | (word + ones) | (word - ones*' ')) & (ones * 0x80)
-}
-
-// ASCII reports whether text holds no byte above 0x7f.
-func ASCII(text []byte) bool {
-	var all uint64
-	for ; len(text) >= 16; text = text[16:] {
-		all |= binary.LittleEndian.Uint64(text) | binary.LittleEndian.Uint64(text[8:])
-	}
-	for _, c := range text {
-		all |= uint64(c)
-	}
-	return all&(ones*0x80) == 0
+// unprintable has a 1 in place of each of the first eight bytes that does not lie
+// between ' ' and '~'.
+func unprintable(text []byte) uint64 {
+	word := binary.LittleEndian.Uint64(text)
+	low := word & (ones * 0x7f)
+	return (word | (low + ones) | ^(low + ones*(0x80-' '))) >> 7 & ones
 }

@@ -20,7 +20,7 @@ func TestString(t *testing.T) {
 	}
 }
 
-// The scan takes 16 bytes at a time, so try every byte in every place.
+// The scan takes up to 32 bytes at a time, so try every byte in every place.
 func TestSafeStopsAtEachUnsafeByte(t *testing.T) {
 	for _, filler := range []string{" ", "~", "\n"} {
 		for place := range 36 {
@@ -37,8 +37,15 @@ func TestSafeStopsAtEachUnsafeByte(t *testing.T) {
 				if newline := strings.IndexByte(string(text), '\n'); newline >= 0 {
 					want = min(want, newline)
 				}
-				if got := Safe(text); got != want || ASCII(text) != (c < 0x80) {
-					t.Fatalf("Safe(%q) = %d, want %d; ASCII is %v", text, got, want, ASCII(text))
+				if got := Safe(text); got != want {
+					t.Fatalf("Safe(%q) = %d, want %d", text, got, want)
+				}
+				unprintable := strings.Count(string(text), "\n")
+				if c != '\n' && (c < ' ' || c > '~') {
+					unprintable++
+				}
+				if got := CountUnprintable(text); got != unprintable {
+					t.Fatalf("CountUnprintable(%q) = %d, want %d", text, got, unprintable)
 				}
 			}
 		}
