@@ -163,6 +163,13 @@ func (t *StringTable) At(offset StringOffset) (string, bool) {
 	return s, true
 }
 
+// Clipped is ClipName of the string at an offset, and reads no further than that takes.
+func (t *StringTable) Clipped(offset StringOffset, bytes int) string {
+	start := StringTable{text: t.text[:min(int(offset)+bytes+1, len(t.text))]}
+	s, _ := start.At(offset)
+	return ClipName(s, bytes)
+}
+
 func (t *StringTable) holds(offset StringOffset) bool { return uint64(offset) < uint64(len(t.text)) }
 
 // All yields each string with its span, which includes the NUL.

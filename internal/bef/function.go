@@ -1,6 +1,8 @@
 package bef
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -113,6 +115,26 @@ func (fn *Function) RegisterTypes() []TypeIndex {
 		}
 	}
 	return types
+}
+
+// FirstOfNames returns, for each function, the first that has its name. It sorts,
+// since a map of names would take a sixth as much memory as the whole model.
+func (f *File) FirstOfNames() []FunctionIndex {
+	order, first := make([]FunctionIndex, len(f.Functions)), make([]FunctionIndex, len(f.Functions))
+	for i := range order {
+		order[i] = FunctionIndex(i)
+	}
+	name := func(i FunctionIndex) string { return f.Functions[i].Name.Text }
+	slices.SortFunc(order, func(a, b FunctionIndex) int {
+		return cmp.Or(strings.Compare(name(a), name(b)), cmp.Compare(a, b))
+	})
+	for at, i := range order {
+		first[i] = i
+		if at > 0 && name(order[at-1]) == name(i) {
+			first[i] = first[order[at-1]]
+		}
+	}
+	return first
 }
 
 // minEntrySize is a kind, an offset, a name and two empty lists.

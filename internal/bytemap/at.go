@@ -65,13 +65,10 @@ func (at *At) View(p doc.Page) {
 	if first > 0 {
 		p.Line().Plain("  … ").Count(first, "earlier field").Paint(doc.Dim, 0)
 	}
-	start, end := r.fields[first].start, r.fields[last].end
-	p.Listing(doc.Listing{Parts: (end - start + pieceBytes - 1) / pieceBytes, Write: func(t *doc.Text, piece int) {
-		out := printer{
-			t, at.data, window{start + piece*pieceBytes, min(start+(piece+1)*pieceBytes, end)}, at.full, at.Offset,
-		}
+	p.Listing(pieces(window{r.fields[first].start, r.fields[last].end}, func(t *doc.Text, piece window) {
+		out := printer{t, at.data, piece, at.full, at.Offset}
 		out.fields(r)
-	}})
+	}))
 	if later := len(r.fields) - 1 - last; later > 0 {
 		p.Line().Plain("  … ").Count(later, "later field").Paint(doc.Dim, 0)
 	}

@@ -2,6 +2,7 @@ package bytemap
 
 import (
 	"encoding/hex"
+	"slices"
 	"sort"
 	"sync"
 
@@ -10,6 +11,9 @@ import (
 
 // pieceBytes is how much of the file is turned into text at a time.
 const pieceBytes = 4 << 10
+
+// largeRecord is the size past which a record is not turned into text as a whole.
+const largeRecord = 4 * pieceBytes
 
 // Hex is the report of every byte of a file.
 type Hex struct {
@@ -97,31 +101,55 @@ var records = sync.Pool{New: func() any { return new(Record) }}
 
 // View implements doc.Report.
 func (h *Hex) View(p doc.Page) {
-	l := h.byteMap
-	// A record that spans many pieces is described once for all of them.
-	large := map[int]func() *Record{}
+	l, first := h.byteMap, 0
 	for i := range l.Starts {
-		if start, end := l.span(i); end-start > pieceBytes {
-			large[i] = sync.OnceValue(func() *Record {
-				r := new(Record)
-				l.describe(r, i)
-				return r
-			})
+		if start, end := l.span(i); end-start > largeRecord {
+			h.viewSmall(p, first, i)
+			h.viewLarge(p, i)
+			first = i + 1
 		}
 	}
-	p.Listing(doc.Listing{Parts: (len(l.Data) + pieceBytes - 1) / pieceBytes, Write: func(t *doc.Text, piece int) {
-		out := printer{t, l.Data, window{piece * pieceBytes, (piece + 1) * pieceBytes}, h.full, -1}
+	h.viewSmall(p, first, len(l.Starts))
+}
+
+// viewSmall shows some records, each in the piece in which it starts.
+func (h *Hex) viewSmall(p doc.Page, first, end int) {
+	if first == end {
+		return
+	}
+	l := h.byteMap
+	p.Listing(pieces(window{int(l.Starts[first]), int(l.Starts[end-1]) + 1}, func(t *doc.Text, piece window) {
+		out := printer{t, l.Data, window{0, len(l.Data)}, h.full, -1}
 		scratch := records.Get().(*Record)
 		defer records.Put(scratch)
-		for i := l.recordAt(out.window.start); i < len(l.Starts) && int(l.Starts[i]) < out.window.end; i++ {
-			if start, end := l.span(i); end-start > pieceBytes {
-				out.record(large[i]())
-			} else {
-				l.describe(scratch, i)
-				out.record(scratch)
-			}
+		i, _ := slices.BinarySearch(l.Starts, uint32(piece.start))
+		for ; i < end && int(l.Starts[i]) < piece.end; i++ {
+			l.describe(scratch, i)
+			out.record(scratch)
 		}
-	}})
+	}))
+}
+
+// viewLarge shows the fields of one record as they are described.
+func (h *Hex) viewLarge(p doc.Page, i int) {
+	r := records.Get().(*Record)
+	defer records.Put(r)
+	show := func() {
+		p.Listing(pieces(window{r.fields[0].start, r.next}, func(t *doc.Text, piece window) {
+			out := printer{t, h.byteMap.Data, piece, h.full, -1}
+			out.record(r)
+		}))
+	}
+	h.byteMap.stream(r, i, show)
+	show()
+}
+
+// pieces returns the listing of some bytes, which write is given a piece at a time.
+func pieces(all window, write func(t *doc.Text, piece window)) doc.Listing {
+	return doc.Listing{Parts: (all.end - all.start + pieceBytes - 1) / pieceBytes, Write: func(t *doc.Text, i int) {
+		start := all.start + i*pieceBytes
+		write(t, window{start, min(start+pieceBytes, all.end)})
+	}}
 }
 
 func (p *printer) record(r *Record) {

@@ -168,7 +168,8 @@ func (p *printer) characters(line []byte) {
 func (p *printer) meaning(r *Record, i int, line []byte) {
 	f, from := &r.fields[i], len(p.Buf)
 	style := kinds[f.kind].style
-	if i > 0 {
+	first := f.start == r.start
+	if !first {
 		p.Plain("  ")
 	}
 	value := r.value(f)
@@ -176,7 +177,7 @@ func (p *printer) meaning(r *Record, i int, line []byte) {
 		p.Add(style, f.name)
 		return
 	}
-	if i == 0 && f.kind == Tag {
+	if first && f.kind == Tag {
 		p.Add(style, f.name)
 		style = doc.Plain
 	} else {

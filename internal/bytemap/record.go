@@ -47,10 +47,14 @@ func (l *Map) span(i int) (start, end int) {
 }
 
 // describe fills in a record, reusing its memory.
-func (l *Map) describe(r *Record, i int) {
+func (l *Map) describe(r *Record, i int) { l.stream(r, i, nil) }
+
+// stream is describe for a record that may have too many fields to hold. It calls
+// spill whenever there are some thousands, and forgets them. The last stay in r.
+func (l *Map) stream(r *Record, i int, spill func()) {
 	r.Heading.Reset()
 	r.values.Reset()
-	*r = Record{Heading: r.Heading, values: r.values, fields: r.fields[:0]}
+	*r = Record{Heading: r.Heading, values: r.values, fields: r.fields[:0], spill: spill}
 	r.start, r.end = l.span(i)
 	r.next = r.start
 	l.Describe(r, i)
@@ -103,7 +107,11 @@ type Record struct {
 	fields           []field
 	values           doc.Text // of all fields in turn
 	open             bool     // the last field's value is still being written
+	spill            func()
 }
+
+// spillFields is how many fields a streamed record holds at most.
+const spillFields = 1 << 14
 
 type field struct {
 	start, end         int
@@ -132,6 +140,11 @@ func (r *Record) Field(end int, kind Kind, name string) *doc.Text {
 	r.closeValue()
 	end = min(end, r.end)
 	if end > r.next {
+		if len(r.fields) == spillFields && r.spill != nil {
+			r.spill()
+			r.fields = r.fields[:0]
+			r.values.Reset()
+		}
 		r.fields = append(r.fields, field{
 			start: r.next, end: end, valueFrom: len(r.values.Buf), name: name, kind: kind,
 		})

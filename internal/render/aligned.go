@@ -23,9 +23,10 @@ func (g *grid) header(out []byte) []byte {
 }
 
 // aligned appends the rows of a batch in columns, with no space at line ends.
-func (g *grid) aligned(out []byte, b *batch) []byte {
-	if !g.wrap && g.colors == nil {
-		return g.padded(out, b)
+func (g *grid) aligned(out output, b *batch) {
+	if !g.wrap && g.colors == nil && len(b.cells.Buf) < longText {
+		out.Buf = g.padded(out.Buf, b)
+		return
 	}
 	rest := make([]span, len(g.columns))
 	for row := range b.rows {
@@ -33,19 +34,18 @@ func (g *grid) aligned(out []byte, b *batch) []byte {
 			rest[i] = b.cell(row, g.columns[i].index)
 		}
 		for line, more := 0, true; more; line++ {
-			out, more = g.line(out, b, b.first+row, line, rest)
-			out = append(out, '\n')
+			more = g.line(out, b, b.first+row, line, rest)
+			out.Plain("\n")
 		}
 	}
-	return out
 }
 
 // padded is aligned for a pipe, which is where the very long tables go. With no
 // color and no wrapping, cells are only copied onto a blank line. It writes what
 // line would, but with line BenchmarkPipedTable takes at least a quarter longer.
 func (g *grid) padded(out []byte, b *batch) []byte {
-	padding := 0
-	for _, c := range g.columns {
+	columns, buf, n, padding := g.columns, b.cells.Buf, len(g.Headers), 0
+	for _, c := range columns {
 		padding += c.width + gutter
 	}
 	for row := range b.rows {
@@ -53,19 +53,27 @@ func (g *grid) padded(out []byte, b *batch) []byte {
 		if g.tree != nil {
 			out, indent = g.tree.guide(out, nil, b.first+row, 0, false)
 		}
-		cells, at, end := row*len(g.Headers), len(out), len(out)
-		out = appendSpaces(out, padding+b.cells.Start(cells+len(g.Headers))-b.cells.Start(cells))
-		for i := range g.columns {
-			c := &g.columns[i]
-			cell := b.cell(row, c.index)
-			start, pad := at, max(c.width-indent-b.width(cell), 0)
+		ends, from := b.cells.Ends[row*n:(row+1)*n], b.cells.Start(row*n)
+		at, end := len(out), len(out)
+		out = appendSpaces(out, padding+ends[n-1]-from)
+		for i := range columns {
+			c := &columns[i]
+			if c.index > 0 {
+				from = ends[c.index-1]
+			}
+			cell := buf[from : ends[c.index]-1]
+			pad := c.width - indent - len(cell)
+			if !b.ascii {
+				pad += len(cell) - width(cell)
+			}
+			start := at
+			at, indent = at+len(cell)+max(pad, 0)+gutter, 0
 			if c.Numeric {
-				start += pad
+				start = at - gutter - len(cell)
 			}
-			if cell.from < cell.to {
-				end = start + copy(out[start:], b.cells.Buf[cell.from:cell.to])
+			if len(cell) > 0 {
+				end = start + copy(out[start:], cell)
 			}
-			at, indent = at+cell.to-cell.from+pad+gutter, 0
 		}
 		out = append(out[:end], '\n')
 	}
@@ -73,27 +81,29 @@ func (g *grid) padded(out []byte, b *batch) []byte {
 }
 
 // line appends one line of a row, and takes it from what is left of the cells.
-func (g *grid) line(out []byte, b *batch, row, line int, rest []span) (_ []byte, more bool) {
+func (g *grid) line(out output, b *batch, row, line int, rest []span) (more bool) {
 	owed := 0 // spaces that are written only if something follows them
 	for i := range g.columns {
 		c := &g.columns[i]
 		room, piece := c.width, rest[i]
 		if i == 0 && g.tree != nil {
 			var used int
-			out, used = g.tree.guide(out, g.colors, row, line, piece.from == piece.to)
+			out.Buf, used = g.tree.guide(out.Buf, g.colors, row, line, piece.from == piece.to)
 			room -= used
 		}
 		if piece.from < piece.to {
 			if c.Numeric {
 				owed += max(room-b.width(piece), 0)
 			}
-			out, owed = appendSpaces(out, owed), 0
+			out.Spaces(owed)
+			owed = 0
 			var used int
 			if g.wrap {
-				out, used, rest[i] = g.fitCell(out, b, c, piece, line, room)
+				out.Buf, used, rest[i] = g.fitCell(out.Buf, b, c, piece, line, room)
 				more = more || rest[i].from < rest[i].to
 			} else {
-				out, used = g.colors.paint(out, b.cells, piece), b.width(piece)
+				out.paint(g.colors, b.cells, piece)
+				used = b.width(piece)
 			}
 			room -= used
 			if c.Numeric {
@@ -102,5 +112,5 @@ func (g *grid) line(out []byte, b *batch, row, line int, rest []span) (_ []byte,
 		}
 		owed += max(room, 0) + gutter
 	}
-	return out, more
+	return more
 }

@@ -1,13 +1,10 @@
 package render
 
 import (
-	"bytes"
-	"reflect"
 	"strings"
 	"sync"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/pkg/twcache"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
@@ -20,27 +17,19 @@ func (g *grid) boxed(out *doc.Text, b *batch) error {
 	if len(g.columns) == 0 {
 		return nil
 	}
-	drawer.Lock()
-	defer drawer.Unlock()
-	table := drawer.start(g.columns)
+	var lines [][]string
 	if g.titled() {
 		titles := make([]string, len(g.columns))
 		for i, c := range g.columns {
 			titles[i] = string(g.colors.add(nil, doc.Name, c.Title))
 		}
-		table.Header(titles)
+		lines = append(lines, titles)
 	}
 	for row := range b.rows {
-		for _, line := range g.wrapped(b, row) {
-			if err := table.Append(line); err != nil {
-				return err
-			}
-		}
+		lines = append(lines, g.wrapped(b, row)...)
 	}
-	if err := table.Render(); err != nil {
-		return err
-	}
-	for line := range strings.Lines(drawer.drawn.String()) {
+	drawn, err := g.draw(lines)
+	for line := range strings.Lines(drawn) {
 		line = strings.TrimSuffix(line, "\n")
 		if cells, isRow := strings.CutPrefix(line, "│"); isRow {
 			out.Buf = append(g.colors.add(out.Buf, doc.Dim, "│"), strings.TrimSuffix(cells, "│")...)
@@ -48,7 +37,7 @@ func (g *grid) boxed(out *doc.Text, b *batch) error {
 		}
 		out.Buf = append(g.colors.add(out.Buf, doc.Dim, line), '\n')
 	}
-	return nil
+	return err
 }
 
 // wrapped returns the cells of each line of a row.
@@ -76,43 +65,47 @@ func (g *grid) wrapped(b *batch, row int) [][]string {
 	return lines
 }
 
-// tableDrawer draws all the tables, one at a time: a new tablewriter.Table
-// comes with a cache that takes longer to make than a small table to draw.
-type tableDrawer struct {
-	sync.Mutex
-	table *tablewriter.Table
-	drawn bytes.Buffer
-}
+// ignoreLocale makes tablewriter measure characters as firstWidth does.
+var ignoreLocale = sync.OnceFunc(func() { twwidth.SetEastAsian(false) })
 
-var drawer tableDrawer
-
-// start returns an empty table. All that tablewriter would do to the text is
-// turned off. There are no lines between the columns: they would cost room, and
-// look like a tree's.
-func (d *tableDrawer) start(columns []column) *tablewriter.Table {
-	if d.table == nil {
-		d.table = tablewriter.NewTable(&d.drawn,
-			tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-				Symbols:  tw.NewSymbols(tw.StyleRounded),
-				Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
-			})),
-			tablewriter.WithHeaderAutoFormat(tw.Off),
-			tablewriter.WithHeaderAutoWrap(tw.WrapNone),
-			tablewriter.WithRowAutoWrap(tw.WrapNone),
-			tablewriter.WithTrimSpace(tw.Off),
-			tablewriter.WithEastAsian(tw.Off),
-			tablewriter.WithStringerCacheCustom(twcache.NewLRU[reflect.Type, reflect.Value](1)), // Reset makes it anew
-		)
+// draw has tablewriter's renderer pad the lines and put borders around them. It
+// does without a tablewriter.Table, whose part is done by now and whose caches take
+// a tenth of the start-up. There are no lines between the columns: they would cost
+// room, and look like a tree's.
+func (g *grid) draw(lines [][]string) (string, error) {
+	ignoreLocale()
+	var drawn strings.Builder
+	pen := renderer.NewBlueprint(tw.Rendition{
+		Symbols:  tw.NewSymbols(tw.StyleRounded),
+		Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
+	})
+	if err := pen.Start(&drawn); err != nil {
+		return "", err
 	}
-	var alignment tw.CellAlignment
-	for _, c := range columns {
-		align := tw.AlignLeft
-		if c.Numeric {
-			align = tw.AlignRight
+	row := tw.RowContext{Widths: tw.NewMapper[int, int](), Current: map[int]tw.CellContext{}}
+	for _, cells := range lines {
+		for i, cell := range cells {
+			row.Widths[i] = max(row.Widths[i], twwidth.Width(cell)+gutter)
 		}
-		alignment.PerColumn = append(alignment.PerColumn, align)
 	}
-	d.drawn.Reset()
-	d.table.Reset()
-	return d.table.Configure(func(c *tablewriter.Config) { c.Header.Alignment, c.Row.Alignment = alignment, alignment })
+	border := func(location tw.Location) {
+		row.Location = location
+		pen.Line(tw.Formatting{Row: row, Level: tw.LevelBody})
+	}
+	border(tw.LocationFirst)
+	for n, cells := range lines {
+		for i, c := range g.columns {
+			cell := tw.CellContext{Data: cells[i], Align: tw.AlignLeft, Padding: tw.PaddingDefault}
+			if c.Numeric {
+				cell.Align = tw.AlignRight
+			}
+			row.Current[i] = cell
+		}
+		pen.Row(cells, tw.Formatting{Row: row})
+		if n == 0 && g.titled() {
+			border(tw.LocationMiddle)
+		}
+	}
+	border(tw.LocationEnd)
+	return drawn.String(), pen.Close()
 }

@@ -83,9 +83,9 @@ func (p *page) Listing(listing doc.Listing) {
 		return
 	}
 	p.start(nothing)
-	p.ordered(listing.Parts, func(out *doc.Text, i int) {
+	p.ordered(listing.Parts, func(out output, i int) {
 		if listing.Verbatim && !p.options.Color && !p.options.Terminal {
-			listing.Write(out, i)
+			listing.Write(out.Text, i)
 			return
 		}
 		t := newText(p.options.Color)
@@ -96,7 +96,7 @@ func (p *page) Listing(listing doc.Listing) {
 		} else {
 			sanitize(t, "")
 		}
-		out.Buf = p.colors.paint(out.Buf, t, span{0, len(t.Buf)})
+		out.paint(p.colors, t, span{0, len(t.Buf)})
 	})
 }
 
@@ -120,9 +120,9 @@ func (p *page) Sections(n int, view func(p doc.Page, i int)) {
 }
 
 // ordered builds n pieces of output, several at a time, and writes them in order.
-func (p *page) ordered(n int, build func(out *doc.Text, i int)) {
+func (p *page) ordered(n int, build func(out output, i int)) {
 	if n == 1 {
-		build(p.out, 0)
+		build(output{p.out, p}, 0)
 		p.out.Ends = p.out.Ends[:0]
 		return
 	}
@@ -130,7 +130,7 @@ func (p *page) ordered(n int, build func(out *doc.Text, i int)) {
 	p.fail(parallel.Ordered(p.w, n, func(w io.Writer, i int) {
 		out := newText(false)
 		defer texts.Put(out)
-		build(out, i)
+		build(output{out, w}, i)
 		_, _ = w.Write(out.Buf) // Ordered has seen the error
 	}))
 }
@@ -193,14 +193,20 @@ func (p *page) facts() {
 	g := newGrid(doc.Table{Headers: make([]doc.Header, 2), Len: len(cells.Ends) / 2}, p.colors)
 	rows := g.measure(cells, 0)
 	g.fit([]*batch{rows}, p.options, false)
-	p.out.Buf = g.aligned(p.out.Buf, rows)
+	g.aligned(output{p.out, p}, rows)
 }
 
 func (p *page) flush() {
-	if p.err == nil && len(p.out.Buf) > 0 {
-		_, p.err = p.w.Write(p.out.Buf)
-	}
+	_, _ = p.Write(p.out.Buf) // Write keeps the error
 	p.out.Reset()
+}
+
+// Write passes text on, unless an earlier write has failed.
+func (p *page) Write(text []byte) (int, error) {
+	if p.err == nil && len(text) > 0 {
+		_, p.err = p.w.Write(text)
+	}
+	return len(text), p.err
 }
 
 func (p *page) fail(err error) {

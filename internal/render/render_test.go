@@ -224,3 +224,20 @@ func TestAnyTableIsSafeAndFits(t *testing.T) {
 		}
 	})
 }
+
+func TestLongCellKeepsItsPlace(t *testing.T) {
+	const short = "a note that is too wide to be aligned with"
+	for _, before := range []int{1, batchRows + 1} {
+		view := func(note string) func(doc.Page) {
+			rows := make([]row, before+2)
+			rows[before] = row{0, "long", 7, note}
+			rows[before+1] = row{0, "last", 12, "end"}
+			return treeOf(rows...)
+		}
+		wide, long := strings.Repeat(short, 3), strings.Repeat("x", longText)
+		want := strings.Replace(show(t, Options{}, view(wide)), wide, long, 1)
+		if got := show(t, Options{}, view(long)); got != want {
+			t.Errorf("after %d rows, a long cell gives %d bytes that differ from the %d wanted", before, len(got), len(want))
+		}
+	}
+}

@@ -39,7 +39,7 @@ func (p *page) Table(t doc.Table) {
 			if first == 0 {
 				p.out.Buf = g.header(p.out.Buf)
 			}
-			p.ordered(len(window), func(out *doc.Text, i int) { out.Buf = g.aligned(out.Buf, window[i]) })
+			p.ordered(len(window), func(out output, i int) { g.aligned(out, window[i]) })
 		}
 		for _, b := range window {
 			texts.Put(b.cells)

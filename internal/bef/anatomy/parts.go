@@ -55,7 +55,7 @@ func (p *part) ofKernel() bool {
 type tiler struct {
 	*bef.File
 	parts   []part
-	claims  []part // in the current section, in any order
+	visit   func(claim part)
 	section int16
 	// damaged says that bytes may be in use though the decoder never got to them.
 	damaged bool
@@ -77,7 +77,6 @@ func partsOf(f *bef.File) []part {
 		t.section = int16(i)
 		t.extend(sectionHeader, s.Padding.End)
 		if s.ID.Known() && f.Section(s.ID) == s {
-			t.claimSection(s)
 			t.settle(s)
 		}
 		t.extend(undecoded, s.Payload.End)
@@ -104,18 +103,28 @@ func (t *tiler) extend(kind partKind, end int) {
 // settle turns the claims on a section into parts. Of two that overlap, the one
 // that starts first has the bytes.
 func (t *tiler) settle(s *bef.Section) {
-	byStart := func(a, b part) int { return cmp.Compare(a.start, b.start) }
-	if !slices.IsSortedFunc(t.claims, byStart) {
-		slices.SortStableFunc(t.claims, byStart)
-	}
-	for _, claim := range t.claims {
+	place := func(claim part) {
 		if int(claim.start) >= t.end() {
 			t.gap(int(claim.start))
 			t.parts = append(t.parts, claim)
 		}
 	}
+	// Claims come in order unless the file is odd, and then need not be kept.
+	before, inOrder, last := len(t.parts), true, uint32(0)
+	t.eachClaim(s, func(claim part) {
+		inOrder, last = inOrder && claim.start >= last, claim.start
+		place(claim)
+	})
+	if !inOrder {
+		var claims []part
+		t.eachClaim(s, func(claim part) { claims = append(claims, claim) })
+		slices.SortStableFunc(claims, func(a, b part) int { return cmp.Compare(a.start, b.start) })
+		t.parts = t.parts[:before]
+		for _, claim := range claims {
+			place(claim)
+		}
+	}
 	t.gap(s.Payload.End)
-	t.claims = t.claims[:0]
 }
 
 func (t *tiler) gap(end int) {
@@ -133,13 +142,12 @@ func (t *tiler) gap(end int) {
 
 func (t *tiler) claim(kind partKind, span bef.Span, function bef.FunctionIndex, index int) {
 	if span.Len() > 0 {
-		t.claims = append(t.claims, part{
-			uint32(span.Start), uint32(span.End), function, uint32(index), t.section, kind,
-		})
+		t.visit(part{uint32(span.Start), uint32(span.End), function, uint32(index), t.section, kind})
 	}
 }
 
-func (t *tiler) claimSection(s *bef.Section) {
+func (t *tiler) eachClaim(s *bef.Section, visit func(claim part)) {
+	t.visit = visit
 	switch s.ID {
 	case bef.SectionStrings:
 		t.claimStrings(&t.Strings)

@@ -10,6 +10,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/tensorflow"
@@ -61,7 +62,7 @@ func Find(f *bef.File) Faults {
 		c.nameNodes()
 	}
 	slices.SortStableFunc(c.faults, func(a, b Fault) int {
-		return cmp.Or(cmp.Compare(a.function(), b.function()), cmp.Compare(a.Offset, b.Offset))
+		return cmp.Or(cmp.Compare(a.Function(), b.Function()), cmp.Compare(a.Offset, b.Offset))
 	})
 	return c.faults
 }
@@ -93,12 +94,17 @@ func (c *checker) checkContents() {
 			decoded[err.Function] = append(decoded[err.Function], err)
 		}
 	}
-	found, typed := make([]Faults, len(f.Functions)), c.registerTypesInStep()
+	var lock sync.Mutex
+	found, typed := map[int]Faults{}, c.registerTypesInStep()
 	parallel.Do(func() {
 		parallel.ForWith(len(f.Functions), func(b *body, i int) {
 			*b = body{report: report{file: f}, fn: &f.Functions[i], typed: typed}
 			c.broken[i] = c.broken[i] || !b.check(decoded[b.fn.Index])
-			found[i] = b.faults
+			if len(b.faults) > 0 {
+				lock.Lock()
+				defer lock.Unlock()
+				found[i] = b.faults
+			}
 		})
 	}, func() { c.misaligned = findMisaligned(f) })
 	if !c.gather(found) {

@@ -147,7 +147,7 @@ var corruptions = []corruption{
 		p.word(record.Start+20, 0)
 		p.byte(p.Section(bef.SectionFunctions).Header.Start+2, 0x31-16)
 		p.data = slices.Concat(p.data[:record.Start+24], p.data[record.Start+28:record.End-4], p.data[record.End:])
-		return p.Functions[0].Registers[2].Span.Start
+		return p.Functions[0].Registers[2].FileOffset()
 	}, "returns it"},
 	{"use-before-definition", "tiny", func(p *patient) int { swapKernels(p); return 0xc4 }, "the later kernel 2 (d.k)"},
 	{"dataflow-cycle", "tiny.stripped", func(p *patient) int {

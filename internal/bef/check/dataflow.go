@@ -164,7 +164,7 @@ func (d *dataflow) reportUndefined(r bef.RegisterIndex) {
 	fault := d.on(bef.NoKernel, registerUndefined, d.fn.Registers[r].FileOffset(), "nothing defines r%d", r).involving(r)
 	fault.Register = r
 	if len(d.uses.Readers(r)) > 0 {
-		fault.source = d.sourceOf(d.fn, d.uses.Readers(r)[0])
+		fault.source = d.uses.Readers(r)[0]
 		fault.note("the kernels that read it would never get a value: %s", list(d.uses.Readers(r), ", "))
 	}
 	if d.uses.Returns(r) > 0 {

@@ -26,13 +26,14 @@ type Fault struct {
 	Kernel   bef.KernelIndex   // whose entry or record is faulty, or bef.NoKernel
 	Register bef.RegisterIndex // whose entry is faulty, or NoRegister
 
-	fn       *bef.Function // nil for a fault of the file as a whole
-	message  phrase
-	node     string // of TensorFlow, in words
-	notes    []phrase
-	involved []uint32 // registers
-	source   doc.Maybe[doc.Source]
+	source bef.KernelIndex // whose line is given, or bef.NoKernel for that of the function
+	file   *bef.File
+	fn     *bef.Function // nil for a fault of the file as a whole
+	say    wording
 }
+
+// A wording fills in the message, the registers and the notes of a finding.
+type wording func(into *finding.Finding)
 
 // A phrase is a call of fmt.Sprintf that has not been made yet.
 type phrase struct {
@@ -51,17 +52,29 @@ func (p phrase) String() string { return fmt.Sprintf(p.format, p.args...) }
 
 // Word implements finding.Wording.
 func (f *Fault) Word(into *finding.Finding) {
-	into.Message, into.IDs, into.Source = f.message.String(), f.involved, f.source
-	if f.node != "" {
-		into.Message += " (" + f.node + ")"
-	}
+	f.say(into)
 	if f.fn != nil {
 		into.Function = doc.Some(uint32(f.fn.Index))
 		into.FunctionName = doc.NonZero(bef.ClipName(f.fn.Name.Text, longestName))
+		into.Source = f.line()
 	}
-	for _, note := range f.notes {
-		into.Notes = append(into.Notes, note.String())
+}
+
+// line returns the source line of the kernel, or else that of its function.
+func (f *Fault) line() doc.Maybe[doc.Source] {
+	// A kernel may have any number of faults, so each must take bounded time.
+	const nodes = 64
+	offsets := []bef.LocationOffset{f.fn.Location}
+	if f.source != 0 && f.source != bef.NoKernel {
+		offsets = []bef.LocationOffset{f.fn.Kernels[f.source].Location(), f.fn.Location}
 	}
+	for _, offset := range offsets {
+		if node, ok := f.file.FirstLine(offset, nodes); ok {
+			path := f.file.LocationStrings.Clipped(node.Name, longestName)
+			return doc.Some(doc.Source{File: path, Line: int(node.Line)})
+		}
+	}
+	return doc.Maybe[doc.Source]{}
 }
 
 // Finding puts the fault into words.
@@ -77,77 +90,65 @@ type Faults []Fault
 
 // In returns the faults of one function or, for bef.NoFunction, of none.
 func (faults Faults) In(index bef.FunctionIndex) Faults {
-	from := sort.Search(len(faults), func(i int) bool { return faults[i].function() >= index })
-	to := sort.Search(len(faults), func(i int) bool { return faults[i].function() > index })
+	from := sort.Search(len(faults), func(i int) bool { return faults[i].Function() >= index })
+	to := sort.Search(len(faults), func(i int) bool { return faults[i].Function() > index })
 	return faults[from:to:to]
 }
 
-func (f *Fault) function() bef.FunctionIndex {
+// Function returns the function that the fault is in, or bef.NoFunction.
+func (f *Fault) Function() bef.FunctionIndex {
 	if f.fn == nil {
 		return bef.NoFunction
 	}
 	return f.fn.Index
 }
 
-func (f *Fault) note(format string, args ...any) *Fault {
-	f.notes = append(f.notes, newPhrase(format, args...))
+// then adds a step to the wording.
+func (f *Fault) then(more wording) *Fault {
+	first := f.say
+	f.say = func(into *finding.Finding) {
+		first(into)
+		more(into)
+	}
 	return f
 }
 
-func (f *Fault) involving(registers ...bef.RegisterIndex) *Fault {
-	for _, r := range registers {
-		f.involved = append(f.involved, uint32(r))
-	}
-	return f
+func (f *Fault) note(format string, args ...any) *Fault {
+	note := newPhrase(format, args...)
+	return f.then(func(into *finding.Finding) { into.Notes = append(into.Notes, note.String()) })
+}
+
+func (f *Fault) involving(r bef.RegisterIndex) *Fault {
+	return f.then(func(into *finding.Finding) { into.IDs = append(into.IDs, uint32(r)) })
 }
 
 // A report gathers faults.
 type report struct {
 	file   *bef.File
 	faults Faults
-	paths  map[bef.StringOffset]string
 }
 
 // add records a fault of the file as a whole. The pointer that it returns is
 // valid until the next fault is added.
 func (r *report) add(rule *finding.Rule, offset int, format string, args ...any) *Fault {
-	r.faults = append(r.faults, Fault{
-		Rule: rule, Offset: offset, Kernel: bef.NoKernel, Register: NoRegister, message: newPhrase(format, args...),
-	})
-	return &r.faults[len(r.faults)-1]
+	return r.addIn(nil, bef.NoKernel, rule, offset, format, args...)
 }
 
 // addIn records a fault of a kernel or, with bef.NoKernel, of its function.
 func (r *report) addIn(
 	fn *bef.Function, k bef.KernelIndex, rule *finding.Rule, offset int, format string, args ...any,
 ) *Fault {
-	f := r.add(rule, offset, format, args...)
-	f.fn, f.Kernel, f.source = fn, k, r.sourceOf(fn, k)
-	return f
+	message := newPhrase(format, args...)
+	return r.addLazily(fn, k, rule, offset, func(into *finding.Finding) { into.Message = message.String() })
 }
 
-// sourceOf returns the line of a kernel, or else that of its function.
-func (r *report) sourceOf(fn *bef.Function, k bef.KernelIndex) doc.Maybe[doc.Source] {
-	// A kernel may have any number of faults, so each must take bounded time.
-	const nodes = 64
-	offsets := []bef.LocationOffset{fn.Location}
-	if k != 0 && k != bef.NoKernel {
-		offsets = []bef.LocationOffset{fn.Kernels[k].Location(), fn.Location}
-	}
-	for _, offset := range offsets {
-		if node, ok := r.file.FirstLine(offset, nodes); ok {
-			return doc.Some(doc.Source{File: r.path(node.Name), Line: int(node.Line)})
-		}
-	}
-	return doc.Maybe[doc.Source]{}
-}
-
-func (r *report) path(offset bef.StringOffset) string {
-	if _, known := r.paths[offset]; !known {
-		path, _ := r.file.LocationStrings.At(offset)
-		set(&r.paths, offset, bef.ClipName(path, longestName))
-	}
-	return r.paths[offset]
+// addLazily is addIn for the rules that one mistake of a writer breaks all through
+// a file. A wording takes a tenth of the memory of the phrases that it would make.
+func (r *report) addLazily(fn *bef.Function, k bef.KernelIndex, rule *finding.Rule, offset int, say wording) *Fault {
+	r.faults = append(r.faults, Fault{
+		Rule: rule, Offset: offset, Kernel: k, Register: NoRegister, source: k, file: r.file, fn: fn, say: say,
+	})
+	return &r.faults[len(r.faults)-1]
 }
 
 // drop removes the faults of a rule, and reports whether there were any.
@@ -158,14 +159,16 @@ func (r *report) drop(rule *finding.Rule) bool {
 }
 
 // kernel names a kernel in a message, as in "kernel 2 (tfrt.add.i32)".
-func (r *report) kernel(fn *bef.Function, k bef.KernelIndex) string {
+func (r *report) kernel(fn *bef.Function, k bef.KernelIndex) string { return kernelIn(r.file, fn, k) }
+
+func kernelIn(f *bef.File, fn *bef.Function, k bef.KernelIndex) string {
 	switch {
 	case k == 0:
 		return "the pseudo kernel"
-	case int(k) >= len(fn.Kernels) || r.file.KernelName(fn.Kernels[k].Code()) == "":
+	case int(k) >= len(fn.Kernels) || f.KernelName(fn.Kernels[k].Code()) == "":
 		return fmt.Sprintf("kernel %d", k)
 	default:
-		return fmt.Sprintf("kernel %d (%.80s)", k, r.file.KernelName(fn.Kernels[k].Code()))
+		return fmt.Sprintf("kernel %d (%.80s)", k, f.KernelName(fn.Kernels[k].Code()))
 	}
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
@@ -60,7 +61,7 @@ func (c *checker) checkIndex() bool {
 // gather takes the faults of each body, and replaces those that a wrong offset in
 // the index explains. It reports whether every entry of the index was read from
 // its true start.
-func (c *checker) gather(found []Faults) bool {
+func (c *checker) gather(found map[int]Faults) bool {
 	f, outOfStep := c.file, false
 	next := f.Section(bef.SectionFunctions).Payload.Start
 	for i := range f.Functions {
@@ -72,6 +73,8 @@ func (c *checker) gather(found []Faults) bool {
 				"the function offset is %d, where no body starts", fn.Offset).
 				note("it should be %d, where the bodies before it end",
 					next-f.Section(bef.SectionFunctions).Payload.Start)
+		} else if len(c.faults) == 0 {
+			c.faults = found[i] // which spares a copy of all, if one function has them
 		} else {
 			c.faults = append(c.faults, found[i]...)
 		}
@@ -99,7 +102,7 @@ func (c *checker) blameIndex(inARow bool) bool {
 	ofFunctions := func(fault Fault) bool { return fault.fn != nil }
 	first := -1
 	for i, fault := range c.faults {
-		if ofFunctions(fault) && (first < 0 || fault.function() < c.faults[first].function()) {
+		if ofFunctions(fault) && (first < 0 || fault.Function() < c.faults[first].Function()) {
 			first = i
 		}
 	}
@@ -129,15 +132,12 @@ func (c *checker) leavesBodies() bool {
 }
 
 func (c *checker) checkFunctionNames() {
-	first := make(map[string]bef.FunctionIndex, len(c.file.Functions))
-	for i := range c.file.Functions {
-		fn := &c.file.Functions[i]
-		if earlier, taken := first[fn.Name.Text]; taken {
-			c.addIn(fn, bef.NoKernel, functionNameRepeated, fn.Name.Span().Start,
-				"functions %d and %d are both named %.80s", earlier, i, fn.Name.Text).
-				note("a caller that asks for the name gets only one of them")
-		} else if fn.Name.Text != "" {
-			first[fn.Name.Text] = fn.Index
+	for i, earlier := range c.file.FirstOfNames() {
+		if fn := &c.file.Functions[i]; earlier != fn.Index && fn.Name.Text != "" {
+			c.addLazily(fn, bef.NoKernel, functionNameRepeated, fn.Name.Span().Start, func(into *finding.Finding) {
+				into.Message = fmt.Sprintf("functions %d and %d are both named %.80s", earlier, fn.Index, fn.Name.Text)
+				into.Notes = []string{"a caller that asks for the name gets only one of them"}
+			})
 		}
 	}
 }

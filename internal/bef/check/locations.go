@@ -139,7 +139,7 @@ func (c *checker) reportLocations(marks []byte, malformed map[site]*bef.Error) {
 			continue
 		}
 		fault.note("TFRT would report an error here at the wrong place, or crash")
-		fault.source = c.sourceOf(s.fn, bef.NoKernel)
+		fault.source = bef.NoKernel
 	}
 }
 

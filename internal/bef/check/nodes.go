@@ -44,6 +44,8 @@ func (c *checker) nameNodes() {
 		if _, known := nodes[s]; !known && int(s.Index) < len(f.fn.Kernels) {
 			nodes[s] = c.model.Label(s).String()
 		}
-		f.node = nodes[s]
+		if node := nodes[s]; node != "" {
+			f.then(func(into *finding.Finding) { into.Message += " (" + node + ")" })
+		}
 	}
 }

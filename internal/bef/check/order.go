@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/binspect/binspect/internal/bef"
@@ -54,12 +55,7 @@ func (d *dataflow) checkOrder() {
 		k, r := operand.kernel, operand.register
 		switch source := d.definitions[r].kernel; {
 		case component[source] != component[k]:
-			fault := d.on(k, useBeforeDefinition, operand.offset,
-				"%s reads r%d, which the later %s defines", d.name(k), r, d.name(source)).involving(r)
-			if d.fn.Kind == bef.Sync {
-				fault.note("a sync function runs in table order, so r%d would still be empty", r)
-			}
-			fault.note("kernel %d should come before kernel %d", source, k)
+			d.reportEarly(operand, source)
 		case !reported[component[k]]:
 			reported[component[k]] = true
 			d.on(k, dataflowCycle, operand.offset,
@@ -70,15 +66,28 @@ func (d *dataflow) checkOrder() {
 	}
 }
 
+func (d *dataflow) reportEarly(operand link, source bef.KernelIndex) {
+	f, fn, k, r := d.file, d.fn, operand.kernel, operand.register
+	d.addLazily(fn, k, useBeforeDefinition, operand.offset, func(into *finding.Finding) {
+		into.Message = fmt.Sprintf("%s reads r%d, which the later %s defines",
+			kernelIn(f, fn, k), r, kernelIn(f, fn, source))
+		into.IDs = []uint32{uint32(r)}
+		if fn.Kind == bef.Sync {
+			into.Notes = []string{fmt.Sprintf("a sync function runs in table order, so r%d would still be empty", r)}
+		}
+		into.Notes = append(into.Notes, fmt.Sprintf("kernel %d should come before kernel %d", source, k))
+	})
+}
+
 // components returns, for each kernel, one that stands for all that are on a
 // cycle with it. This is Gabow's path-based algorithm, with an explicit stack.
 func (d *dataflow) components() []bef.KernelIndex {
 	n := len(d.fn.Kernels)
-	component, depth, tried := make([]bef.KernelIndex, n), make([]int, n), make([]int, n)
+	component, depth, tried := make([]bef.KernelIndex, n), make([]int32, n), make([]int32, n)
 	var path, open, roots []bef.KernelIndex
 	enter := func(k bef.KernelIndex) {
 		path, open, roots = append(path, k), append(open, k), append(roots, k)
-		depth[k] = len(open)
+		depth[k] = int32(len(open))
 	}
 	for start := bef.KernelIndex(1); int(start) < n; start++ {
 		if depth[start] == 0 {
@@ -86,8 +95,8 @@ func (d *dataflow) components() []bef.KernelIndex {
 		}
 		for len(path) > 0 {
 			k := path[len(path)-1]
-			if operands := d.fn.Kernels[k].Arguments(); tried[k] < operands.Len() {
-				next := d.source(operands, tried[k])
+			if operands := d.fn.Kernels[k].Arguments(); int(tried[k]) < operands.Len() {
+				next := d.source(operands, int(tried[k]))
 				tried[k]++
 				if next != 0 && depth[next] == 0 {
 					enter(next)

@@ -60,7 +60,7 @@ func TestOneWrongByteIsOneFinding(t *testing.T) {
 // of its function implies.
 func dataflowFields(f *bef.File, fn *bef.Function) (offsets []int) {
 	for _, r := range fn.Registers {
-		offsets = append(offsets, r.Span.Start)
+		offsets = append(offsets, r.FileOffset())
 	}
 	for k := range fn.Kernels {
 		kernel := &fn.Kernels[k]

@@ -1,6 +1,9 @@
 package check
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/finding"
 )
@@ -26,8 +29,8 @@ The file may still run, but it cannot be written as MLIR with its regions in pla
 type regionUse struct {
 	fn     *bef.Function
 	kernel bef.KernelIndex
-	offset int
 	region bef.FunctionIndex
+	offset int
 }
 
 // checkRegions makes sure that regions form trees. It searches depth first from
@@ -35,6 +38,9 @@ type regionUse struct {
 // that leads back out.
 func (c *checker) checkRegions() {
 	functions := c.file.Functions
+	if !slices.ContainsFunc(functions, func(fn bef.Function) bool { return fn.IsRegion() }) {
+		return
+	}
 	pending := c.regionUses()
 	owners := make([]*regionUse, len(functions))
 	open := make([]bool, len(functions))
@@ -53,9 +59,7 @@ func (c *checker) checkRegions() {
 				c.addIn(use.fn, use.kernel, regionCycle, use.offset, "%s lies inside region %d, and so cannot hold it",
 					c.kernel(use.fn, use.kernel), use.region)
 			case owner != nil:
-				c.addIn(use.fn, use.kernel, regionShared, use.offset,
-					"%s holds region %d, which already belongs to kernel %d of function %d",
-					c.kernel(use.fn, use.kernel), use.region, owner.kernel, owner.fn.Index)
+				c.reportShared(use, owner)
 			default:
 				owners[use.region], open[use.region] = use, true
 				path = append(path, use.region)
@@ -71,6 +75,14 @@ func (c *checker) checkRegions() {
 	}
 }
 
+func (c *checker) reportShared(use, owner *regionUse) {
+	f := c.file
+	c.addLazily(use.fn, use.kernel, regionShared, use.offset, func(into *finding.Finding) {
+		into.Message = fmt.Sprintf("%s holds region %d, which already belongs to kernel %d of function %d",
+			kernelIn(f, use.fn, use.kernel), use.region, owner.kernel, owner.fn.Index)
+	})
+}
+
 // regionUses returns the references to regions, by the function that makes them.
 func (c *checker) regionUses() [][]regionUse {
 	uses := make([][]regionUse, len(c.file.Functions))
@@ -79,7 +91,7 @@ func (c *checker) regionUses() [][]regionUse {
 		for position, index := range list.All {
 			callee := c.file.Function(index)
 			if callee != nil && callee.IsRegion() {
-				uses[fn.Index] = append(uses[fn.Index], regionUse{fn, k, list.FileOffset(position), index})
+				uses[fn.Index] = append(uses[fn.Index], regionUse{fn, k, index, list.FileOffset(position)})
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/prose"
@@ -100,21 +102,21 @@ func (d *dataflow) checkResults(decoded []*bef.Error, spare []bef.RegisterIndex)
 }
 
 func (d *dataflow) reportUserCount(r bef.RegisterIndex) {
-	register, excess := d.fn.Registers[r], d.excess(r)
-	right := int(register.UserCount) - excess
-	fault := d.on(bef.NoKernel, userCount, register.FileOffset(),
-		"r%d has %s, but its user count is %d", r, prose.Count(right, "use"), register.UserCount)
-	fault.involving(r)
-	fault.Register, fault.source = r, d.sourceOf(d.fn, d.definitions[r].kernel)
-	if excess > 0 {
-		fault.note("the runtime would keep the value for a use that never comes, and leak it")
-	} else {
-		fault.note("the runtime would free the value while it is still needed")
-	}
-	readers := d.uses.Readers(r)
-	fault.note("it should be %d: %s and %s",
-		right, prose.Count(len(readers), "operand"), prose.Count(d.uses.Returns(r), "return"))
-	if len(readers) > 0 {
-		fault.note("kernels that read it: %s", list(readers, ", "))
-	}
+	fn, uses := d.fn, d.uses
+	right := int(fn.Registers[r].UserCount) - d.excess(r)
+	fault := d.addLazily(fn, bef.NoKernel, userCount, fn.Registers[r].FileOffset(), func(into *finding.Finding) {
+		stored, readers := int(fn.Registers[r].UserCount), uses.Readers(r)
+		into.Message = fmt.Sprintf("r%d has %s, but its user count is %d", r, prose.Count(right, "use"), stored)
+		into.IDs = []uint32{uint32(r)}
+		effect := "the runtime would free the value while it is still needed"
+		if stored > right {
+			effect = "the runtime would keep the value for a use that never comes, and leak it"
+		}
+		into.Notes = []string{effect, fmt.Sprintf("it should be %d: %s and %s",
+			right, prose.Count(len(readers), "operand"), prose.Count(uses.Returns(r), "return"))}
+		if len(readers) > 0 {
+			into.Notes = append(into.Notes, "kernels that read it: "+list(readers, ", "))
+		}
+	})
+	fault.Register, fault.source = r, d.definitions[r].kernel
 }

@@ -4,6 +4,7 @@ package readable
 import (
 	"encoding/hex"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -81,6 +82,22 @@ func (r *speller) list(n int, element func(i int)) {
 		element(i)
 	}
 	r.add("]")
+}
+
+// reserve makes room for a whole list of n numbers, going by a sample of them. A
+// buffer that grew to the size of a model's weights would take twice the memory.
+func (r *speller) reserve(n int, element func(i int)) {
+	const samples = 251
+	if !r.full || n < samples*samples {
+		return
+	}
+	start := len(r.buf)
+	for i := range samples {
+		element(i * (n / samples))
+		r.add(", ")
+	}
+	size := (len(r.buf) - start) * (n / samples)
+	r.buf = slices.Grow(r.buf[:start], size+size/8)
 }
 
 func appendMore(dst []byte, n int) []byte {

@@ -57,6 +57,9 @@ func (r *speller) elements(t *bef.Tensor) {
 		r.list(t.Held(), element)
 		r.add(" and the last repeats")
 	case listed || t.Len == 0:
+		if t.Type != bef.String {
+			r.reserve(t.Len, element)
+		}
 		r.list(t.Len, element)
 	default:
 		r.extremes(RangeOf(t))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/check"
-	"github.com/binspect/binspect/internal/bef/readable"
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/render/escape"
@@ -18,7 +17,7 @@ import (
 // binder makes the sheets of a book out of the other reports.
 type binder struct {
 	*Dump
-	values     [][]byte
+	values     *valueTexts
 	attributes *Attributes
 	used       map[bef.FunctionIndex][]usedAttribute
 }
@@ -34,9 +33,7 @@ type usedAttribute struct {
 func NewBook(f *bef.File, functions []*bef.Function) (*linked.Book, error) {
 	dump, err := NewDump(f, functions, DumpOptions{})
 	b := &binder{Dump: dump, attributes: NewAttributes(f, dump.chosen, false), used: map[bef.FunctionIndex][]usedAttribute{}}
-	b.values = spellAll(f, func(dst []byte, a *bef.Attribute) []byte {
-		return readable.AppendAttribute(dst, dump.model, a, false)
-	})
+	b.values = textsForPeople(dump.model, true, false)
 	for i := range b.attributes.Attributes {
 		row, start := &b.attributes.Attributes[i], 0
 		for j, user := range row.Users {
@@ -84,11 +81,10 @@ func registerPlace(fn *bef.Function, r bef.RegisterIndex) int {
 // PlaceOfFault returns the place of the row at which a book marks a fault.
 func PlaceOfFault(f *bef.File, fault finding.Fault) int {
 	own, isOwn := fault.Wording.(*check.Fault)
-	function := fault.Finding().Function
-	if !isOwn || !function.Present {
+	if !isOwn {
 		return fault.Offset
 	}
-	switch fn := f.Function(bef.FunctionIndex(function.Value)); {
+	switch fn := f.Function(own.Function()); {
 	case fn == nil:
 	case fn.HasRegister(own.Register):
 		return registerPlace(fn, own.Register)

@@ -45,7 +45,7 @@ func (r *FlowFunction) link(node *linked.Node, k bef.KernelIndex) {
 
 // nodeGraph is the drawing of bef nodes, with a frame for each scope of names.
 func (b *binder) nodeGraph(g *tensorflow.Graph, dataflow *FlowFunction) linked.Graph {
-	nodes, f := &Nodes{model: b.model, values: b.values}, NodeFunction{fn: dataflow.fn, graph: g}
+	nodes, f := &Nodes{model: b.model, values: b.values.kept}, NodeFunction{fn: dataflow.fn, graph: g}
 	for i := range g.Nodes {
 		f.nodes = append(f.nodes, &g.Nodes[i])
 	}

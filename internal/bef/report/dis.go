@@ -2,6 +2,7 @@ package report
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
@@ -17,13 +18,13 @@ type Disassembly struct {
 
 	file        *bef.File
 	locations   bool
-	top         []*bef.Function // those that get a func.func
-	owners      flow.Owners     // nil if regions cannot be nested
-	symbols     []string        // of each function, with the @
-	types       []string        // safe to print
-	kernelNames []string        // quoted
-	registers   [][]bef.TypeIndex
-	values      [][]byte // of each attribute, or its alias
+	top         []*bef.Function                       // those that get a func.func
+	owners      flow.Owners                           // nil if regions cannot be nested
+	madeUp      []int32                               // see madeUpSymbols
+	types       []string                              // safe to print
+	kernelNames []string                              // quoted
+	registers   map[bef.FunctionIndex][]bef.TypeIndex // of the functions that take several pieces
+	values      *valueTexts                           // an alias is kept in place of its value
 }
 
 // FunctionListing is one func.func.
@@ -36,7 +37,7 @@ type FunctionListing struct {
 // NewDisassembly lists some functions, with their regions. If the regions of
 // the file cannot be nested, it lists them as functions and also returns why.
 func NewDisassembly(f *bef.File, functions []*bef.Function, locations bool) (*Disassembly, error) {
-	d := &Disassembly{file: f, locations: locations, symbols: functionSymbols(f), types: listedTypes(f)}
+	d := &Disassembly{file: f, locations: locations, madeUp: madeUpSymbols(f), types: listedTypes(f)}
 	var err error
 	if owners, fault := flow.OwnersOf(f); fault == nil {
 		d.owners = owners
@@ -47,11 +48,13 @@ func NewDisassembly(f *bef.File, functions []*bef.Function, locations bool) (*Di
 		d.kernelNames = append(d.kernelNames, string(mlir.AppendString(nil, name.Text)))
 	}
 	listed := d.choose(functions)
-	d.registers = make([][]bef.TypeIndex, len(f.Functions))
-	for _, fn := range listed {
-		d.registers[fn.Index] = fn.RegisterTypes()
+	d.registers = map[bef.FunctionIndex][]bef.TypeIndex{}
+	for _, fn := range d.top {
+		if len(fn.Kernels) > kernelsInPart {
+			d.registers[fn.Index] = fn.RegisterTypes()
+		}
 	}
-	d.values = spellAll(f, func(dst []byte, a *bef.Attribute) []byte { return appendListedValue(dst, f, a) })
+	d.values = newValueTexts(f, false, func(dst []byte, a *bef.Attribute) []byte { return appendListedValue(dst, f, a) })
 	d.writePreamble(listed)
 	d.Functions = doc.List[FunctionListing]{Len: len(d.top), Fill: func(row *FunctionListing, i int) {
 		fn, t := d.top[i], doc.Text{Buf: row.Text[:0]}
@@ -84,25 +87,43 @@ func (d *Disassembly) choose(functions []*bef.Function) (listed []*bef.Function)
 	return listed
 }
 
-// functionSymbols gives each function its name, or a made-up one if it has
-// none or an earlier function has the same, which MLIR would refuse.
-func functionSymbols(f *bef.File) []string {
-	first := make(map[string]int, len(f.Functions))
-	for i := len(f.Functions) - 1; i >= 0; i-- {
-		first[f.Functions[i].Name.Text] = i
-	}
-	symbols := make([]string, len(f.Functions))
-	for i := range symbols {
-		name := f.Functions[i].Name.Text
-		if name == "" || first[name] != i {
-			name = "function_" + strconv.Itoa(i)
-			for _, taken := first[name]; taken; _, taken = first[name] {
-				name += "_"
-			}
+// madeUpSymbols names each function that has no name, or the same as an earlier
+// function, which MLIR would refuse. It returns how many underscores follow the
+// number in such a name, as in function_7_, or -1 if the function keeps its own.
+func madeUpSymbols(f *bef.File) []int32 {
+	taken := map[string]bool{}
+	for i := range f.Functions {
+		if name := f.Functions[i].Name.Text; strings.HasPrefix(name, madeUpPrefix) {
+			taken[name] = true
 		}
-		symbols[i] = string(mlir.AppendSymbol(nil, name))
 	}
-	return symbols
+	underscores := make([]int32, len(f.Functions))
+	for i, first := range f.FirstOfNames() {
+		if f.Functions[i].Name.Text != "" && int(first) == i {
+			underscores[i] = -1
+			continue
+		}
+		for taken[madeUpName(i, underscores[i])] {
+			underscores[i]++
+		}
+	}
+	return underscores
+}
+
+const madeUpPrefix = "function_"
+
+func madeUpName(function int, underscores int32) string {
+	return madeUpPrefix + strconv.Itoa(function) + strings.Repeat("_", int(underscores))
+}
+
+// writeSymbol writes the name of a function that exists, with the @.
+func (d *Disassembly) writeSymbol(t *doc.Text, index bef.FunctionIndex) {
+	name, from := d.file.Functions[index].Name.Text, len(t.Buf)
+	if d.madeUp[index] >= 0 {
+		name = madeUpName(int(index), d.madeUp[index])
+	}
+	t.Buf = mlir.AppendSymbol(t.Buf, name)
+	t.Paint(doc.Name, from)
 }
 
 // unknownType stands for a type that the file does not give.
@@ -135,6 +156,8 @@ func appendListedValue(dst []byte, f *bef.File, a *bef.Attribute) []byte {
 	return append(mlir.AppendHex(append(dst, `bytes = "0x`...), f.Bytes(a.Span)), `">`...)
 }
 
+const kernelsInPart = 256
+
 // A piece is some of the kernels of a function. The first piece opens the
 // function, and the last closes it.
 type piece struct {
@@ -144,7 +167,6 @@ type piece struct {
 
 // View implements doc.Report.
 func (d *Disassembly) View(p doc.Page) {
-	const kernelsInPart = 256
 	parts, room := [][]piece{nil}, 0 // the first is the preamble
 	for _, fn := range d.top {
 		for from := 0; from == 0 || from < len(fn.Kernels); from += kernelsInPart {

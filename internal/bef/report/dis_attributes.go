@@ -34,7 +34,7 @@ func (l *lister) dictionary(k *bef.Kernel, kernel string, references []bef.Funct
 		}
 		t.Plain(" = ")
 		if index, ok := f.AttributeIndex(offset); ok {
-			writeValue(t, &f.Attributes[index], l.values[index])
+			l.values.write(t, index)
 		} else {
 			t.Ref(doc.Error, "#bef.unreadable<offset = ", uint32(offset)).Add(doc.Error, ">")
 		}
@@ -127,6 +127,6 @@ func (l *lister) symbol(index bef.FunctionIndex) {
 	if l.file.Function(index) == nil {
 		l.t.Add(doc.Error, "@missing_function_"+strconv.Itoa(int(index)))
 	} else {
-		l.t.Add(doc.Name, l.symbols[index])
+		l.writeSymbol(l.t, index)
 	}
 }

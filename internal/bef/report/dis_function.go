@@ -12,14 +12,23 @@ import (
 // A lister writes the body of one function or region.
 type lister struct {
 	*Disassembly
-	t      *doc.Text
-	fn     *bef.Function
-	depth  int    // of its kernels
-	prefix string // of its SSA names
+	t         *doc.Text
+	fn        *bef.Function
+	registers []bef.TypeIndex
+	depth     int    // of its kernels
+	prefix    string // of its SSA names
+}
+
+func (d *Disassembly) lister(t *doc.Text, fn *bef.Function, depth int, prefix string) lister {
+	registers, known := d.registers[fn.Index]
+	if !known {
+		registers = fn.RegisterTypes()
+	}
+	return lister{d, t, fn, registers, depth, prefix}
 }
 
 func (d *Disassembly) write(t *doc.Text, p piece) {
-	l := lister{Disassembly: d, t: t, fn: p.fn, depth: 1, prefix: "%r"}
+	l := d.lister(t, p.fn, 1, "%r")
 	if p.from == 0 {
 		l.open()
 	}
@@ -39,7 +48,7 @@ func (l *lister) open() {
 	if !fn.HasBody() {
 		t.Plain("private ")
 	}
-	t.Add(doc.Name, l.symbols[fn.Index])
+	l.writeSymbol(t, fn.Index)
 	l.arguments()
 	if len(fn.Results) > 0 {
 		l.resultTypes(len(fn.Results), func(i int) string { return l.typeName(fn.Results[i]) })
@@ -87,7 +96,7 @@ func (l *lister) registerType(r bef.RegisterIndex) string {
 	if !l.fn.HasRegister(r) {
 		return unknownType
 	}
-	return l.typeName(l.registers[l.fn.Index][r])
+	return l.typeName(l.registers[r])
 }
 
 func (l *lister) typeList(n int, name func(i int) string) {
@@ -169,7 +178,7 @@ func (l *lister) regions(k *bef.Kernel) (references []bef.FunctionIndex) {
 		l.t.Plain(opening).End()
 		opening = ", {"
 		// MLIR does not let a region reuse a name from around it.
-		region := lister{l.Disassembly, l.t, l.file.Function(index), l.depth + 1, "%f" + strconv.Itoa(int(index)) + "_r"}
+		region := l.lister(l.t, l.file.Function(index), l.depth+1, "%f"+strconv.Itoa(int(index))+"_r")
 		if len(region.fn.Arguments) > 0 {
 			indent(l.t, l.depth).Plain("^bb0")
 			region.arguments()

@@ -34,8 +34,8 @@ func (d *Disassembly) writePreamble(listed []*bef.Function) {
 		}
 		if d.needsAlias(i) {
 			alias := "#value_0x" + strconv.FormatInt(int64(a.Span.Start), 16)
-			t.Plain(alias).Plain(" = ").Bytes(doc.Plain, d.values[i]).End()
-			d.values[i] = []byte(alias)
+			t.Plain(alias).Plain(" = ").Bytes(doc.Plain, d.values.kept[i]).End()
+			d.values.kept[i] = []byte(alias)
 		}
 	}
 	writeModules(&t, units)
@@ -45,7 +45,7 @@ func (d *Disassembly) writePreamble(listed []*bef.Function) {
 func isUnit(a *bef.Attribute) bool { return a.Certain() && a.Type == bef.TypeUnit }
 
 func (d *Disassembly) needsAlias(i int) bool {
-	return d.file.Attributes[i].Uses > 1 && len(d.values[i]) > aliasedSize
+	return d.file.Attributes[i].Uses > 1 && len(d.values.kept[i]) > aliasedSize
 }
 
 // declared returns the attributes of the listed functions that have a place in the preamble.

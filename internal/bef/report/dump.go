@@ -17,10 +17,10 @@ import (
 // Dump is the report of bef dump.
 type Dump struct {
 	Overview
-	KernelNames []string               `json:"kernel_names" doc:"A kernel's code is its position here."`
-	TypeNames   []string               `json:"type_names"`
-	Functions   doc.List[DumpFunction] `json:"functions"`
-	Findings    []finding.Finding      `json:"findings" doc:"What check finds wrong outside the functions."`
+	KernelNames []string                  `json:"kernel_names" doc:"A kernel's code is its position here."`
+	TypeNames   []string                  `json:"type_names"`
+	Functions   doc.List[DumpFunction]    `json:"functions"`
+	Findings    doc.List[finding.Finding] `json:"findings" doc:"What check finds wrong outside the functions."`
 
 	file    *bef.File
 	model   *tensorflow.Model
@@ -34,14 +34,14 @@ type Dump struct {
 // DumpFunction is a function with its tables.
 type DumpFunction struct {
 	Signature
-	Offset          bef.FunctionOffset     `json:"offset" doc:"As stored: from the start of the Functions section."`
-	FileOffset      doc.Maybe[int]         `json:"file_offset" doc:"Of the body; null if there is none."`
-	Location        doc.Chars              `json:"location,omitzero" doc:"As MLIR."`
-	Owner           doc.Maybe[Owner]       `json:"owner" doc:"For a region, the kernel that it belongs to."`
-	Registers       doc.List[DumpRegister] `json:"registers"`
-	Kernels         doc.List[DumpKernel]   `json:"kernels" doc:"The first is the pseudo kernel."`
-	ResultRegisters []bef.RegisterIndex    `json:"result_registers"`
-	Findings        []finding.Finding      `json:"findings" doc:"What check finds wrong in the function."`
+	Offset          bef.FunctionOffset        `json:"offset" doc:"As stored: from the start of the Functions section."`
+	FileOffset      doc.Maybe[int]            `json:"file_offset" doc:"Of the body; null if there is none."`
+	Location        doc.Chars                 `json:"location,omitzero" doc:"As MLIR."`
+	Owner           doc.Maybe[Owner]          `json:"owner" doc:"For a region, the kernel that it belongs to."`
+	Registers       doc.List[DumpRegister]    `json:"registers"`
+	Kernels         doc.List[DumpKernel]      `json:"kernels" doc:"The first is the pseudo kernel."`
+	ResultRegisters []bef.RegisterIndex       `json:"result_registers"`
+	Findings        doc.List[finding.Finding] `json:"findings" doc:"What check finds wrong in the function."`
 }
 
 // Owner is a kernel of some function.

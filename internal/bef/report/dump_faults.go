@@ -16,12 +16,9 @@ func findErrors(f *bef.File) check.Faults {
 	})
 }
 
-func findingsOf(faults check.Faults) []finding.Finding {
-	var findings []finding.Finding
-	for _, fault := range faults {
-		findings = append(findings, fault.Finding())
-	}
-	return findings
+func findingsOf(faults check.Faults) doc.List[finding.Finding] {
+	fill := func(row *finding.Finding, i int) { *row = faults[i].Finding() }
+	return doc.List[finding.Finding]{Len: len(faults), Fill: fill}
 }
 
 // marks says which rows of a function's tables are faulty.
@@ -51,7 +48,7 @@ func markFault(t *doc.Text, faulty bool) {
 // viewFaults spells out what the marks mean.
 func viewFaults(p doc.Page, faults check.Faults) {
 	const most = 10
-	for _, fault := range findingsOf(faults[:min(len(faults), most)]) {
+	for _, fault := range findingsOf(faults[:min(len(faults), most)]).Slice() {
 		p.Line().Add(doc.Error, "✗ "+fault.Rule).Plain(" at ").Offset(fault.Offset).Plain(": ").Plain(fault.Message)
 	}
 	if len(faults) > most {

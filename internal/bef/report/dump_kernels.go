@@ -173,7 +173,7 @@ func (v *functionView) breakValue(lines *lineList, line kernelLine, over int) {
 	var value []byte
 	if offsets := line.kernel.Attributes(); int(line.from) < offsets.Len() {
 		if index, ok := v.file.AttributeIndex(offsets.At(int(line.from))); ok {
-			value = v.values[index]
+			value = v.values.kept[index]
 		}
 	}
 	at := 0

@@ -82,10 +82,10 @@ func (v *functionView) attributes(t *doc.Text, l *kernelLine, end int) {
 			t.Ref(doc.Error, "nothing at offset ", uint32(offsets.At(i)))
 			continue
 		}
-		value := v.values[index]
 		if l.part.End > 0 {
-			value = value[l.part.Start:l.part.End]
+			t.Bytes(attributeStyle(&f.Attributes[index]), v.values.kept[index][l.part.Start:l.part.End])
+		} else {
+			v.values.write(t, index)
 		}
-		writeValue(t, &f.Attributes[index], value)
 	}
 }

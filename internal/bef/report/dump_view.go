@@ -3,7 +3,6 @@ package report
 import (
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/flow"
-	"github.com/binspect/binspect/internal/bef/readable"
 	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -15,9 +14,8 @@ func (d *Dump) View(p doc.Page) {
 		d.view(p)
 	}
 	viewFaults(p, d.faults.In(bef.NoFunction))
-	values := spellAll(f, func(dst []byte, a *bef.Attribute) []byte {
-		return readable.AppendAttribute(dst, d.model, a, d.options.Full)
-	})
+	// To fit a width, values are measured many times.
+	values := textsForPeople(d.model, d.options.Width > 0, d.options.Full)
 	p.Sections(len(d.chosen), func(p doc.Page, i int) {
 		faults := d.faults.In(d.chosen[i].Index)
 		v := functionView{d, d.chosen[i], values, marksOf(faults), d.model.Graph(d.chosen[i])}
@@ -32,7 +30,7 @@ func (d *Dump) View(p doc.Page) {
 type functionView struct {
 	*Dump
 	fn     *bef.Function
-	values [][]byte // of each attribute
+	values *valueTexts
 	marks  marks
 	graph  *tensorflow.Graph
 }

@@ -85,9 +85,7 @@ func NewNodes(
 			r.Functions = append(r.Functions, row)
 		}
 	}
-	r.values = spellAll(m.File, func(dst []byte, a *bef.Attribute) []byte {
-		return readable.AppendAttribute(dst, m, a, options.Full)
-	})
+	r.values = textsForPeople(m, true, options.Full).kept
 	r.Nodes, r.OtherNodes = r.list(executed), r.list(others)
 	return r, nil
 }

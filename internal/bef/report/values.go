@@ -6,18 +6,47 @@ import (
 
 	"github.com/binspect/binspect/internal/bef"
 	"github.com/binspect/binspect/internal/bef/mlir"
+	"github.com/binspect/binspect/internal/bef/readable"
+	"github.com/binspect/binspect/internal/bef/tensorflow"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 )
 
-// writeValue writes the text of an attribute. Without color it spares the look
-// at the attribute itself, which is seldom in the cache.
-func writeValue(t *doc.Text, a *bef.Attribute, text []byte) {
-	style := doc.Plain
-	if t.Styled {
-		style = attributeStyle(a)
+// valueTexts writes attributes. One that many kernels share is spelled once, and
+// any other straight into its line, which spares a copy of all the weights.
+type valueTexts struct {
+	file  *bef.File
+	spell func(dst []byte, a *bef.Attribute) []byte
+	kept  [][]byte // by attribute
+}
+
+// newValueTexts keeps the texts of the shared attributes, or else of all.
+func newValueTexts(f *bef.File, all bool, spell func(dst []byte, a *bef.Attribute) []byte) *valueTexts {
+	return &valueTexts{f, spell, spellAll(f, func(dst []byte, a *bef.Attribute) []byte {
+		if !all && a.Uses <= 1 {
+			return dst
+		}
+		return spell(dst, a)
+	})}
+}
+
+// textsForPeople is newValueTexts with the spelling of package readable.
+func textsForPeople(m *tensorflow.Model, all, full bool) *valueTexts {
+	return newValueTexts(m.File, all, func(dst []byte, a *bef.Attribute) []byte {
+		return readable.AppendAttribute(dst, m, a, full)
+	})
+}
+
+func (v *valueTexts) write(t *doc.Text, index bef.AttributeIndex) {
+	a, from := &v.file.Attributes[index], len(t.Buf)
+	if text := v.kept[index]; len(text) > 0 {
+		t.Buf = append(t.Buf, text...)
+	} else {
+		t.Buf = v.spell(t.Buf, a)
 	}
-	t.Bytes(style, text)
+	if t.Styled {
+		t.Paint(attributeStyle(a), from)
+	}
 }
 
 func attributeStyle(a *bef.Attribute) doc.Style {
@@ -39,8 +68,7 @@ func attributeStyle(a *bef.Attribute) doc.Style {
 	}
 }
 
-// spellAll returns a text for each attribute, so that one which many kernels
-// share is spelled once.
+// spellAll returns a text for each attribute.
 func spellAll(f *bef.File, spell func(dst []byte, a *bef.Attribute) []byte) [][]byte {
 	// Texts go end to end into blocks, and one that outgrows its block gets
 	// memory of its own from append.
