@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
@@ -21,16 +22,23 @@ func isOwn(pointer spirv.Type) bool {
 	return pointer.PointsInto(grammar.StorageClassFunction) || pointer.PointsInto(grammar.StorageClassPrivate)
 }
 
-// noteIndexes adds to a function's arrays. places has the index of each in that list.
-func (c *Module) noteIndexes(cost *Function, places map[spirv.ID]int, in spirv.Instruction) {
+// indexing is an index into an array that is no constant.
+type indexing struct {
+	function spirv.FunctionIndex
+	variable spirv.ID
+	chain    spirv.Pos
+	index    dataflow.Node
+}
+
+func (c *Module) noteIndexes(f *spirv.Function, in spirv.Instruction) {
 	if in.Base() == 0 || !isOwn(c.Type(in.Type())) {
 		return
 	}
-	c.noteIndex(cost, places, in, in.Element())
+	c.noteIndex(f, in, in.Element())
 	t := c.Type(c.TypeOf(in.Base()).Pointee())
 	for _, index := range in.Indexes() {
 		if t.Op() == grammar.OpTypeArray {
-			c.noteIndex(cost, places, in, index)
+			c.noteIndex(f, in, index)
 		}
 		if member, _ := c.IntConstant(index); t.Op() == grammar.OpTypeStruct {
 			t = t.Member(int(member))
@@ -40,38 +48,65 @@ func (c *Module) noteIndexes(cost *Function, places map[spirv.ID]int, in spirv.I
 	}
 }
 
-func (c *Module) noteIndex(cost *Function, places map[spirv.ID]int, chain spirv.Instruction, index spirv.ID) {
+func (c *Module) noteIndex(f *spirv.Function, chain spirv.Instruction, index spirv.ID) {
 	if def := c.Def(index); def.Pos == 0 || def.Op().IsConstant() {
 		return
 	}
-	variable := c.Dataflow().Root(chain.Base())
-	if variable == 0 {
-		return
-	}
-	if c.varying == nil {
-		c.varying = c.findVarying()
-	}
-	array := Array{variable, !c.varying[c.Dataflow().Node(index)], chain.Pos}
-	i, listed := places[variable]
-	switch {
-	case !listed:
-		places[variable], cost.Arrays = len(cost.Arrays), append(cost.Arrays, array)
-	case cost.Arrays[i].Unrollable && !array.Unrollable:
-		cost.Arrays[i] = array
+	data := c.Dataflow()
+	if variable := data.Root(chain.Base()); variable != 0 {
+		c.indexings = append(c.indexings, indexing{f.Index, variable, chain.Pos, data.Node(index)})
 	}
 }
 
-// findVarying marks the nodes that would be no constants even with all counted loops unrolled.
+// listArrays gives each function its arrays, once all indexes are noted.
+func (c *Module) listArrays() {
+	if len(c.indexings) == 0 {
+		return
+	}
+	type key struct {
+		function spirv.FunctionIndex
+		variable spirv.ID
+	}
+	varying, places := c.findVarying(), map[key]int{}
+	for _, x := range c.indexings {
+		cost, array := &c.Costs[x.function], Array{x.variable, !varying[x.index], x.chain}
+		switch i, listed := places[key{x.function, x.variable}]; {
+		case !listed:
+			places[key{x.function, x.variable}], cost.Arrays = len(cost.Arrays), append(cost.Arrays, array)
+		case cost.Arrays[i].Unrollable && !array.Unrollable:
+			cost.Arrays[i] = array
+		}
+	}
+}
+
+// findVarying marks, among the nodes that the indexes are made from, those that
+// would be no constants even with all counted loops unrolled.
 func (c *Module) findVarying() []bool {
 	data := c.Dataflow()
-	var sources []dataflow.Node
-	for n, info := range data.Nodes {
-		if !c.folds(info) {
-			sources = append(sources, dataflow.Node(n))
+	var (
+		work, sources []dataflow.Node
+		users         []graph.Edge[dataflow.Node]
+	)
+	for _, x := range c.indexings {
+		work = append(work, x.index)
+	}
+	for seen := make([]bool, len(data.Nodes)); len(work) > 0; {
+		n := work[len(work)-1]
+		work = work[:len(work)-1]
+		if seen[n] {
+			continue
+		}
+		seen[n] = true
+		if !c.folds(data.Nodes[n]) {
+			sources = append(sources, n)
+			continue
+		}
+		for _, input := range data.Inputs.Of(n) {
+			work, users = append(work, input), append(users, graph.Edge[dataflow.Node]{From: input, To: n})
 		}
 	}
 	varying := make([]bool, len(data.Nodes))
-	data.Inputs.Reverse().Mark(varying, sources...)
+	graph.FromEdges(len(data.Nodes), users).Mark(varying, sources...)
 	return varying
 }
 

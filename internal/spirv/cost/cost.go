@@ -23,7 +23,7 @@ type Module struct {
 
 	constants *specialize.Constants
 	loops     *trips.Loops
-	varying   []bool // by dataflow node; made on first use
+	indexings []indexing
 }
 
 // Function is the cost of one call of a function.
@@ -88,6 +88,7 @@ func Of(m *analysis.Module, constants *specialize.Constants) *Module {
 	for _, f := range m.Calls().Edges.Search(all).Postorder {
 		c.count(&m.Functions[f])
 	}
+	c.listArrays()
 	return c
 }
 
@@ -100,11 +101,11 @@ func (c *Module) count(f *spirv.Function) {
 		return
 	}
 	runs := c.blocksThatRun(g)
-	c.addLoops(cost, g, runs)
+	regions := c.regionsOf(g)
+	c.addLoops(cost, g, regions, runs)
 	var weighted Mix // apart from cost, so that a call of itself adds nothing
-	arrays := map[spirv.ID]int{}
 	for b, block := range f.Blocks {
-		index := c.regionOf(g, flow.Block(b))
+		index := regions[b]
 		r := &cost.Regions[index]
 		r.MaxLive = max(r.MaxLive, cost.Live.Peaks[b])
 		if !runs[b] {
@@ -113,7 +114,7 @@ func (c *Module) count(f *spirv.Function) {
 		for in := range c.Instructions(block.Span) {
 			kind := kindOf(c.Module.Module, in)
 			if kind == free {
-				c.noteIndexes(cost, arrays, in)
+				c.noteIndexes(f, in)
 				continue
 			}
 			r.Mix[kind]++
@@ -137,16 +138,22 @@ func (c *Module) count(f *spirv.Function) {
 	cost.Weighted = weighted
 }
 
-// regionOf returns the innermost loop that repeats a block. One that leads only
-// to a break runs once, and so belongs to the region outside.
-func (c *Module) regionOf(g *flow.CFG, b flow.Block) int {
-	if own := c.loops.Index(g.Function, b); own >= 0 {
-		return 1 + own
+// regionsOf returns, by block, the innermost loop that repeats it. One that leads
+// only to a break runs once, and so belongs to the region outside.
+func (c *Module) regionsOf(g *flow.CFG) []int {
+	regions, cycles := make([]int, g.Len()), g.Cycles()
+	for i, l := range c.loops.In(g.Function) {
+		regions[l.Header] = 1 + i
 	}
-	return 1 + c.loops.Index(g.Function, g.Cycles().Of(b).Loop)
+	for b := range flow.Block(g.Len()) {
+		if header := cycles.Of(b).Loop; regions[b] == 0 && header != spirv.NoBlock {
+			regions[b] = regions[header]
+		}
+	}
+	return regions
 }
 
-func (c *Module) addLoops(cost *Function, g *flow.CFG, runs []bool) {
+func (c *Module) addLoops(cost *Function, g *flow.CFG, regions []int, runs []bool) {
 	for _, l := range c.loops.In(g.Function) {
 		parent := 1 + c.loops.Index(g.Function, g.Cycles().Of(l.Header).Loop)
 		cost.Regions = append(cost.Regions, Region{Loop: l, Parent: parent})
@@ -155,11 +162,10 @@ func (c *Module) addLoops(cost *Function, g *flow.CFG, runs []bool) {
 		return
 	}
 	for _, b := range g.Dominators().Preorder { // outer loops first
-		i := c.loops.Index(g.Function, b)
-		if i < 0 || !runs[b] {
+		r := &cost.Regions[regions[b]]
+		if regions[b] == 0 || r.Header != b || !runs[b] {
 			continue
 		}
-		r := &cost.Regions[1+i]
 		r.Runs, r.OpenLoops = cost.Regions[r.Parent].Runs, cost.Regions[r.Parent].OpenLoops
 		if r.Bounded {
 			r.Runs = product(r.Runs, r.Most)

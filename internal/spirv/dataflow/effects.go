@@ -163,7 +163,7 @@ func (b *builder) shareEffects() {
 			}
 			theirs := b.effects[callee.Index]
 			for _, v := range theirs.touched {
-				left.spend(portCost * len(b.variables[v].cuts))
+				left.Spend(portCost * len(b.variables[v].cuts))
 			}
 			if left < 0 || b.calls.Recursive(f) {
 				b.pooled, b.Coarse = true, true

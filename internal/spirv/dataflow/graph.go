@@ -96,7 +96,7 @@ type Graph struct {
 	regionAt  []int32  // by the node of an id: its place in regions
 	regions   []region // the first is that of what is no pointer
 	variables []variable
-	limit     budget
+	limit     Budget
 	links     lazy.Value[*links]
 }
 
@@ -111,7 +111,7 @@ type builder struct {
 	calls   *flow.CallGraph
 	cfgOf   func(*spirv.Function) *flow.CFG
 	edges   []edge
-	budget  budget
+	budget  Budget
 	traits  []traits   // by slot
 	sizes   []int64    // by the node of a type
 	effects []effects  // by function
@@ -123,10 +123,10 @@ type builder struct {
 
 // New builds the graph of a module. It takes each function's blocks from cfgOf.
 func New(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG) *Graph {
-	return build(calls, cfgOf, budgetFor(calls.Module))
+	return build(calls, cfgOf, BudgetFor(calls.Module))
 }
 
-func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit budget) *Graph {
+func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit Budget) *Graph {
 	m := calls.Module
 	g := &Graph{Module: m, Functions: make([]Ports, len(m.Functions)), regions: []region{{}}, limit: limit}
 	const wordsPerEdge = 3 // or more, in most modules
@@ -174,7 +174,7 @@ func (b *builder) readDeclarations() {
 				b.sizes[node] = b.measure(m.Type(in.Result()))
 			case in.Op().IsVariable():
 				b.declareVariable(in)
-			case !m.IsDebug(in):
+			case in.Op() != grammar.OpConstant && !m.IsDebug(in):
 				b.linkOperands(node, in)
 			}
 		}

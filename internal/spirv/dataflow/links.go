@@ -39,7 +39,7 @@ func (g *Graph) findLinks() *links {
 // done once for each function, a lattice of calls costs no more than its size.
 type summarizer struct {
 	*Graph
-	budget budget
+	budget Budget
 	// feeds lists, for a port out of a function, the indexes of the ports in that reach it.
 	feeds  map[Node][]int32
 	port   []int32 // by node: one more than its index among the ports into its function
@@ -83,7 +83,7 @@ func (s *summarizer) bridge(edges []edge, call Call) []edge {
 		for _, in := range feeds {
 			s.across[out] = append(s.across[out], call.In[in])
 		}
-		if !s.budget.spend(edgeCost * len(s.across[out])) {
+		if !s.budget.Spend(edgeCost * len(s.across[out])) {
 			break
 		}
 		for _, in := range s.across[out] {
@@ -111,7 +111,7 @@ func (s *summarizer) search(f Ports) bool {
 				feeds = append(feeds, i)
 			}
 			work = append(append(work, s.Inputs.Of(node)...), s.across[node]...)
-			if !s.budget.spend(1 + len(s.Inputs.Of(node)) + len(s.across[node])) {
+			if !s.budget.Spend(1 + len(s.Inputs.Of(node)) + len(s.across[node])) {
 				return false
 			}
 		}

@@ -27,18 +27,19 @@ func (b *builder) setRegion(pointer spirv.ID, r region) {
 
 // BaseOf returns the pointer from which an instruction derives its own, or 0.
 func BaseOf(m *spirv.Module, in spirv.Instruction) spirv.ID {
-	if traitsOfType(m, in.Type()) == 0 {
-		return 0
-	}
+	base := in.Base()
 	switch in.Op() {
 	case grammar.OpCopyObject, grammar.OpBitcast:
-		return in.Operand()
+		base = in.Operand()
 	case grammar.OpPtrCastToGeneric, grammar.OpGenericCastToPtr, grammar.OpGenericCastToPtrExplicit:
-		return in.Pointer()
+		base = in.Pointer()
 	case grammar.OpImageTexelPointer, grammar.OpUntypedImageTexelPointerEXT:
-		return in.Image()
+		base = in.Image()
 	}
-	return in.Base()
+	if base == 0 || traitsOfType(m, in.Type()) == 0 {
+		return 0
+	}
+	return base
 }
 
 // findRegions works out where a function's pointers point. A pointer that is
@@ -121,7 +122,7 @@ func (b *builder) narrow(r region, t spirv.Type, indexes []spirv.ID) region {
 			break
 		}
 		part, offset := t.Element(), int64(0)
-		if members := t.MemberTypes(); index < uint64(len(members)) && b.budget.spend(int(index)/16) {
+		if members := t.MemberTypes(); index < uint64(len(members)) && b.budget.Spend(int(index)/16) {
 			part = t.Member(int(index))
 			for _, member := range members[:index] {
 				offset += b.sizeOf(member)

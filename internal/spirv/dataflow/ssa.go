@@ -34,7 +34,7 @@ func (r *reader) connect(exits []port, exitNodes []Node) {
 	c := r.cfgOf(r.f)
 	returns := len(c.Successors.Sinks())
 	merges, fits := r.placeMerges(c)
-	if fits && r.budget.spend(returns*len(exits)) {
+	if fits && r.budget.Spend(returns*len(exits)) {
 		r.rename(c, merges, func() {
 			for i, p := range exits {
 				r.link(exitNodes[i], r.cells[p.cell].state)
@@ -48,44 +48,53 @@ func (r *reader) connect(exits []port, exitNodes []Node) {
 	}
 }
 
-// placeMerges returns, by block, the cells that need a merge there. It reports
-// false if they are too many.
-func (r *reader) placeMerges(c *flow.CFG) ([][]event, bool) {
-	merges := make([][]event, c.Len())
+// placeMerges returns a graph that leads from each block to the cells that need
+// a merge there. It reports false if they are too many.
+func (r *reader) placeMerges(c *flow.CFG) (graph.Graph[cell], bool) {
 	isWritten := func(c cell) bool { return len(r.cells[c].writers) > 0 }
 	if c.Len() == 1 || !slices.ContainsFunc(r.used, isWritten) {
-		return merges, true
+		return graph.FromEdges[cell](c.Len(), nil), true
 	}
-	frontiers, fits := c.Dominators().Frontiers(max(int(r.budget), 0))
+	frontiers, fits := c.Dominators().Frontiers(r.budget.Rest())
 	if !fits {
 		r.budget = -1
-		return nil, false
+		return graph.Graph[cell]{}, false
 	}
-	r.budget.spend(frontiers.EdgeCount())
+	r.budget.Spend(frontiers.EdgeCount())
+	merges := make([]graph.Edge[cell], 0, c.Len())
 	latest := graph.NoNodes[cell](c.Len()) // the last cell to get a merge in each block
+	var work []flow.Block
 	for _, used := range r.used {
-		for work := r.cells[used].writers; len(work) > 0; work = work[1:] {
-			for _, join := range frontiers.Of(work[0]) {
+		work = append(work[:0], r.cells[used].writers...)
+		for done := 0; done < len(work); done++ { //nolint:intrange // the list grows
+			for _, join := range frontiers.Of(work[done]) {
 				cost := 1
 				if latest[join] != used {
 					latest[join], work = used, append(work, join)
-					merges[join] = append(merges[join], event{replace, used, graph.None})
+					merges = append(merges, graph.Edge[cell]{From: cell(join), To: used})
 					cost += len(c.Predecessors.Of(join))
 				}
-				if !r.budget.spend(cost) {
-					return nil, false
+				if !r.budget.Spend(cost) {
+					return graph.Graph[cell]{}, false
 				}
 			}
 		}
 	}
-	return merges, true
+	return graph.FromEdges(c.Len(), merges), true
 }
 
 // rename walks the dominator tree with the state of each cell.
-func (r *reader) rename(c *flow.CFG, merges [][]event, onReturn func()) {
-	for block, list := range merges {
-		for i := range list {
-			list[i].node = r.add(Merge, r.f.Blocks[block].Start, r.variableOf(list[i].cell).id)
+func (r *reader) rename(c *flow.CFG, merges graph.Graph[cell], onReturn func()) {
+	firstMerge := make([]Node, c.Len()) // by block
+	for block := range firstMerge {
+		firstMerge[block] = Node(len(r.Nodes))
+		for _, merged := range merges.Of(cell(block)) {
+			r.add(Merge, r.f.Blocks[block].Start, r.variableOf(merged).id)
+		}
+	}
+	arrive := func(block flow.Block) {
+		for i, merged := range merges.Of(cell(block)) {
+			r.link(firstMerge[block]+Node(i), r.cells[merged].state)
 		}
 	}
 	type change struct {
@@ -104,11 +113,11 @@ func (r *reader) rename(c *flow.CFG, merges [][]event, onReturn func()) {
 			changes = append(changes, change{block, c, r.cells[c].state})
 			r.cells[c].state = state
 		}
-		for _, merge := range merges[block] {
-			if block == 0 { // only in an invalid function does a branch lead here
-				r.link(merge.node, r.cells[merge.cell].state)
-			}
-			set(merge.cell, merge.node)
+		if block == 0 { // it has merges only in an invalid function, where a branch leads here
+			arrive(block)
+		}
+		for i, merged := range merges.Of(cell(block)) {
+			set(merged, firstMerge[block]+Node(i))
 		}
 		for _, e := range r.events[r.starts[block]:r.starts[block+1]] {
 			switch e.kind {
@@ -126,9 +135,7 @@ func (r *reader) rename(c *flow.CFG, merges [][]event, onReturn func()) {
 			}
 		}
 		for _, next := range c.Successors.Of(block) {
-			for _, merge := range merges[next] {
-				r.link(merge.node, r.cells[merge.cell].state)
-			}
+			arrive(next)
 		}
 	}
 }

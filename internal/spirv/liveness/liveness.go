@@ -46,7 +46,8 @@ func Of(c *flow.CFG, sizes *Sizes) *Function {
 	defer scratches.Put(s)
 	f, code := c.Function, read(c, sizes, s)
 	l := &Function{LiveIn: make([]int, c.Len()), Peaks: make([]int, c.Len()), code: code}
-	atStart, solver := make([]int, c.Len()), newSolver(c)
+	atStart, solver := make([]int, c.Len()), &s.solver
+	solver.begin(c)
 	sum := visitor{
 		start: func(b flow.Block, group *group, live mask) {
 			l.LiveIn[b] += bits.OnesCount64(live &^ group.variables)
@@ -112,10 +113,12 @@ func (l *Function) Before(at spirv.Pos) []Value {
 			}
 		},
 	}
-	solver := newSolver(l.code.cfg)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	s.solver.begin(l.code.cfg)
 	for g, e := range l.extents {
 		if e.first <= block && block <= e.last {
-			solver.solve(l.code, g, count)
+			s.solver.solve(l.code, g, count)
 		}
 	}
 	var values []Value

@@ -48,15 +48,16 @@ type reader struct {
 	m *spirv.Module
 }
 
-// scratch is what takes room for every word of a function, but only for a while.
+// scratch is the room that a function takes only while it is analyzed.
 type scratch struct {
 	ids      []meaning           // by the place of the definition within the function
 	changes  []int               // by place: what an instruction adds to the size of all that is live
 	recorded []graph.Edge[event] // from an item
 	uses     []spirv.Use
+	solver   solver
 }
 
-// scratches spare a run over many shaders a fifth of its garbage.
+// scratches spare a run over many shaders over 30 bytes of garbage for each word.
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func (s *scratch) reset(words int) {

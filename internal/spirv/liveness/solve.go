@@ -80,8 +80,10 @@ type solver struct {
 	budget        int
 }
 
-func newSolver(c *flow.CFG) *solver {
-	return &solver{cfg: c, states: make([]state, c.Len()), budget: budgetFor(c.Function), runs: make([]run, 0, 2*groupSize)}
+// begin readies a solver, new or used, for a function.
+func (s *solver) begin(c *flow.CFG) {
+	s.cfg, s.budget = c, budgetFor(c.Function)
+	s.states = append(s.states[:0], make([]state, c.Len())...)
 }
 
 // group returns the items of a group.

@@ -12,6 +12,7 @@ import (
 	"github.com/binspect/binspect/internal/render/linked"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/liveness"
 	"github.com/binspect/binspect/internal/spirv/pseudo"
 	"github.com/binspect/binspect/internal/spirv/uniformity/explain"
@@ -44,7 +45,7 @@ func NewBook(m *analysis.Module, functions []*spirv.Function) *linked.Book {
 	m.KeepGraphs()
 	b := &binder{
 		speller: spellerOf(m.Module), module: m, code: NewCode(m, functions, CodeOptions{}),
-		sizes: liveness.NewSizes(m.Module, m.Constants()), users: allUsers(m.Module),
+		sizes: liveness.NewSizes(m.Module, m.Constants()), users: dataflow.AllUsers(m.Module),
 	}
 	b.ids = describer{m, b.speller, b.code.speller, explain.New(m)}
 	book := &linked.Book{

@@ -23,28 +23,6 @@ const (
 
 func isLabel(in spirv.Instruction) bool { return in.Op() == grammar.OpLabel }
 
-// allUsers returns by slot what dataflow.Users would for each id, in one pass.
-func allUsers(m *spirv.Module) [][]spirv.Pos {
-	users := make([][]spirv.Pos, m.SlotCount())
-	var uses []spirv.Use
-	for in := range m.Instructions(m.All()) {
-		if in.Op().Class() == grammar.ClassAnnotation || m.IsDebug(in) {
-			continue
-		}
-		uses, _ = m.AppendUses(uses[:0], in)
-		for _, use := range uses {
-			slot := m.Slot(use.ID)
-			if slot < 0 {
-				continue
-			}
-			if known := users[slot]; len(known) == 0 || known[len(known)-1] != in.Pos {
-				users[slot] = append(known, in.Pos)
-			}
-		}
-	}
-	return users
-}
-
 // namesOf returns an id as a number, as assembly spells it, and as pseudo-code does.
 func (b *binder) namesOf(id spirv.ID) []string {
 	return slices.Compact([]string{id.String(), b.names.Spell(id), b.code.speller.Name(id)})

@@ -3,6 +3,7 @@ package uniformity
 import (
 	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/flow"
 )
 
@@ -41,7 +42,7 @@ type builder struct {
 	*Analysis
 	source Source
 	edges  []graph.Edge[node]
-	budget budget
+	budget dataflow.Budget
 	inputs inputs
 
 	sites []site // the first is for all that is not analyzed
@@ -59,7 +60,7 @@ func build(a *Analysis, source Source) {
 		blocks += len(m.Functions[i].Blocks) + 2
 	}
 	b := &builder{
-		Analysis: a, source: source, budget: budgetFor(m), inputs: readInputs(m, source.Constants()),
+		Analysis: a, source: source, budget: dataflow.BudgetFor(m), inputs: readInputs(m, source.Constants()),
 		parts: map[part]node{}, edges: make([]graph.Edge[node], 0, a.data.Inputs.EdgeCount()*3/4+6*blocks),
 		sites: make([]site, 1, 1+blocks),
 	}
@@ -75,6 +76,7 @@ func build(a *Analysis, source Source) {
 	b.addCalls()
 	b.addData()
 	a.users = graph.FromEdges(len(a.points), b.edges)
+	a.findSeeds()
 }
 
 func (b *builder) add(r role, pos spirv.Pos) node {

@@ -59,6 +59,9 @@ func (b *builder) findSites() {
 	m := b.module
 	b.siteOf, b.changes = make([]int32, len(b.data.Nodes)), make([]int32, len(b.data.Nodes))
 	for n, info := range b.data.Nodes {
+		if info.Pos < m.Functions[0].Start || info.Kind == dataflow.Contents {
+			continue
+		}
 		id := m.At(info.Pos).Result()
 		f, block := m.Owner(id)
 		if m.DefPos(id) != info.Pos {
@@ -66,7 +69,7 @@ func (b *builder) findSites() {
 				block = f.BlockAt(info.Pos)
 			}
 		}
-		if b.hasNodes(f) && info.Kind != dataflow.Contents {
+		if b.hasNodes(f) {
 			b.siteOf[n] = b.functions[f.Index].firstSite + int32(block)
 		}
 	}

@@ -20,7 +20,7 @@ func (b *builder) use(user node, at *site, input part) {
 		return
 	}
 	for l := b.changesIn(input.of, 0); l != nil && l != inside; {
-		if !b.budget.spend(1) {
+		if !b.budget.Spend(1) {
 			b.linkAnyLoop(user, f)
 			return
 		}
@@ -78,7 +78,7 @@ func (b *builder) changesIn(n node, depth int) *loop {
 func (b *builder) common(first, second *loop) *loop {
 	x, y := first, second
 	for x != y && x != nil {
-		if !b.budget.spend(1) {
+		if !b.budget.Spend(1) {
 			return second
 		}
 		if x.depth >= y.level() {

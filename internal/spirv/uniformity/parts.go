@@ -24,7 +24,7 @@ func (b *builder) nodeOf(p part) node {
 	}
 	n, made := b.parts[p]
 	if !made {
-		if !b.divides(p.of) || !b.budget.spend(partCost+len(b.data.Inputs.Of(p.of))) {
+		if !b.divides(p.of) || !b.budget.Spend(partCost+len(b.data.Inputs.Of(p.of))) {
 			return p.of
 		}
 		n = b.add(data, b.points[p.of].pos)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/flow"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -39,18 +40,18 @@ func (l *loop) level() int {
 }
 
 // newShape returns nil if a cycle has several ways in, or if the budget runs out.
-func newShape(c *flow.CFG, left *budget) *shape {
+func newShape(c *flow.CFG, left *dataflow.Budget) *shape {
 	taken := takenEdges(c)
 	walk := taken.Search([]flow.Block{0})
 	s := &shape{returns: flow.Block(c.Len()), loopOf: make([]*loop, c.Len()+1)}
 	if !s.findLoops(c, taken, walk) {
 		return nil
 	}
-	var edges []blockEdge
+	edges := make([]blockEdge, 0, taken.EdgeCount()+4*len(s.loops)+1)
 	for _, l := range s.loops {
 		edges = append(edges, blockEdge{From: l.latch, To: l.out})
 	}
-	exits := map[blockEdge]int{} // from a loop's out to the final target
+	exits := make(map[blockEdge]int, len(s.loops)) // from a loop's out to the final target
 	for _, b := range walk.Preorder {
 		targets := taken.Of(b)
 		if returns(c, b) {
@@ -64,7 +65,7 @@ func newShape(c *flow.CFG, left *budget) *shape {
 				inside = inside.parent
 			}
 			for l := s.loopOf[b]; l != inside; l = l.parent {
-				if l == nil || !left.spend(exitCost) {
+				if l == nil || !left.Spend(exitCost) {
 					return nil
 				}
 				edges, from = append(edges, blockEdge{From: from, To: l.out}), l.out
@@ -85,7 +86,7 @@ func newShape(c *flow.CFG, left *budget) *shape {
 
 func (s *shape) findLoops(c *flow.CFG, taken graph.Graph[flow.Block], walk *graph.Search[flow.Block]) bool {
 	repeats := make([]bool, c.Len())
-	var reversed []blockEdge // without the back edges
+	reversed := make([]blockEdge, 0, taken.EdgeCount()) // without the back edges
 	for _, b := range walk.Preorder {
 		for _, to := range taken.Of(b) {
 			if walk.IsBack(b, to) {
@@ -180,12 +181,12 @@ func takenEdges(c *flow.CFG) graph.Graph[flow.Block] {
 
 // eachDependence yields each node with those that its choice of way decides to
 // run (Ferrante, Ottenstein and Warren, TOPLAS 9, 1987).
-func (s *shape) eachDependence(left *budget, yield func(decider, decided flow.Block)) bool {
-	frontiers, fits := graph.Dominators(s.previous, s.next, s.next.Sinks()).Frontiers(left.rest())
+func (s *shape) eachDependence(left *dataflow.Budget, yield func(decider, decided flow.Block)) bool {
+	frontiers, fits := graph.Dominators(s.previous, s.next, s.next.Sinks()).Frontiers(left.Rest())
 	if !fits {
 		return false
 	}
-	left.spend(frontiers.EdgeCount())
+	left.Spend(frontiers.EdgeCount())
 	for _, b := range s.search.Preorder {
 		for _, decider := range frontiers.Of(b) {
 			yield(decider, b)
@@ -198,8 +199,8 @@ func (s *shape) eachDependence(left *budget, yield func(decider, decided flow.Bl
 // nothing else in common. Each way out gets a label, which is passed on in
 // topological order, and a node that gets two is a join and passes on its own. A
 // label skips all that a node dominates, since nothing else can enter there.
-func (s *shape) eachJoin(left *budget, yield func(fork, join flow.Block)) bool {
-	frontiers, fits := s.search.Dominators(s.previous, []flow.Block{0}).Frontiers(left.rest())
+func (s *shape) eachJoin(left *dataflow.Budget, yield func(fork, join flow.Block)) bool {
+	frontiers, fits := s.search.Dominators(s.previous, []flow.Block{0}).Frontiers(left.Rest())
 	if !fits {
 		return false
 	}
@@ -235,7 +236,7 @@ func (s *shape) eachJoin(left *budget, yield func(fork, join flow.Block)) bool {
 					labels[to], waiting, moved = label, slices.Insert(waiting, i, rank[to]), len(waiting)-i
 				}
 				isJoin[to] = isJoin[to] || labels[to] != label
-				if !left.spend(1 + moved/movesPerStep) {
+				if !left.Spend(1 + moved/movesPerStep) {
 					return false
 				}
 			}

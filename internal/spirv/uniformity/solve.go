@@ -1,11 +1,28 @@
 package uniformity
 
-import "github.com/binspect/binspect/internal/graph"
+import (
+	"github.com/binspect/binspect/internal/graph"
+	"github.com/binspect/binspect/internal/spirv/dataflow"
+)
 
 // solution returns, for each node that diverges in a scope, the node that makes
 // it so, and graph.None for the others. A source is its own cause.
 func (a *Analysis) solution(s Scope) []node {
+	for s > Quad && !a.differs[s] {
+		s--
+	}
 	return a.causes[s].Get(func() []node { return a.solve(s) })
+}
+
+// findSeeds lists the sources, and notes which scopes need a solution of their own.
+func (a *Analysis) findSeeds() {
+	for n := range a.points {
+		p := &a.points[n]
+		a.differs[p.from], a.differs[p.floor] = true, true
+		if p.from != Nowhere {
+			a.seeds = append(a.seeds, node(n))
+		}
+	}
 }
 
 // solver keeps calls apart as Horwitz, Reps and Binkley do (TOPLAS 12, 1990). It
@@ -23,10 +40,10 @@ func (a *Analysis) solve(scope Scope) []node {
 	s := solver{a, scope, map[node][]int32{}}
 	summarized := s.summarize()
 	causes := graph.NoNodes[node](len(a.points))
-	var queue []node
-	for n := range a.points {
+	queue := make([]node, 0, len(a.points))
+	for _, n := range a.seeds {
 		if a.points[n].from <= scope {
-			causes[n], queue = node(n), append(queue, node(n))
+			causes[n], queue = n, append(queue, n)
 		}
 	}
 	for _, down := range [...]bool{false, true} {
@@ -81,7 +98,7 @@ func (s *solver) summarize() bool {
 	if s.data.Coarse || len(s.calls) == 0 {
 		return false
 	}
-	left := 8 * budgetFor(s.module)
+	left := 8 * dataflow.BudgetFor(s.module)
 	seen := graph.NoNodes[node](len(s.points)) // the port from which a node was last reached
 	var (
 		work []node

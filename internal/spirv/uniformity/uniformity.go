@@ -52,6 +52,8 @@ type Analysis struct {
 	points          []point         // by node; those of data come first
 	users           graph.Graph[node]
 	calls           []call
+	seeds           []node                      // those that diverge by themselves in some scope
+	differs         [Nowhere + 1]bool           // by scope: some node tells it from the narrower ones
 	descriptors     map[spirv.ID]node           // by access chain
 	causes, sources [Nowhere]lazy.Value[[]node] // by scope
 }

@@ -33,7 +33,7 @@ func (l *linter) checkChainBounds(in spirv.Instruction) {
 
 // checkIndex judges an index into a value of a type, which lies in whole.
 func (l *linter) checkIndex(in spirv.Instruction, whole spirv.ID, t spirv.Type, id spirv.ID) {
-	if _, fixed := l.IntConstant(id); !fixed {
+	if bits, fixed := l.IntConstant(id); !fixed || bits == 0 {
 		return
 	}
 	index := l.Constants().Value(id).Int() // indexes are signed, whatever their type

@@ -20,12 +20,16 @@ type linter struct {
 	words *explain.Explainer
 	// nonUniform holds the ids with that decoration, and those that they are made from.
 	nonUniform map[spirv.ID]bool
+	// Of the function in hand:
+	hasVariables bool
+	localLoads   []spirv.Instruction
 }
 
 func lint(c *rule.Context) {
 	l := &linter{Context: c, words: explain.New(c.Module)}
 	for i := range c.Functions {
 		f := &c.Functions[i]
+		l.hasVariables, l.localLoads = false, l.localLoads[:0]
 		for _, block := range f.Blocks {
 			for in := range c.Instructions(block.Span) {
 				l.instruction(in)
@@ -42,6 +46,12 @@ func (l *linter) instruction(in spirv.Instruction) {
 		l.checkDescriptor(in)
 	case grammar.OpVectorExtractDynamic, grammar.OpVectorInsertDynamic:
 		l.checkIndex(in, in.Vector(), l.TypeOf(in.Vector()), in.Index())
+	case grammar.OpVariable, grammar.OpUntypedVariableKHR:
+		l.hasVariables = true
+	case grammar.OpLoad:
+		if l.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassFunction) {
+			l.localLoads = append(l.localLoads, in)
+		}
 	default:
 		l.checkConvergence(in)
 	}

@@ -23,17 +23,11 @@ const maxStates = 64
 
 // findUnwrittenReads reports the first such read of each variable.
 func (l *linter) findUnwrittenReads(f *spirv.Function) {
-	if len(l.Module.Module.Variables(f)) == 0 {
+	if !l.hasVariables {
 		return
 	}
 	c := l.CFG(f)
-	var suspects []spirv.Instruction
-	for in := range l.Instructions(f.Span) {
-		isLocal := in.Op() == grammar.OpLoad && l.TypeOf(in.Pointer()).PointsInto(grammar.StorageClassFunction)
-		if isLocal && l.precedesAllWrites(c, in) {
-			suspects = append(suspects, in)
-		}
-	}
+	suspects := slices.DeleteFunc(l.localLoads, func(in spirv.Instruction) bool { return !l.precedesAllWrites(c, in) })
 	if len(suspects) == 0 {
 		return
 	}
@@ -98,6 +92,9 @@ func (l *linter) usedValues(f *spirv.Function) map[spirv.ID]bool {
 	}
 	var uses []spirv.Use
 	for in := range l.Instructions(f.Span) {
+		if l.IsDebug(in) {
+			continue
+		}
 		var handedOn spirv.ID
 		switch in.Op() {
 		case grammar.OpVectorShuffle:
@@ -113,7 +110,7 @@ func (l *linter) usedValues(f *spirv.Function) map[spirv.ID]bool {
 		}
 		uses, _ = l.AppendUses(uses[:0], in)
 		for _, use := range uses {
-			if use.ID != handedOn && !l.IsDebug(in) {
+			if use.ID != handedOn {
 				used[use.ID] = true
 			}
 		}
