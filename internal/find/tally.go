@@ -2,6 +2,8 @@ package find
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/binspect/binspect/internal/prose"
@@ -83,13 +85,7 @@ func (t *Tally) wants(thing Thing) bool {
 }
 
 // Met yields all that was added, matching or not, in no order.
-func (t *Tally) Met(yield func(Thing) bool) {
-	for thing := range t.wanted {
-		if !yield(thing) {
-			return
-		}
-	}
-}
+func (t *Tally) Met() iter.Seq[Thing] { return maps.Keys(t.wanted) }
 
 // Report returns the matches, which are none unless every term has some.
 func (t *Tally) Report() *Report {

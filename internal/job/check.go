@@ -1,6 +1,3 @@
-// Package job holds the work of the commands that need more than one report's
-// constructor: those that judge, compare, sum or write files. Each takes its
-// options as plain values, and leaves order and printing to package run.
 package job
 
 import (
@@ -9,7 +6,6 @@ import (
 	befcheck "github.com/binspect/binspect/internal/bef/check"
 	"github.com/binspect/binspect/internal/finding"
 	"github.com/binspect/binspect/internal/input"
-	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
 	spirvcheck "github.com/binspect/binspect/internal/spirv/check"
@@ -96,12 +92,8 @@ func (c checker) unreadable(r *run.Result) {
 
 // judge gives the verdict on a module's faults, and returns their report.
 func (c checker) judge(r *run.Result, faults []finding.Fault) *finding.Report {
-	sigil := pick.SigilSPIRV
-	if r.Format == input.BEF {
-		sigil = pick.SigilBEF
-	}
 	report := finding.NewReport(faults, finding.Options{
-		Origin: r.Origin(), Sigil: sigil, Ignore: c.Ignore, Full: c.Full, Quiet: c.several,
+		Origin: r.Origin(), Sigil: sigilOf(r.Format), Ignore: c.Ignore, Full: c.Full, Quiet: c.several,
 	})
 	r.No = c.fails(report)
 	r.Notes = nil // the findings say the same

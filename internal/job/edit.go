@@ -1,12 +1,8 @@
 package job
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"os"
 
-	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
@@ -18,12 +14,6 @@ type Edit struct {
 	Steps []rewrite.Step
 	Force bool // write the result even if it breaks a rule
 	Destination
-}
-
-// A Destination is where a new module goes.
-type Destination struct {
-	Output string // a file, or "-" for Stdout
-	Stdout io.Writer
 }
 
 // Report is the run.Reporter that makes the edits.
@@ -46,30 +36,4 @@ func (e *Edit) Report(s *run.Subject) (doc.Report, error) {
 	}
 	summary.Written = err == nil
 	return summary, err
-}
-
-// admit refuses an input of which some part would be lost.
-func (d *Destination) admit(s *run.Subject) error {
-	switch {
-	case s.Damage != nil:
-		return errors.New("a damaged module cannot be edited")
-	case s.Module != "":
-		return errors.New("the file holds several modules, and this command edits one")
-	case input.SameFile(s.File, d.Output):
-		if info, err := os.Stat(s.File); err == nil && info.Size() != int64(len(s.Data)) {
-			return errors.New("the input is text or compressed, and -o would replace it with a plain binary")
-		}
-	}
-	return nil
-}
-
-func (d *Destination) write(data []byte) error {
-	write := func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	}
-	if d.Output == "-" {
-		return write(d.Stdout)
-	}
-	return output.WriteFile(d.Output, write)
 }

@@ -85,7 +85,7 @@ func (f *findSummary) remember(t *find.Tally) {
 		f.found[i] = f.found[i] || t.Found[i]
 	}
 	if slices.Contains(f.found, false) {
-		for thing := range t.Met {
+		for thing := range t.Met() {
 			f.met[thing] = true
 		}
 	}

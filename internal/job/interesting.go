@@ -49,7 +49,7 @@ func (t *Test) run(ctx context.Context, module []byte, quote bool) (*verdict, er
 	}
 	defer remove()
 	path := filepath.Join(dir, "candidate.spv")
-	if err := (&Destination{Output: path}).write(module); err != nil {
+	if err := output.WriteFile(path, writing(module)); err != nil {
 		return nil, err
 	}
 	if t.Timeout > 0 {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/binspect/binspect/internal/output"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
@@ -85,10 +84,6 @@ func (r *Reduce) tryTest(s *run.Subject, screen *reduce.Screen) error {
 	}
 	return err
 }
-
-// isRewritable reports whether a later write replaces an earlier one. It would
-// be appended to a pipe or a device, so those get only the last.
-func (d *Destination) isRewritable() bool { return d.Output != "-" && !output.IsStream(d.Output) }
 
 // quietPeriod is the least time between two lines of progress.
 const quietPeriod = time.Second

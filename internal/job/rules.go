@@ -9,18 +9,25 @@ import (
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/pick"
 	spirvcheck "github.com/binspect/binspect/internal/spirv/check"
+	"github.com/binspect/binspect/internal/spirv/resource/match"
 )
 
 // Rules returns the rules of both formats.
 func Rules() []finding.ListedRule {
-	var all []finding.ListedRule
-	add := func(format input.Format, rules []finding.Rule) {
-		for _, rule := range append([]finding.Rule{textMangled}, rules...) {
-			all = append(all, finding.ListedRule{Rule: rule, AppliesTo: string(format)})
-		}
+	return slices.Concat(
+		listed(input.SPIRV, textMangled), listed(input.SPIRV, spirvcheck.Rules()...),
+		listed(input.BEF, textMangled), listed(input.BEF, befcheck.Rules()...),
+	)
+}
+
+// PipelineRules returns the rules by which stages are matched.
+func PipelineRules() []finding.ListedRule { return listed(input.SPIRV, match.Rules()...) }
+
+func listed(format input.Format, rules ...finding.Rule) []finding.ListedRule {
+	all := make([]finding.ListedRule, len(rules))
+	for i, rule := range rules {
+		all[i] = finding.ListedRule{Rule: rule, AppliesTo: string(format)}
 	}
-	add(input.SPIRV, spirvcheck.Rules())
-	add(input.BEF, befcheck.Rules())
 	return all
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -41,7 +40,7 @@ func (s *scanner) scanFile(path input.Path, turn run.Turn) []*run.Result {
 		var report *scan.Report
 		var err error
 		s.out.Meter(stream.Reader, func(r io.Reader) {
-			report, err = scan.Scan(r, s.extractor(turn, cmp.Or(stream.Name, baseName(path))))
+			report, err = scan.Scan(r, s.extractor(turn, cmp.Or(stream.Name, baseName(path.Name))))
 		})
 		report.Form = stream.Form
 		holdsNothing := report.Empty() && err == nil
@@ -60,13 +59,6 @@ func (s *scanner) scanFile(path input.Path, turn run.Turn) []*run.Result {
 		return []*run.Result{run.Unreadable(path, err)}
 	}
 	return results
-}
-
-func baseName(path input.Path) string {
-	if path.Name == input.Stdin {
-		return "stdin"
-	}
-	return filepath.Base(path.Name)
 }
 
 // extractor returns what writes a module of a container to the directory, under

@@ -5,15 +5,9 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-func isCoreLine(op grammar.Op) bool { return op == grammar.OpLine || op == grammar.OpNoLine }
-
-func isVariable(op grammar.Op) bool {
-	return op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR
-}
-
 // isLine reports whether an instruction only sets the source line of the next ones.
 func (m *Module) isLine(in spirv.Instruction) bool {
-	return isCoreLine(in.Op()) || m.isDebug(in, grammar.DebugLine) || m.isDebug(in, grammar.DebugNoLine)
+	return in.Op().IsLine() || m.isDebug(in, grammar.DebugLine) || m.isDebug(in, grammar.DebugNoLine)
 }
 
 // isDebug reports whether an instruction is this one of a debug-info set. The
@@ -29,12 +23,6 @@ func (m *Module) isRemark(in spirv.Instruction) bool {
 	set, _, ok := m.decoded.ExtInst(in)
 	return ok && (set.IsDebugInfo() || set.IsNonSemantic())
 }
-
-// The instructions of NonSemantic.ClspvReflection that the edits tell apart.
-const (
-	clspvKernel       = 1
-	clspvArgumentInfo = 2
-)
 
 func (m *Module) isClspv(in spirv.Instruction, number uint32) bool {
 	set, n, _ := m.decoded.ExtInst(in)

@@ -100,16 +100,7 @@ func (c *cloner) inCopiedScope(in spirv.Instruction) bool {
 	switch number {
 	case grammar.DebugLexicalBlock, grammar.DebugLexicalBlockDiscriminator,
 		grammar.DebugLocalVariable, grammar.DebugInlinedAt, grammar.DebugInlinedVariable:
-		return set.IsDebugInfo() && c.mentionsCopied(in)
-	}
-	return false
-}
-
-func (c *cloner) mentionsCopied(in spirv.Instruction) bool {
-	for _, use := range c.uses(in) {
-		if c.renaming[use.ID] != 0 {
-			return true
-		}
+		return set.IsDebugInfo() && c.mentions(in, func(id spirv.ID) bool { return c.renaming[id] != 0 })
 	}
 	return false
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -90,7 +91,7 @@ func (c *Code) remove(unwanted func(spirv.Instruction) bool) {
 func (c Code) cutLines() (before, lines Code) {
 	var end spirv.Pos
 	for in := range c.All() {
-		if !isCoreLine(in.Op()) {
+		if !in.Op().IsLine() {
 			end = in.End()
 		}
 	}
@@ -101,6 +102,11 @@ func (c Code) cutLines() (before, lines Code) {
 func (m *Module) uses(in spirv.Instruction) []spirv.Use {
 	m.scratch, _ = m.decoded.AppendUses(m.scratch[:0], in)
 	return m.scratch
+}
+
+// mentions reports whether an instruction refers to an id that is wanted.
+func (m *Module) mentions(in spirv.Instruction, wanted func(spirv.ID) bool) bool {
+	return slices.ContainsFunc(m.uses(in), func(use spirv.Use) bool { return wanted(use.ID) })
 }
 
 // appendRenamed appends an instruction with each id, its result included, put

@@ -9,6 +9,7 @@ import (
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/specialize"
 )
 
 // ExtractEntryPoint leaves only one of the decoded module's entry points and
@@ -21,7 +22,7 @@ func (m *Module) ExtractEntryPoint(entry spirv.EntryPoint) (Change, error) {
 	}
 	m.keepEntryPoint(entry)
 	r := m.newReach()
-	if hasWorkgroups(entry.Model) {
+	if specialize.HasWorkgroups(entry.Model) {
 		r.need(m.workgroupSizes()...)
 	}
 	r.need(m.argumentTypes(entry.Name)...)
@@ -78,23 +79,13 @@ func (m *Module) keepEntryPoint(entry spirv.EntryPoint) {
 	}
 }
 
-func hasWorkgroups(model grammar.ExecutionModel) bool {
-	switch model {
-	case grammar.ExecutionModelGLCompute, grammar.ExecutionModelKernel,
-		grammar.ExecutionModelTaskNV, grammar.ExecutionModelMeshNV,
-		grammar.ExecutionModelTaskEXT, grammar.ExecutionModelMeshEXT:
-		return true
-	}
-	return false
-}
-
 // workgroupSizes returns the constants that are the WorkgroupSize built-in. Such
 // a constant overrides LocalSize whether or not any code uses it.
 func (m *Module) workgroupSizes() []spirv.ID {
 	var ids []spirv.ID
 	for id, d := range m.decoded.Decorated(grammar.DecorationBuiltIn) {
 		isSize := d.Member == spirv.Whole && grammar.BuiltIn(d.Value()) == grammar.BuiltInWorkgroupSize
-		if isSize && !isVariable(m.decoded.Def(id).Op()) {
+		if isSize && !m.decoded.Def(id).Op().IsVariable() {
 			ids = append(ids, id)
 		}
 	}
@@ -124,7 +115,7 @@ func (r *reach) discardRest(entry spirv.EntryPoint) []spirv.ID {
 	gone := r.newIDSet()
 	removed := r.unreached(gone)
 	for id, in := range r.owned {
-		if isVariable(in.Op()) && !r.live.has(id) || r.describesOtherEntryPoint(in, entry) {
+		if in.Op().IsVariable() && !r.live.has(id) || r.describesOtherEntryPoint(in, entry) {
 			gone.add(id)
 		}
 	}
@@ -132,7 +123,8 @@ func (r *reach) discardRest(entry spirv.EntryPoint) []spirv.ID {
 
 	// What other remarks are for cannot be told, so they stay if they can.
 	for id, in := range r.owned {
-		if r.isRemark(in) && !r.decoded.IsDebug(in) && !r.isClspv(in, clspvArgumentInfo) && !gone.has(id) {
+		isOther := r.isRemark(in) && !r.decoded.IsDebug(in) && !r.isClspv(in, grammar.ClspvArgumentInfo)
+		if isOther && !gone.has(id) {
 			r.need(id)
 		}
 	}
@@ -148,7 +140,7 @@ func (r *reach) discardRest(entry spirv.EntryPoint) []spirv.ID {
 }
 
 func (m *Module) describesOtherEntryPoint(in spirv.Instruction, entry spirv.EntryPoint) bool {
-	if m.isClspv(in, clspvKernel) {
+	if m.isClspv(in, grammar.ClspvKernel) {
 		name := m.decoded.Def(m.decoded.ExtOperand(in, "Name"))
 		fits := len(name.ContentsWords()) == 1+len(entry.Name)/4 // spares reading one long string many times
 		return m.decoded.ExtOperand(in, "Kernel") != entry.Function || !fits || name.Contents() != entry.Name

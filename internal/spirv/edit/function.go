@@ -170,3 +170,20 @@ func (f *Function) Clone(r Renaming) *Function {
 	}
 	return clone
 }
+
+// replaceParents puts the parents in the block's phis through replace, and drops
+// those for which it returns 0.
+func (b *Block) replaceParents(replace func(spirv.ID) spirv.ID) {
+	b.Body.rewrite(func(dst Code, in spirv.Instruction) Code {
+		if in.Op() != grammar.OpPhi {
+			return append(dst, in.Words...)
+		}
+		operands := []spirv.ID{in.Type(), in.Result()}
+		for value, old := range in.PhiPairs() {
+			if parent := replace(old); parent != 0 {
+				operands = append(operands, value, parent)
+			}
+		}
+		return append(dst, Instruction(grammar.OpPhi, operands...)...)
+	})
+}

@@ -78,16 +78,14 @@ func leavesEarly(g *flow.CFG, header, start flow.Block) bool {
 // brings the phis of the others up to date.
 func (p *Patch) mendFlow(f *spirv.Function) {
 	g := flow.NewCFG(p.Module, f)
-	successors, predecessors := g.Structural()
-	wasLive := make([]bool, g.Len())
-	successors.Mark(wasLive, 0)
+	_, predecessors := g.Structural()
 	w := patchWalk{Patch: p, g: g, kept: make([]bool, g.Len()), parents: make([][]spirv.ID, g.Len())}
 	w.keepFrom(0)
 
 	// Blocks that were dead before stay, unless they lead into what is cut off.
 	var doomed []flow.Block
 	for b := range flow.Block(g.Len()) {
-		if wasLive[b] && !w.kept[b] {
+		if !w.kept[b] && !g.Dead(b) {
 			doomed = append(doomed, b)
 		}
 	}

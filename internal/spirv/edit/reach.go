@@ -5,36 +5,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// idSet is a set of ids that the decoded module defines.
-type idSet struct {
-	decoded *spirv.Module
-	members []bool // by slot
-}
-
-func (m *Module) newIDSet() idSet { return idSet{m.decoded, make([]bool, m.decoded.SlotCount())} }
-
-func (s idSet) has(id spirv.ID) bool {
-	slot := s.decoded.Slot(id)
-	return slot >= 0 && s.members[slot]
-}
-
-// add reports whether the id is new to the set.
-func (s idSet) add(id spirv.ID) bool {
-	slot := s.decoded.Slot(id)
-	if slot < 0 || s.members[slot] {
-		return false
-	}
-	s.members[slot] = true
-	return true
-}
-
-// addResults adds all that a piece of code defines.
-func (s idSet) addResults(c Code) {
-	for in := range c.All() {
-		s.add(in.Result())
-	}
-}
-
 // reach finds the ids that some roots need. An id needs the operands of its
 // definition, a function all that its code mentions, and both need their
 // attachments.
@@ -54,7 +24,7 @@ func (m *Module) newReach() *reach {
 	var file, source spirv.ID
 	for owner, in := range m.owned {
 		switch op := in.Op(); {
-		case isCoreLine(op):
+		case op.IsLine():
 			file = in.File()
 		case op == grammar.OpFunction:
 			r.attach(owner, file)
@@ -200,7 +170,7 @@ func (r *reach) merelyMentioned(id spirv.ID, f *spirv.Function) bool {
 	if owner, _ := r.decoded.Owner(id); owner != nil {
 		return owner != f
 	}
-	return f == nil && isVariable(r.decoded.Def(id).Op())
+	return f == nil && r.decoded.Def(id).Op().IsVariable()
 }
 
 // unreached adds to gone each function that is not live, with all that it

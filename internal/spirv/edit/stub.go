@@ -63,9 +63,7 @@ func (m *Module) gut(f *Function, gone idSet) *Block {
 		}
 	}
 	for _, b := range f.Blocks[1:] {
-		gone.add(b.Label)
-		gone.addResults(b.Lines)
-		gone.addResults(b.Body)
+		gone.addBlock(b)
 	}
 	f.Blocks = []*Block{entry}
 	return entry

@@ -87,7 +87,7 @@ func (s *sweeper) local(c *Code) {
 // instruction appends what remains of an instruction that is in no function.
 func (s *sweeper) instruction(dst Code, in spirv.Instruction) Code {
 	op := in.Op()
-	if isCoreLine(op) && !s.inGraph {
+	if op.IsLine() && !s.inGraph {
 		return s.line(dst, in)
 	}
 	start := len(dst)
@@ -97,7 +97,7 @@ func (s *sweeper) instruction(dst Code, in spirv.Instruction) Code {
 			dst = append(dst, in.Words...)
 		}
 	case s.gone.has(in.Result()):
-	case !s.mentionsGone(in):
+	case !s.mentions(in, s.gone.has):
 		dst = append(dst, in.Words...)
 	case op == grammar.OpGroupDecorate || op == grammar.OpGroupMemberDecorate:
 		dst = s.groupTargets(dst, in)
@@ -124,15 +124,6 @@ func (s *sweeper) line(dst Code, in spirv.Instruction) Code {
 	}
 	s.dropped, s.idleLine = false, len(line)
 	return append(dst, line...)
-}
-
-func (s *sweeper) mentionsGone(in spirv.Instruction) bool {
-	for _, use := range s.uses(in) {
-		if s.gone.has(use.ID) {
-			return true
-		}
-	}
-	return false
 }
 
 // groupTargets applies a decoration group to the targets that are left.

@@ -60,7 +60,7 @@ func declaration(m *spirv.Module, in spirv.Instruction) diff.Item {
 		return diff.Item{What: "function", Tier: diff.Code}
 	case op == grammar.OpGraphARM:
 		what = "graph"
-	case op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR:
+	case op.IsVariable():
 		what = "variable"
 	case op == grammar.OpSpecConstant || op == grammar.OpSpecConstantTrue || op == grammar.OpSpecConstantFalse:
 		what = "specialization constant"

@@ -125,7 +125,7 @@ func (b *interfaceBuilder) addExports(m *spirv.Module) {
 		if f == nil || d.Grouped || f.Linkage == grammar.LinkageTypeImport {
 			continue
 		}
-		name := string(spirv.AppendText(nil, d.Parameters))
+		name := d.Text()
 		b.owner = "export " + spoken(name)
 		b.add("", hashOf(fmt.Sprintln(name, len(f.Parameters))))
 	}

@@ -17,7 +17,7 @@ func rolesOf(m *spirv.Module) map[spirv.ID]string {
 		roles[id] = fmt.Sprint("spec ", d.Value())
 	}
 	for in := range m.Instructions(m.Preamble()) {
-		if in.Op() != grammar.OpVariable && in.Op() != grammar.OpUntypedVariableKHR {
+		if !in.Op().IsVariable() {
 			continue
 		}
 		role := variableRole(m, in)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/binspect/binspect/internal/diff"
+	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -93,24 +94,16 @@ func (s *source) Spell(t *doc.Text, item, _, offset int) {
 func (s *source) Tree(item int) []diff.Branch {
 	f := s.m.FunctionAt(s.parts[item].head)
 	cfg := flow.NewCFG(s.m, f)
-	inside := map[flow.Block][]flow.Block{} // each backwards
-	for b := flow.Block(cfg.Len()) - 1; b >= 0; b-- {
-		if cfg.Opens(b) != flow.NotHeader {
-			outer := cfg.Around(b)
-			inside[outer] = append(inside[outer], b)
-		}
-	}
 	var rows []diff.Branch
-	for stack := [][]flow.Block{inside[spirv.NoBlock]}; len(stack) > 0; {
-		rest := &stack[len(stack)-1]
-		if len(*rest) == 0 {
-			stack = stack[:len(stack)-1]
-			continue
+	depths := make([]int, cfg.Len())
+	for _, i := range graph.Preorder(cfg.Len(), func(i int32) int32 { return int32(cfg.Around(flow.Block(i))) }) {
+		b := flow.Block(i)
+		if outer := cfg.Around(b); outer != spirv.NoBlock {
+			depths[b] = depths[outer] + 1
 		}
-		b := (*rest)[len(*rest)-1]
-		*rest = (*rest)[:len(*rest)-1]
-		rows = append(rows, s.branch(&f.Blocks[b], cfg.Opens(b), len(stack)-1))
-		stack = append(stack, inside[b])
+		if kind := cfg.Opens(b); kind != flow.NotHeader {
+			rows = append(rows, s.branch(&f.Blocks[b], kind, depths[b]))
+		}
 	}
 	return rows
 }

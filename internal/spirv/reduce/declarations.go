@@ -69,19 +69,23 @@ func constants(m *edit.Base) []move {
 		if !in.Op().IsSpecConstant() && in.Op() != grammar.OpConstantComposite {
 			continue
 		}
-		moves = append(moves, func(p *edit.Patch) { p.Substitute(in.Result(), p.Zero(in.Type())) })
 		if t := m.Type(in.Type()); t.IsInt() && t.LiteralWords() == 1 { // the length of an array cannot be zero
-			moves[len(moves)-1] = func(p *edit.Patch) {
-				p.Replace(in.Pos, edit.Instruction(grammar.OpConstant, in.Type(), in.Result(), 1))
-				for _, user := range m.Users(in.Result()) {
-					if m.At(user).Op() == grammar.OpDecorate {
-						p.Remove(user)
-					}
-				}
-			}
+			moves = append(moves, func(p *edit.Patch) { makeOne(p, in) })
+		} else {
+			moves = append(moves, func(p *edit.Patch) { p.Substitute(in.Result(), p.Zero(in.Type())) })
 		}
 	}
 	return moves
+}
+
+// makeOne turns an integer into a plain 1, without its SpecId or other decorations.
+func makeOne(p *edit.Patch, constant spirv.Instruction) {
+	p.Replace(constant.Pos, edit.Instruction(grammar.OpConstant, constant.Type(), constant.Result(), 1))
+	for _, user := range p.Users(constant.Result()) {
+		if p.At(user).Op() == grammar.OpDecorate {
+			p.Remove(user)
+		}
+	}
 }
 
 // duplicates puts the first constant or variable of a type in the place of another.

@@ -10,13 +10,13 @@ import (
 )
 
 // eachBlock lists the moves that at returns. It returns nil where it has none.
-func eachBlock(at func(m *edit.Base, g *flow.CFG, b flow.Block) move) func(*edit.Base) []move {
+func eachBlock(at func(g *flow.CFG, b flow.Block) move) func(*edit.Base) []move {
 	return func(m *edit.Base) []move {
 		var moves []move
 		for i := range m.Functions {
 			g := flow.NewCFG(m.Module, &m.Functions[i])
 			for b := range flow.Block(g.Len()) {
-				if found := at(m, g, b); found != nil {
+				if found := at(g, b); found != nil {
 					moves = append(moves, found)
 				}
 			}
@@ -30,7 +30,7 @@ func branch(g *flow.CFG, to flow.Block) edit.Code {
 }
 
 // skipConstruct goes from a header straight to its merge block.
-func skipConstruct(_ *edit.Base, g *flow.CFG, b flow.Block) move {
+func skipConstruct(g *flow.CFG, b flow.Block) move {
 	header, block := g.Header(b), &g.Function.Blocks[b]
 	if header.Merge == spirv.NoBlock {
 		return nil
@@ -42,7 +42,7 @@ func skipConstruct(_ *edit.Base, g *flow.CFG, b flow.Block) move {
 }
 
 // unwrapLoop leaves a loop's body, to be run once.
-func unwrapLoop(_ *edit.Base, g *flow.CFG, b flow.Block) move {
+func unwrapLoop(g *flow.CFG, b flow.Block) move {
 	loop, blocks := g.Header(b), g.Function.Blocks
 	if loop.Kind != flow.Loop || loop.Merge == spirv.NoBlock || loop.Continue == spirv.NoBlock {
 		return nil
@@ -66,31 +66,31 @@ func unwrapLoop(_ *edit.Base, g *flow.CFG, b flow.Block) move {
 	}
 }
 
-func foldToFirst(m *edit.Base, g *flow.CFG, b flow.Block) move { return fold(m, g, b, 0) }
+func foldToFirst(g *flow.CFG, b flow.Block) move { return fold(g, b, 0) }
 
-func foldToLast(m *edit.Base, g *flow.CFG, b flow.Block) move {
-	return fold(m, g, b, len(g.Successors.Of(b))-1)
+func foldToLast(g *flow.CFG, b flow.Block) move {
+	return fold(g, b, len(g.Successors.Of(b))-1)
 }
 
-func fold(m *edit.Base, g *flow.CFG, b flow.Block, way int) move {
+func fold(g *flow.CFG, b flow.Block, way int) move {
 	ways := g.Successors.Of(b)
-	if len(ways) == 0 || m.At(g.Function.Blocks[b].Terminator).Op() == grammar.OpBranch {
+	if len(ways) == 0 || g.Module.At(g.Function.Blocks[b].Terminator).Op() == grammar.OpBranch {
 		return nil
 	}
 	return func(p *edit.Patch) { p.Fold(g, b, g.Label(ways[way])) }
 }
 
 // joinNext makes one block of two that follow each other, in the file and in the flow.
-func joinNext(m *edit.Base, g *flow.CFG, b flow.Block) move {
+func joinNext(g *flow.CFG, b flow.Block) move {
 	block, next := &g.Function.Blocks[b], b+1
-	goesOn := m.At(block.Terminator).Op() == grammar.OpBranch && slices.Contains(g.Successors.Of(b), next)
+	goesOn := g.Module.At(block.Terminator).Op() == grammar.OpBranch && slices.Contains(g.Successors.Of(b), next)
 	if !goesOn || block.Merge != 0 || len(g.Predecessors.Of(next)) != 1 {
 		return nil
 	}
 	return func(p *edit.Patch) {
 		p.Remove(block.Terminator)
 		p.Substitute(g.Label(next), block.Label)
-		for in := range m.Instructions(g.Function.Blocks[next].Span) {
+		for in := range g.Module.Instructions(g.Function.Blocks[next].Span) {
 			if in.Op() == grammar.OpPhi && len(in.Incoming()) > 0 {
 				p.Substitute(in.Result(), in.Incoming()[0])
 			}
@@ -99,14 +99,14 @@ func joinNext(m *edit.Base, g *flow.CFG, b flow.Block) move {
 }
 
 // returnEarly ends the function at a block.
-func returnEarly(m *edit.Base, g *flow.CFG, b flow.Block) move {
+func returnEarly(g *flow.CFG, b flow.Block) move {
 	if len(g.Successors.Of(b)) == 0 {
 		return nil
 	}
 	return func(p *edit.Patch) {
 		block, typ := &g.Function.Blocks[b], g.Function.ResultType
 		p.Remove(block.Merge)
-		if m.Type(typ).IsVoid() {
+		if g.Module.Type(typ).IsVoid() {
 			p.End(block, edit.Instruction[uint32](grammar.OpReturn))
 		} else {
 			p.End(block, edit.Instruction(grammar.OpReturnValue, p.Zero(typ)))
@@ -114,19 +114,11 @@ func returnEarly(m *edit.Base, g *flow.CFG, b flow.Block) move {
 	}
 }
 
-func deadBlocks(m *edit.Base) []move {
-	var live []bool
-	return eachBlock(func(_ *edit.Base, g *flow.CFG, b flow.Block) move {
-		if b == 0 {
-			live = make([]bool, g.Len())
-			structural, _ := g.Structural()
-			structural.Mark(live, 0)
-		}
-		if live[b] {
-			return nil
-		}
-		return func(p *edit.Patch) { p.RemoveBlock(&g.Function.Blocks[b]) }
-	})(m)
+func removeIfDead(g *flow.CFG, b flow.Block) move {
+	if !g.Dead(b) {
+		return nil
+	}
+	return func(p *edit.Patch) { p.RemoveBlock(&g.Function.Blocks[b]) }
 }
 
 // cases lists the removal of each case of a switch.

@@ -24,7 +24,7 @@ var passes = []pass{
 	{name: "entry points", list: entryPoints},
 	{name: "functions", list: functions},
 	{name: "constructs", list: eachBlock(skipConstruct)},
-	{name: "dead blocks", list: deadBlocks},
+	{name: "dead blocks", list: eachBlock(removeIfDead)},
 	{name: "cases", list: cases},
 	{name: "loops", list: eachBlock(unwrapLoop)},
 	{name: "branches", list: eachBlock(foldToFirst)},

@@ -103,3 +103,15 @@ func findFunction(m *spirv.Module, pattern string) (spirv.ID, error) {
 	}
 	return m.Functions[i].ID, nil
 }
+
+// ExtractEntryPoint is the Func for NAME[:MODEL].
+func ExtractEntryPoint(m *edit.Module, argument string) (edit.Change, error) {
+	entry, err := pick.EntryPoint(m.Decoded().EntryPoints, argument)
+	if errors.Is(err, pick.ErrNoEntryPoint) {
+		err = fmt.Errorf("%w; use --function", err)
+	}
+	if err != nil {
+		return edit.Change{}, err
+	}
+	return m.ExtractEntryPoint(entry)
+}

@@ -82,7 +82,7 @@ func addNames(t *find.Tally, m *spirv.Module, functions []*spirv.Function, all b
 		if d.Grouped { // a group's name cannot be that of each of its targets
 			continue
 		}
-		if name := string(spirv.AppendText(nil, d.Parameters)); name != m.Name(id) {
+		if name := d.Text(); name != m.Name(id) {
 			add(id, name)
 		}
 	}
