@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// An Alias is a second name, such as the one that something had in an extension.
+type Alias struct{ Name, For string }
+
 // Ops yields the opcodes of the grammar, in ascending order.
 func Ops() iter.Seq[Op] {
 	return func(yield func(Op) bool) {

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/binspect/binspect/internal/find"
+	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
 // A Query is a find.Query that has been held against the grammar.
 type Query struct {
-	// Terms has names in place of numbers.
+	// Terms has names in place of numbers and aliases.
 	Terms find.Query
 
 	// These spare nearly every instruction a look-up by name.
@@ -25,7 +26,7 @@ type Query struct {
 func Compile(terms find.Query) (*Query, error) {
 	q := &Query{Terms: slices.Clone(terms)}
 	for i, term := range terms {
-		if name, ok := nameOfNumber(term); ok {
+		if name, ok := usualName(term); ok {
 			q.Terms[i].Pattern = name
 			continue
 		}
@@ -43,15 +44,26 @@ func Compile(terms find.Query) (*Query, error) {
 	return q, nil
 }
 
-// nameOfNumber reads "252", or "Op31420" as an unknown opcode is shown.
-func nameOfNumber(term find.Term) (string, bool) {
+// usualName reads an alias or a number: "252", or "Op31420" as an unknown opcode is shown.
+func usualName(term find.Term) (string, bool) {
+	var aliases []grammar.Alias
 	switch term.What {
 	case find.Opcode:
-		n, err := strconv.ParseUint(strings.TrimPrefix(term.Pattern, "Op"), 10, 16)
-		return opcode(grammar.Op(n)).Name, err == nil
+		if n, err := strconv.ParseUint(strings.TrimPrefix(term.Pattern, "Op"), 10, 16); err == nil {
+			return opcode(grammar.Op(n)).Name, true
+		}
+		aliases = grammar.OpAliases
 	case find.Capability:
-		n, err := strconv.ParseUint(term.Pattern, 10, 32)
-		return capability(grammar.Capability(n)).Name, err == nil
+		if n, err := strconv.ParseUint(term.Pattern, 10, 32); err == nil {
+			return capability(grammar.Capability(n)).Name, true
+		}
+		aliases = grammar.CapabilityAliases
+	}
+	for _, alias := range aliases {
+		// A glob takes in no aliases, or "*KHR" would list names that do not fit it.
+		if !pick.IsGlob(term.Pattern) && term.Matches(find.Thing{What: term.What, Name: alias.Name}) {
+			return alias.For, true
+		}
 	}
 	return "", false
 }

@@ -32,6 +32,7 @@ func generate(dir string) error {
 		writeFile("grammar", "opcodes_gen.go", h, writeOpcodes),
 		writeFile("grammar", "kinds_gen.go", h, writeKinds),
 		writeFile("grammar", "extsets_gen.go", h, writeExtSets),
+		writeFile("grammar", "aliases_gen.go", h, writeAliases),
 		writeFile("grammar", "generators_gen.go", h, writeGenerators),
 		writeFile("spirv", "../operands_gen.go", h, writeAccessors),
 	)

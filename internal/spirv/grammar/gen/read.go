@@ -30,6 +30,7 @@ type grammarFile struct {
 
 type instruction struct {
 	Name     string `json:"opname"`
+	Aliases  []string
 	Opcode   int
 	Class    string
 	Operands []operand
@@ -51,6 +52,7 @@ type kind struct {
 
 type enumerant struct {
 	Name       string `json:"enumerant"`
+	Aliases    []string
 	Value      number
 	Parameters []operand
 	requirements

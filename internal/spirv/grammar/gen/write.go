@@ -76,6 +76,23 @@ func writeConstants(s *source, k kind) {
 	s.line(")")
 }
 
+func writeAliases(s *source, h *headers) {
+	s.line("// OpAliases holds the other names of opcodes.\nvar OpAliases = []Alias{")
+	for _, in := range h.core.Instructions {
+		for _, alias := range in.Aliases {
+			s.line("{%q, %q},", alias, in.Name)
+		}
+	}
+	s.line("}\n\n// CapabilityAliases holds the other names of capabilities.\nvar CapabilityAliases = []Alias{")
+	capabilities := slices.IndexFunc(h.core.Kinds, func(k kind) bool { return k.Name == "Capability" })
+	for _, e := range h.core.Kinds[capabilities].Enumerants {
+		for _, alias := range e.Aliases {
+			s.line("{%q, %q},", alias, e.Name)
+		}
+	}
+	s.line("}")
+}
+
 func writeExtSets(s *source, h *headers) {
 	s.line("// The extended instruction sets.\nconst (\nExtUnknown ExtSet = iota\nExtNonSemantic")
 	for _, set := range h.sets {
