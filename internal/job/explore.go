@@ -79,7 +79,7 @@ func (e *Explore) SPIRV(s *run.Subject) (doc.Report, error) {
 	addSize(book, spirvanatomy.ByPart(m.Module))
 	offsetOf := func(fault finding.Fault) int { return fault.Offset }
 	addFindings(book, s, spirvcheck.Lint(m, e.Target), spirvcheck.Unchecked(m.Module), offsetOf)
-	return e.write(s, book)
+	return e.write(s, book, linked.Bare)
 }
 
 // BEF is the run.Reporter for that format.
@@ -98,7 +98,7 @@ func (e *Explore) BEF(s *run.Subject) (doc.Report, error) {
 	if err := befcheck.Refusal(f); err != nil {
 		book.Verdict = linked.Plain("not checked: " + err.Error())
 	}
-	report, err := e.write(s, book)
+	report, err := e.write(s, book, linked.Whole) // Its sheets have no briefer form.
 	return report, errors.Join(refusal, err)
 }
 
@@ -113,11 +113,11 @@ func admitToPage(s *run.Subject, codeSize int) error {
 	return nil
 }
 
-// write makes the page with all the detail that fits.
-func (e *Explore) write(s *run.Subject, book *linked.Book) (doc.Report, error) {
+// write makes the page with all the detail that fits, but no less than least.
+func (e *Explore) write(s *run.Subject, book *linked.Book, least linked.Detail) (doc.Report, error) {
 	book.Title = escape.String(baseName(s.File))
 	limit := pageGrowth*len(s.Data) + pageSlack
-	for detail := book.Detail; detail >= linked.Bare; detail-- {
+	for detail := book.Detail; detail >= least; detail-- {
 		book.Summary = linked.Write(func(t *doc.Text) {
 			t.Plain(s.Format.Name()).Dot().Size(len(s.Data)).Dot()
 			if detail < linked.Whole {

@@ -2,6 +2,7 @@ package linked
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -17,10 +18,15 @@ const longestText = 2000
 
 // Write returns what write appends to an empty text.
 func Write(write func(t *doc.Text)) Text {
-	t := doc.Text{Styled: true}
-	write(&t)
-	return encode(&t, t.Runs, 0, len(t.Buf))
+	t := spareTexts.Get().(*doc.Text)
+	defer spareTexts.Put(t)
+	t.Reset()
+	write(t)
+	return TextOf(t)
 }
+
+// spareTexts saves growing a text anew for each cell of a listing.
+var spareTexts = sync.Pool{New: func() any { return &doc.Text{Styled: true} }}
 
 // TextOf returns the whole of a text.
 func TextOf(t *doc.Text) Text { return encode(t, t.Runs, 0, len(t.Buf)) }
@@ -45,7 +51,7 @@ func encode(t *doc.Text, runs []doc.Run, from, end int) Text {
 	if end-from > longestText {
 		to = from + len(prose.Prefix(string(t.Buf[from:from+longestText+1]), longestText))
 	}
-	out, current := make([]byte, 0, 2*(to-from)), doc.Plain
+	out, current := make([]byte, 0, 256), doc.Plain // A constant size stays on the stack.
 	add := func(style doc.Style, until int) {
 		if until <= from {
 			return
