@@ -1,6 +1,7 @@
 package job
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -151,7 +152,7 @@ func (c *comparer) compareModules(files run.FilePair, modules [2]*input.Module) 
 	}
 	older.Err = older.Damage
 	newer.Err = errors.Join(newer.Damage, inOldFile(older.Result))
-	report := diff.Compare(c.outlines(older, newer))
+	report := c.compare(older, newer)
 	r := c.attach(newer.Result, report, files)
 	if c.Summary != nil && r.Err == nil { // the figures of half a file would only mislead
 		c.summarize(r, report, files, measurePair(older, newer, report))
@@ -186,13 +187,17 @@ func (c *comparer) focus(older, newer *run.Subject) error {
 	return nil
 }
 
-func (c *comparer) outlines(older, newer *run.Subject) diff.Input {
+func (c *comparer) compare(older, newer *run.Subject) *diff.Report {
 	var in diff.Input
-	if newer.Format == input.BEF {
+	switch {
+	case newer.Format == input.BEF:
 		in = befoutline.Pair(older.BEF, newer.BEF, c.Debug)
-	} else {
+	case bytes.Equal(older.Data, newer.Data): // as most shaders are after most commits, and outlines are most of the work
+		totals := spirvoutline.Totals(newer.SPIRV.Module)
+		return &diff.Report{OldTotals: totals, NewTotals: totals}
+	default:
 		in = spirvoutline.Pair(older.SPIRV.Module, newer.SPIRV.Module, c.Debug)
 	}
 	in.Focused, in.OldFocus, in.NewFocus = newer.Picked != nil, older.Picked, newer.Picked
-	return in
+	return diff.Compare(in)
 }

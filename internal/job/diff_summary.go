@@ -16,9 +16,8 @@ import (
 )
 
 func measurePair(older, newer *run.Subject, report *diff.Report) growth.Row {
-	if bytes.Equal(older.Data, newer.Data) { // as most are, after most commits
-		side, _ := measure(newer)
-		side.Interface = doc.Some(growth.Interface{})
+	if newer.SPIRV != nil && bytes.Equal(older.Data, newer.Data) { // Whatever the interface is, it is the same.
+		side := growth.Side{MaxLive: doc.Some(spirvoutline.MaxLive(newer.SPIRV)), Interface: doc.Some(growth.Interface{})}
 		return growth.NewRow(report, side, side)
 	}
 	var sides [2]growth.Side

@@ -2,11 +2,9 @@ package outline
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/growth"
-	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -17,9 +15,7 @@ import (
 
 // Measure returns what a summary needs of a module. Beside an error it lacks the interface.
 func Measure(m *analysis.Module) (growth.Side, error) {
-	peaks := make([]int, len(m.Functions)+1) // the last is for a module without functions
-	parallel.For(len(m.Functions), func(i int) { peaks[i] = m.Liveness(&m.Functions[i]).Peak })
-	side := growth.Side{MaxLive: doc.Some(slices.Max(peaks))}
+	side := growth.Side{MaxLive: doc.Some(MaxLive(m))}
 	entries, err := resource.Reflect(m, m.Constants(), m.EntryPoints)
 	if err != nil {
 		return side, err

@@ -51,9 +51,8 @@ type builder struct {
 	// undefined gives an item to each id that is used but not defined.
 	undefined map[spirv.ID]int
 
-	shape    diff.Hash
-	refs     []diff.Ref
-	operands []spirv.Operand // scratch
+	shape diff.Hash
+	refs  []diff.Ref
 }
 
 func (b *builder) addLine(line line) {
@@ -74,16 +73,14 @@ func (b *builder) addLine(line line) {
 // addOperands takes a word that the grammar does not explain for a literal. If it
 // is an id, renumbering looks like a change, which is the safe way to be wrong.
 func (b *builder) addOperands(in spirv.Instruction) {
-	b.operands, _ = b.m.AppendOperands(b.operands[:0], in)
-	for _, o := range b.operands {
-		switch {
-		case o.Kind == grammar.KindIDResult:
-		case o.Kind.IsID():
-			b.refer(in.ID(int(o.Start)))
-		default:
-			for _, word := range in.Words[o.Start:o.End] {
-				b.shape = b.shape.Add(uint64(word))
-			}
+	b.uses, _ = b.m.AppendUses(b.uses[:0], in)
+	uses, result := b.uses, in.Op().ResultWord()
+	for i := 1; i < len(in.Words); i++ {
+		if len(uses) > 0 && int(uses[0].Word) == i {
+			b.refer(uses[0].ID)
+			uses = uses[1:]
+		} else if i != result {
+			b.shape = b.shape.Add(uint64(in.Words[i]))
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/binspect/binspect/internal/diff"
 	"github.com/binspect/binspect/internal/graph"
-	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/asm"
@@ -21,39 +20,7 @@ type source struct {
 	roles   func() map[spirv.ID]string
 }
 
-func (s *source) Totals() diff.Figures {
-	each := make([]diff.Figures, len(s.m.Functions))
-	parallel.For(len(each), func(i int) { each[i] = s.measure(&s.m.Functions[i]) })
-	var blocks, loops, instructions int
-	for i := range each {
-		blocks += each[i].Blocks.Value
-		loops += each[i].Loops.Value
-		instructions += each[i].Instructions.Value
-	}
-	return diff.Figures{
-		Functions: doc.Some(len(each)), Blocks: doc.Some(blocks), Loops: doc.Some(loops),
-		Instructions: doc.Some(instructions), Size: doc.Some(s.m.Size),
-	}
-}
-
-func (s *source) measure(f *spirv.Function) diff.Figures {
-	var loops, instructions int
-	for in := range s.m.Instructions(f.Span) {
-		if !s.m.IsDebug(in) {
-			instructions++
-		}
-	}
-	cfg := flow.NewCFG(s.m, f)
-	for b := range flow.Block(cfg.Len()) {
-		if cfg.Opens(b) == flow.Loop {
-			loops++
-		}
-	}
-	return diff.Figures{
-		Blocks: doc.Some(cfg.Len()), Loops: doc.Some(loops),
-		Instructions: doc.Some(instructions), Size: doc.Some(f.Size()),
-	}
-}
+func (s *source) Totals() diff.Figures { return Totals(s.m) }
 
 func (s *source) Describe(item int) diff.Side {
 	if item == 0 {
@@ -63,7 +30,7 @@ func (s *source) Describe(item int) diff.Side {
 	side := diff.Side{Name: declaredName(in), ID: doc.NonZero(uint32(in.Result())), Offset: in.Offset()}
 	switch f := s.m.FunctionAt(in.Pos); {
 	case f != nil:
-		side.Name, side.Figures = cmp.Or(f.Name, f.ID.String()), s.measure(f)
+		side.Name, side.Figures = cmp.Or(f.Name, f.ID.String()), figuresOf(s.m, f)
 	case side.Name != "":
 	case in.Result() == 0:
 		side.Name = in.Op().String()
