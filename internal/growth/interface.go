@@ -42,6 +42,9 @@ func (parts Interface) shapes() map[partKey][]diff.Hash {
 
 // compareInterfaces lets an owner that came or went stand for all its parts.
 func compareInterfaces(older, newer Interface) []PartChange {
+	if slices.Equal(older, newer) { // as is usual, and then no map is needed
+		return nil
+	}
 	var changes []PartChange
 	olds, news, done := older.shapes(), newer.shapes(), map[partKey]bool{}
 	for _, p := range slices.Concat(newer, older) {
