@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -13,9 +14,9 @@ import (
 
 // Dom is the report of spirv dom.
 type Dom struct {
-	Post       bool          `json:"post" doc:"The trees are of post-dominators."`
-	Structural bool          `json:"structural" doc:"Headers lead to their merge blocks and continue targets too."`
-	Functions  []DomFunction `json:"functions"`
+	Post       bool                  `json:"post" doc:"The trees are of post-dominators."`
+	Structural bool                  `json:"structural" doc:"Headers lead to their merge blocks and continue targets too."`
+	Functions  doc.List[DomFunction] `json:"functions"`
 
 	bodies  func() doc.List[body]
 	options GraphOptions
@@ -59,28 +60,48 @@ const (
 // NewDom finds the trees of some of a module's functions. Beside an error, the
 // frontiers of some functions are left out.
 func NewDom(m *analysis.Module, functions []*spirv.Function, options DomOptions) (*Dom, error) {
-	bodies := func() doc.List[body] { return bodiesOf(m, functions) }
-	r := &Dom{
-		Post: options.Post, Structural: options.Structural, Functions: make([]DomFunction, len(functions)),
-		bodies: bodies, options: options.GraphOptions, speller: spellerOf(m.Module),
+	large, err := largeTrees(m, functions, options)
+	fill := func(row *DomFunction, i int) {
+		if tree := large[functions[i]]; tree != nil {
+			*row = *tree
+		} else {
+			row.fill(m.CFG(functions[i]), options, frontierReserve)
+		}
 	}
-	large := make([]bool, len(functions))
+	return &Dom{
+		Post: options.Post, Structural: options.Structural, Functions: doc.List[DomFunction]{Len: len(functions), Fill: fill},
+		bodies: func() doc.List[body] { return bodiesOf(m, functions) }, options: options.GraphOptions, speller: spellerOf(m.Module),
+	}, err
+}
+
+// largeTrees finds in advance the trees whose frontiers may be refused. No frontier holds
+// a block twice, so those of a function with few blocks never are.
+func largeTrees(m *analysis.Module, all []*spirv.Function, options DomOptions) (map[*spirv.Function]*DomFunction, error) {
+	var functions []*spirv.Function
+	trees := map[*spirv.Function]*DomFunction{}
+	for _, f := range all {
+		if len(f.Blocks) > frontierPerBlock {
+			functions, trees[f] = append(functions, f), new(DomFunction)
+		}
+	}
+	over := make([]bool, len(functions))
 	parallel.For(len(functions), func(i int) {
-		_, ok := r.Functions[i].fill(m.CFG(functions[i]), options, frontierPerBlock*len(functions[i].Blocks))
-		large[i] = !ok
+		f := functions[i]
+		_, ok := trees[f].fill(m.CFG(f), options, frontierPerBlock*len(f.Blocks))
+		over[i] = !ok
 	})
 	reserve := frontierReserve
 	for i, f := range functions {
-		if !large[i] {
+		if !over[i] {
 			continue
 		}
-		size, ok := r.Functions[i].fill(m.CFG(f), options, reserve)
+		size, ok := trees[f].fill(m.CFG(f), options, reserve)
 		reserve -= size
 		if !ok {
-			return r, frontiersRefused(&r.Functions[i], slices.Contains(large[i+1:], true))
+			return trees, frontiersRefused(trees[f], slices.Contains(over[i+1:], true))
 		}
 	}
-	return r, nil
+	return trees, nil
 }
 
 func frontiersRefused(first *DomFunction, more bool) error {
@@ -104,6 +125,7 @@ func (r *DomFunction) fill(c *flow.CFG, options DomOptions, limit int) (size int
 		tree = reverse()
 	}
 	levels := make([]int32, c.Len())
+	r.order = make([]placed, 0, len(tree.Preorder))
 	for _, b := range tree.Preorder {
 		if parent := tree.Parent(b); parent != spirv.NoBlock {
 			levels[b] = levels[parent] + 1
@@ -160,7 +182,7 @@ func (r *Dom) View(p doc.Page) {
 		doc.Cell("frontier", func(t *doc.Text, b *DomBlock) { r.speller.writeIDs(t, b.Frontier.Value) }),
 		doc.Place("source", func(t *doc.Text, b *DomBlock) { writeSource(t, b.Source) }),
 	}
-	eachFunction(p, doc.ListOf(r.Functions), func(p doc.Page, f *DomFunction) {
+	eachFunction(p, r.Functions, func(p doc.Page, f *DomFunction) {
 		r.title(p.Heading(), f)
 		p.Table(columns.Tree(f.Blocks, func(i int) int { return int(f.order[i].depth) }))
 		if len(f.Outside) > 0 {
@@ -172,10 +194,11 @@ func (r *Dom) View(p doc.Page) {
 // Graphs implements doc.Drawing. A pseudo block stands above the roots.
 func (r *Dom) Graphs() doc.List[doc.Graph] {
 	bodies := r.bodies()
-	return doc.List[doc.Graph]{Len: len(r.Functions), Fill: func(g *doc.Graph, i int) {
-		f, b := &r.Functions[i], new(body)
+	return doc.List[doc.Graph]{Len: r.Functions.Len, Fill: func(g *doc.Graph, i int) {
+		f, b := new(DomFunction), new(body)
+		r.Functions.Fill(f, i)
 		bodies.Fill(b, i)
-		var children [][]int
+		var children graph.Graph[int32]
 		b.check(func() { children = f.children() })
 		nodes := f.Blocks.Len
 		if r.options.Augmented || nodes == 0 {
@@ -192,21 +215,21 @@ func (r *Dom) Graphs() doc.List[doc.Graph] {
 			default:
 				pseudoNode(n, "pseudo entry")
 			}
-			for _, child := range children[node] {
-				n.Edges = append(n.Edges, doc.Edge{To: child})
+			for _, child := range children.Of(int32(node)) {
+				n.Edges = append(n.Edges, doc.Edge{To: int(child)})
 			}
 		}}
 	}}
 }
 
 // children lists the rows under each row, and then the roots.
-func (r *DomFunction) children() [][]int {
-	children, path := make([][]int, len(r.order)+1), []int{len(r.order)}
+func (r *DomFunction) children() graph.Graph[int32] {
+	edges, path := make([]graph.Edge[int32], len(r.order)), []int32{int32(len(r.order))}
 	for row, p := range r.order {
-		parent := path[p.depth]
-		children[parent], path = append(children[parent], row), append(path[:p.depth+1], row)
+		edges[row] = graph.Edge[int32]{From: path[p.depth], To: int32(row)}
+		path = append(path[:p.depth+1], int32(row))
 	}
-	return children
+	return graph.FromEdges(len(r.order)+1, edges)
 }
 
 func (r *DomFunction) label(n *doc.Node, row int, b *body, options GraphOptions) {

@@ -33,7 +33,7 @@ func TestFunctionsShareTheReserveForFrontiers(t *testing.T) {
 	}
 	for i, want := range []bool{true, false, false, true} {
 		var row DomBlock
-		r.Functions[i].Blocks.Fill(&row, 1)
+		r.Functions.Slice()[i].Blocks.Fill(&row, 1)
 		if row.Frontier.Present != want || want && len(row.Frontier.Value) != 1 {
 			t.Errorf("function %d: the outer loop's header has the frontier %v; want it given: %v",
 				i, row.Frontier, want)
