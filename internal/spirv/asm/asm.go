@@ -21,11 +21,13 @@ type Printer struct {
 	DropIn bool
 
 	m     *spirv.Module
-	names *names // nil for raw ids
+	names *names
 }
 
 // Raw returns a Printer that writes ids as numbers. It costs nothing to make.
-func Raw(m *spirv.Module) *Printer { return &Printer{m: m} }
+func Raw(m *spirv.Module) *Printer { return &Printer{m: m, names: &noNames} }
+
+var noNames names
 
 // Friendly returns a Printer that names ids as spirv-dis does, as in %v4float.
 // Making it takes one pass over the module.
@@ -45,11 +47,13 @@ func (p *Printer) Result(t *doc.Text, in spirv.Instruction, width int) {
 		t.Spaces(width)
 		return
 	}
-	length := len(p.names.of(in.ID(i)))
-	if length == 0 {
-		length = doc.Digits(in.Word(i))
+	id := in.ID(i)
+	name := p.names.of(id)
+	if name == nil {
+		t.Spaces(width-doc.Digits(uint32(id))-len("% = ")).Ref(doc.ID, "%", uint32(id))
+	} else {
+		t.Spaces(width-len(name)-len("% = ")).Add(doc.ID, "%").Bytes(doc.ID, name)
 	}
-	p.ID(t.Spaces(width-length-len("% = ")), in.Result())
 	t.Plain(" = ")
 }
 
@@ -96,7 +100,12 @@ func (p *Printer) simpleOperands(t *doc.Text, words []uint32, specs []grammar.Op
 		switch kind {
 		case grammar.KindIDResult:
 		case grammar.KindIDRef, grammar.KindIDResultType, grammar.KindPairIDRefIDRef:
-			buf, style = p.names.append(append(buf, ' ', '%'), spirv.ID(word)), styleOf(kind)
+			buf, style = append(buf, ' ', '%'), styleOf(kind)
+			if i := p.names.index(spirv.ID(word)); i != unnamed {
+				buf = append(buf, p.names.name(i)...)
+			} else {
+				buf = doc.AppendDecimal(buf, word)
+			}
 		case grammar.KindLiteralInteger:
 			buf, style = doc.AppendDecimal(append(buf, ' '), word), doc.Number
 		default:

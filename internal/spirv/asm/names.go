@@ -12,9 +12,9 @@ import (
 // names holds the friendly names of a module's ids, all different. The text of
 // every name lies in one buffer, and an id that goes by its number has none.
 type names struct {
-	m         *spirv.Module
-	bySlot    []nameIndex
-	undefined map[spirv.ID]nameIndex // ids that OpName names and nothing defines
+	m    *spirv.Module
+	byID []nameIndex            // ends with the last id that has a name
+	far  map[spirv.ID]nameIndex // ids that are too large for that
 
 	text    []byte
 	entries []entry
@@ -38,20 +38,15 @@ type entry struct {
 
 func newNames(m *spirv.Module) *names {
 	return &names{
-		m:         m,
-		bySlot:    make([]nameIndex, m.SlotCount()),
-		undefined: map[spirv.ID]nameIndex{},
-		entries:   make([]entry, 1),
-		table:     make([]nameIndex, 256),
-		seed:      maphash.MakeSeed(),
+		m:       m,
+		entries: make([]entry, 1),
+		table:   make([]nameIndex, 256),
+		seed:    maphash.MakeSeed(),
 	}
 }
 
 // of returns the name of an id, or nil if it goes by its number.
 func (n *names) of(id spirv.ID) []byte {
-	if n == nil {
-		return nil
-	}
 	if i := n.index(id); i != unnamed {
 		return n.name(i)
 	}
@@ -60,10 +55,8 @@ func (n *names) of(id spirv.ID) []byte {
 
 // append appends the name of an id, or else its number.
 func (n *names) append(dst []byte, id spirv.ID) []byte {
-	if n != nil {
-		if i := n.index(id); i != unnamed {
-			return append(dst, n.name(i)...)
-		}
+	if i := n.index(id); i != unnamed {
+		return append(dst, n.name(i)...)
 	}
 	return doc.AppendDecimal(dst, uint32(id))
 }
@@ -71,18 +64,27 @@ func (n *names) append(dst []byte, id spirv.ID) []byte {
 func (n *names) name(i nameIndex) []byte { return n.text[n.entries[i-1].end:n.entries[i].end] }
 
 func (n *names) index(id spirv.ID) nameIndex {
-	if slot := n.m.Slot(id); slot >= 0 {
-		return n.bySlot[slot]
+	if uint(id) < uint(len(n.byID)) {
+		return n.byID[id]
 	}
-	return n.undefined[id]
+	if n.far == nil {
+		return unnamed
+	}
+	return n.far[id]
 }
 
 func (n *names) set(id spirv.ID, i nameIndex) {
-	if slot := n.m.Slot(id); slot >= 0 {
-		n.bySlot[slot] = i
-	} else {
-		n.undefined[id] = i
+	if uint(id) >= uint(n.m.SlotCount()) {
+		if n.far == nil {
+			n.far = map[spirv.ID]nameIndex{}
+		}
+		n.far[id] = i
+		return
 	}
+	if missing := int(id) + 1 - len(n.byID); missing > 0 {
+		n.byID = append(n.byID, make([]nameIndex, missing)...)
+	}
+	n.byID[id] = i
 }
 
 // isNumbered reports whether an id goes by its number, which no other id may

@@ -31,30 +31,34 @@ type namer struct {
 // run reports false if it gave up for lack of budget.
 func (n *namer) run(span spirv.Span) bool {
 	for in := range n.m.Instructions(span) {
-		if !n.digital && !maySuggest(in.Op()) {
-			continue
+		if (n.digital || maySuggest(in.Op())) && !n.read(in) {
+			return false
 		}
-		id := in.Result()
-		if op := in.Op(); op == grammar.OpName || op == grammar.OpDecorate && isBuiltIn(in) {
-			id = in.Target()
-		}
-		n.now = in.Pos
-		if id == 0 || n.index(id) != unnamed || n.isNumbered(id) {
-			continue
-		}
-		n.buf = n.buf[:0]
-		switch {
-		case n.suggest(in) && len(n.buf) <= n.longest && len(n.text) < maxNameText:
-			if len(n.buf) > longName {
-				n.anyLong, n.budget = true, n.budget-len(n.buf)
-				if n.budget < 0 {
-					return false
-				}
+	}
+	return true
+}
+
+func (n *namer) read(in spirv.Instruction) (inBudget bool) {
+	id := in.Result()
+	if op := in.Op(); op == grammar.OpName || op == grammar.OpDecorate && isBuiltIn(in) {
+		id = in.Target()
+	}
+	n.now = in.Pos
+	if id == 0 || n.index(id) != unnamed || n.isNumbered(id) {
+		return true
+	}
+	n.buf = n.buf[:0]
+	switch {
+	case n.suggest(in) && len(n.buf) <= n.longest && len(n.text) < maxNameText:
+		if len(n.buf) > longName {
+			n.anyLong, n.budget = true, n.budget-len(n.buf)
+			if n.budget < 0 {
+				return false
 			}
-			n.give(id, sanitize(n.buf))
-		case in.Op().HasResult():
-			n.avoidClash(id)
 		}
+		n.give(id, sanitize(n.buf))
+	case in.Op().HasResult():
+		n.avoidClash(id)
 	}
 	return true
 }

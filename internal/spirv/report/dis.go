@@ -102,19 +102,22 @@ func (d *Disassembly) choose() {
 			spans = append(spans, f.Span)
 		}
 	}
-	var needed map[spirv.ID]bool
-	if d.options.NoDebug {
-		needed = printedStrings(d.m.Module)
-	}
+	var shown []spirv.Pos
 	for _, span := range spans {
 		const usualSize = 12 // of an instruction, or a little less
-		d.shown = slices.Grow(d.shown, span.Size()/usualSize)
+		shown = slices.Grow(shown, span.Size()/usualSize)
 		for in := range d.m.Instructions(span) {
-			if !d.options.NoDebug || !d.m.IsDebug(in) || needed[in.Result()] {
-				d.shown = append(d.shown, in.Pos)
-			}
+			shown = append(shown, in.Pos)
 		}
 	}
+	if d.options.NoDebug {
+		needed := printedStrings(d.m.Module)
+		shown = slices.DeleteFunc(shown, func(pos spirv.Pos) bool {
+			in := d.m.At(pos)
+			return d.m.IsDebug(in) && !needed[in.Result()]
+		})
+	}
+	d.shown = shown
 }
 
 // disPartWords is how much of the module one goroutine takes at a time.
@@ -122,12 +125,13 @@ const disPartWords = 2 << 10
 
 func (d *Disassembly) divide() {
 	d.starts = []int{0}
-	for i, pos := range d.shown {
-		if pos-d.shown[d.starts[len(d.starts)-1]] >= disPartWords {
-			d.starts = append(d.starts, i)
-		}
+	for start := 0; start < len(d.shown); {
+		start, _ = slices.BinarySearch(d.shown, d.shown[start]+disPartWords)
+		d.starts = append(d.starts, start)
 	}
-	d.starts = append(d.starts, len(d.shown))
+	if len(d.shown) == 0 { // the header still needs a part
+		d.starts = append(d.starts, 0)
+	}
 }
 
 // reorder moves the instructions of each block to where its Arrangement has it.
