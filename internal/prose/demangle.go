@@ -2,6 +2,7 @@ package prose
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/ianlancetaylor/demangle"
 )
@@ -31,9 +32,29 @@ func DemangleBare(name string) string {
 	return demangled(name, demangle.NoParams, demangle.NoTemplateParams)
 }
 
+// Demangler is for a view that repeats names: demangling one at each of its calls
+// would take longer than all the rest of a table. Goroutines may share it.
+type Demangler struct{ known sync.Map }
+
+// Demangle is like the function of that name, and remembers its answers.
+func (d *Demangler) Demangle(name string) string {
+	if !isMangled(name) {
+		return name
+	}
+	if text, ok := d.known.Load(name); ok {
+		return text.(string)
+	}
+	text := Demangle(name)
+	d.known.Store(name, text)
+	return text
+}
+
+func isMangled(name string) bool {
+	return len(name) <= maxMangled && (strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "_R"))
+}
+
 func demangled(name string, options ...demangle.Option) string {
-	mangled := strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "_R")
-	if !mangled || len(name) > maxMangled {
+	if !isMangled(name) {
 		return name
 	}
 	text := demangle.Filter(name, append(options, demangle.MaxLength(maxDemangledBits))...)

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/binspect/binspect/internal/bytemap"
-	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -18,8 +17,12 @@ import (
 // header, each instruction, and whatever follows the last.
 func Records(m *spirv.Module, data []byte) *bytemap.Map {
 	names := asm.NamesOf(m)
-	d := &describer{m: m, names: names, printer: names.Printer(), starts: []uint32{0}}
-	d.demangled = make([]lazy.Value[string], len(m.Functions))
+	d := &describer{m: m, names: names, printer: names.Printer()}
+	count := 2 // the header and the tail
+	for range m.Instructions(m.All()) {
+		count++
+	}
+	d.starts = make([]uint32, 1, count)
 	for in := range m.Instructions(m.All()) {
 		d.starts = append(d.starts, uint32(in.Offset()))
 	}
@@ -35,7 +38,7 @@ type describer struct {
 	printer *asm.Printer
 	starts  []uint32
 
-	demangled []lazy.Value[string] // by function, since each block repeats it
+	demangler prose.Demangler // each block repeats its function's name
 }
 
 // instruction returns record i, or none if that is the header or the tail.
@@ -107,7 +110,7 @@ func (d *describer) enter(r *bytemap.Record, in, before spirv.Instruction) {
 
 // function appends a function for a heading.
 func (d *describer) function(t *doc.Text, f *spirv.Function) *doc.Text {
-	return writeFunction(t, d.demangled[f.Index].Get(func() string { return prose.Demangle(f.Name) }), f.ID)
+	return writeFunction(t, d.demangler.Demangle(f.Name), f.ID)
 }
 
 func writeFunction(t *doc.Text, name string, id spirv.ID) *doc.Text {

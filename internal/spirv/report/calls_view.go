@@ -205,7 +205,7 @@ func (r *Calls) Graphs() doc.List[doc.Graph] {
 		switch {
 		case r.graph.Recursive(index):
 			n.Style = doc.Warning
-		case r.entries[f.ID] != nil:
+		case r.entries.of(f.ID) != nil:
 			n.Style = doc.Good
 		case !r.graph.Reached(index):
 			n.Style = doc.Dim

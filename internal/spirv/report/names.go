@@ -3,7 +3,6 @@ package report
 import (
 	"strings"
 
-	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/prose"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
@@ -12,16 +11,12 @@ import (
 
 // speller writes the ids and functions of one module for people.
 type speller struct {
-	m     *spirv.Module
-	names *asm.Names
-	// mentions is by function. Demangling a name at each of its calls would take
-	// longer than all the rest of a table.
-	mentions []lazy.Value[string]
+	m         *spirv.Module
+	names     *asm.Names
+	demangler prose.Demangler
 }
 
-func spellerOf(m *spirv.Module) *speller {
-	return &speller{m, asm.NamesOf(m), make([]lazy.Value[string], len(m.Functions))}
-}
+func spellerOf(m *spirv.Module) *speller { return &speller{m: m, names: asm.NamesOf(m)} }
 
 func (s *speller) writeID(t *doc.Text, id spirv.ID) *doc.Text { return s.names.Write(t, doc.ID, id) }
 
@@ -44,13 +39,14 @@ func (s *speller) mention(t *doc.Text, id spirv.ID) *doc.Text {
 	if f == nil || f.Name == "" {
 		return t.Ref(doc.ID, "%", uint32(id))
 	}
-	return writeClipped(t, s.mentions[f.Index].Get(func() string { return briefName(f.Name) }))
+	return writeClipped(t, s.demangler.Demangle(briefName(f.Name)))
 }
 
 // briefName leaves out the parameter types in glslang's names, as in "edge(f1;".
 func briefName(name string) string {
-	if i := strings.IndexByte(name, '('); i > 0 {
+	const maxSearched = 2048 // what is longer is not demangled, and is clipped long before
+	if i := strings.IndexByte(name[:min(len(name), maxSearched)], '('); i > 0 {
 		name = name[:i]
 	}
-	return prose.Demangle(name)
+	return name
 }

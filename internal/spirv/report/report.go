@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -118,23 +119,39 @@ type Traits struct {
 	Complete    bool              `json:"complete" doc:"It ends in OpFunctionEnd."`
 }
 
-// entryModels lists, by function id, the models of the entry points.
-type entryModels map[spirv.ID][]string
+// entryModels pairs the functions of the entry points with their models, in ascending order.
+type entryModels []entryModel
+
+type entryModel struct {
+	function spirv.ID
+	model    grammar.ExecutionModel
+}
 
 func entryModelsOf(m *spirv.Module) entryModels {
-	models := entryModels{}
-	for _, entry := range m.EntryPoints {
-		models[entry.Function] = append(models[entry.Function], entry.Model.String())
+	models := make(entryModels, len(m.EntryPoints))
+	for i, entry := range m.EntryPoints {
+		models[i] = entryModel{entry.Function, entry.Model}
 	}
-	for id, names := range models {
-		slices.Sort(names)
-		models[id] = slices.Compact(names)
+	slices.SortFunc(models, func(a, b entryModel) int {
+		return cmp.Or(cmp.Compare(a.function, b.function), cmp.Compare(a.model, b.model))
+	})
+	return slices.Compact(models)
+}
+
+// of returns the names of a function's models, sorted.
+func (e entryModels) of(function spirv.ID) []string {
+	var names []string
+	for _, entry := range stretch(e,
+		func(e *entryModel) bool { return e.function >= function },
+		func(e *entryModel) bool { return e.function > function }) {
+		names = append(names, entry.model.String())
 	}
-	return models
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (e entryModels) traitsOf(f *spirv.Function) Traits {
-	t := Traits{Declaration: f.IsDeclaration(), Control: noControl, EntryModels: e[f.ID], Complete: f.Terminated}
+	t := Traits{Declaration: f.IsDeclaration(), Control: noControl, EntryModels: e.of(f.ID), Complete: f.Terminated}
 	if f.Control != 0 {
 		t.Control = grammar.KindFunctionControl.Format(uint32(f.Control))
 	}
