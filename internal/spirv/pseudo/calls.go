@@ -41,8 +41,9 @@ func callName(op grammar.Op) string {
 
 // arguments spells the operands from some word on, less the result and its type.
 func (x *translator) arguments(in spirv.Instruction, from int, sign Sign) []*Expr {
-	var few [8]spirv.Operand
-	operands, _ := x.m.AppendOperands(few[:0], in)
+	outer := len(x.open)
+	x.open, _ = x.m.AppendOperands(x.open, in)
+	operands := x.open[outer:]
 	args := x.lists.take(len(operands))[:0]
 	for _, o := range operands {
 		word := in.Word(int(o.Start))
@@ -64,6 +65,7 @@ func (x *translator) arguments(in spirv.Instruction, from int, sign Sign) []*Exp
 			}
 		}
 	}
+	x.open = x.open[:outer]
 	return args
 }
 

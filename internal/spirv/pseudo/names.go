@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -54,8 +55,10 @@ func (s *Speller) findNames() {
 	}
 }
 
-func numbered(name string, id spirv.ID) string {
-	return name + "_" + strconv.FormatUint(uint64(id), 10)
+func numbered(name string, id spirv.ID) string { return withNumber(name+"_", id) }
+
+func withNumber(prefix string, id spirv.ID) string {
+	return string(doc.AppendDecimal(append(make([]byte, 0, 2*maxName), prefix...), uint32(id)))
 }
 
 func (s *Speller) scopeOf(id spirv.ID) *spirv.Function {
@@ -141,7 +144,7 @@ func (s *Speller) describeVariable(in spirv.Instruction) string {
 	if d, ok := m.Decoration(id, grammar.DecorationLinkageAttributes); ok && !d.Grouped {
 		return d.Text()
 	}
-	if block := s.stored(in); s.isBlock(block) && m.Name(block) != "" {
+	if block := s.stored(in); m.Def(block).Op() == grammar.OpTypeStruct && m.IsBlock(block) && m.Name(block) != "" {
 		return m.Name(block)
 	}
 	if binding, ok := m.Decoration(id, grammar.DecorationBinding); ok {
@@ -158,19 +161,10 @@ func (s *Speller) describeVariable(in spirv.Instruction) string {
 	return fmt.Sprintf("%s_%d", cmp.Or(storage, "variable"), id)
 }
 
-func (s *Speller) isBlock(typ spirv.ID) bool {
-	_, block := s.m.Decoration(typ, grammar.DecorationBlock)
-	_, bufferBlock := s.m.Decoration(typ, grammar.DecorationBufferBlock)
-	return (block || bufferBlock) && s.m.Def(typ).Op() == grammar.OpTypeStruct
-}
-
 // appendDebugNames reads the three sets of debug information.
 func (s *Speller) appendDebugNames(offers []offer) []offer {
-	m, described := s.m, false
-	for _, set := range m.Imports() {
-		described = described || set.IsDebugInfo()
-	}
-	if !described {
+	m := s.m
+	if !m.ImportsDebugInfo() {
 		return offers
 	}
 	add := func(id spirv.ID, description spirv.Instruction) {

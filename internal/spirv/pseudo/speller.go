@@ -1,8 +1,6 @@
 package pseudo
 
 import (
-	"cmp"
-	"strconv"
 	"sync"
 
 	"github.com/binspect/binspect/internal/lazy"
@@ -55,13 +53,16 @@ func (s *Speller) Name(id spirv.ID) string {
 	case grammar.OpLabel:
 		prefix = "L"
 	case grammar.OpFunction:
-		return cmp.Or(s.functionNames.Get(s.nameFunctions)[id], numbered("function", id))
+		if name := s.functionNames.Get(s.nameFunctions)[id]; name != "" {
+			return name
+		}
+		return numbered("function", id)
 	case grammar.OpTypeStruct:
 		prefix = "struct_"
 	case grammar.OpLoad:
 		prefix = s.loadedName(def) + "_"
 	}
-	name := prefix + strconv.FormatUint(uint64(id), 10)
+	name := withNumber(prefix, id)
 	if len(s.taken) > 0 && prefix != "_" {
 		return s.unused(s.scopeOf(id), name)
 	}

@@ -18,6 +18,7 @@ type translator struct {
 	operand func(id spirv.ID) *Expr
 
 	scratch []spirv.Use
+	open    []spirv.Operand // of the calls that are being spelled, the innermost last
 }
 
 // newTranslator returns one that spells operands by reference.

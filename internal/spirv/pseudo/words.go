@@ -1,7 +1,6 @@
 package pseudo
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
@@ -25,13 +24,15 @@ func identifier(name string) string {
 	return name
 }
 
-var reserved = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(_\d*|if|else|for|while|do|switch|case|default|break|continue|continuing|goto|` +
-		`return|discard|true|false|null|undef|with|void|bool|u?int|float|double)$`)
-})
-
 // isReserved reports whether a name would read as a keyword or as another id.
-func isReserved(name string) bool { return reserved().MatchString(name) }
+func isReserved(name string) bool {
+	switch name {
+	case "if", "else", "for", "while", "do", "switch", "case", "default", "break", "continue", "continuing", "goto",
+		"return", "discard", "true", "false", "null", "undef", "with", "void", "bool", "int", "uint", "float", "double":
+		return true
+	}
+	return strings.TrimRight(name, "0123456789") == "_"
+}
 
 func lowerFirst(name string) string {
 	if name == "" {
