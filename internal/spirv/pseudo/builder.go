@@ -20,6 +20,7 @@ type Builder struct {
 	places    []int32 // in values, by slot
 	values    []value
 	transfers []transfer
+	moves     []move // of the edge in hand
 	plan      []placement
 	deferred  []flow.Block
 	labeled   map[spirv.ID]bool // some Goto names it

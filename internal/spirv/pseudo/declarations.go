@@ -11,11 +11,12 @@ import (
 )
 
 // Declarations prints what UsedBy found.
-func (p *Printer) Declarations(used []spirv.Instruction) {
+func (p *Printer) Declarations(used []spirv.Pos) {
 	p.start()
 	x := p.newTranslator()
-	for _, in := range used {
+	for _, pos := range used {
 		x.reset()
+		in := p.m.At(pos)
 		id := in.Result()
 		p.line.At = append(p.line.At, in.Pos)
 		switch {
@@ -42,41 +43,45 @@ func (p *Printer) Declarations(used []spirv.Instruction) {
 
 // UsedBy returns the types, constants and variables that some functions use,
 // and that go by a name. They come in the module's order.
-func (s *Speller) UsedBy(functions []*spirv.Function) []spirv.Instruction {
-	m := s.m
-	wanted := make([]bool, m.SlotCount())
-	for slot, g := range s.globals {
-		wanted[slot] = g != nil
+func (s *Speller) UsedBy(functions []*spirv.Function) []spirv.Pos {
+	search := globalSearch{Speller: s, seen: make([]bool, len(s.globals))}
+	search.seen[0] = true
+	for _, f := range functions {
+		for in := range s.m.Instructions(f.Span) {
+			search.visit(in)
+		}
 	}
-	var found []spirv.Instruction
-	var uses []spirv.Use
-	unseen := func(word uint32) bool {
-		slot := m.Slot(spirv.ID(word))
-		return slot >= 0 && wanted[slot]
+	for visited := 0; visited < len(search.found); visited++ {
+		search.visit(s.m.At(search.found[visited])) // which may find more
 	}
-	visit := func(in spirv.Instruction) {
-		if !slices.ContainsFunc(in.From(1), unseen) || m.IsDebug(in) {
+	slices.Sort(search.found)
+	return slices.DeleteFunc(search.found, func(pos spirv.Pos) bool { return !s.needsDeclaration(s.m.At(pos)) })
+}
+
+type globalSearch struct {
+	*Speller
+	seen  []bool // by place
+	found []spirv.Pos
+	uses  []spirv.Use
+}
+
+func (g *globalSearch) visit(in spirv.Instruction) {
+	// Few instructions have such a word, and only those need their grammar read.
+	for _, word := range in.From(1) {
+		if !g.seen[g.placeOf(spirv.ID(word))] && !g.m.IsDebug(in) {
+			g.addUses(in)
 			return
 		}
-		uses, _ = m.AppendUses(uses[:0], in)
-		for _, use := range uses {
-			if unseen(uint32(use.ID)) {
-				wanted[m.Slot(use.ID)], found = false, append(found, m.Def(use.ID))
-			}
+	}
+}
+
+func (g *globalSearch) addUses(in spirv.Instruction) {
+	g.uses, _ = g.m.AppendUses(g.uses[:0], in)
+	for _, use := range g.uses {
+		if place := g.placeOf(use.ID); !g.seen[place] {
+			g.seen[place], g.found = true, append(g.found, g.globals[place].pos)
 		}
 	}
-	for _, f := range functions {
-		for in := range m.Instructions(f.Span) {
-			visit(in)
-		}
-	}
-	for visited := 0; visited < len(found); {
-		visit(found[visited]) // which may find more
-		visited++
-	}
-	found = slices.DeleteFunc(found, func(in spirv.Instruction) bool { return !s.needsDeclaration(in) })
-	slices.SortFunc(found, func(a, b spirv.Instruction) int { return a.Offset() - b.Offset() })
-	return found
 }
 
 // structure writes a small one in one line.

@@ -11,6 +11,9 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
+// NameFunctions does in advance what Name would do when it is first asked about a function.
+func (s *Speller) NameFunctions() { s.functionNames.Get(s.nameFunctions) }
+
 // nameFunctions runs when the first function's name is needed, since a library has
 // thousands of symbols to demangle. So in a clash it is the function that gets its id
 // added, as does one that would read as an instruction, such as the module's own "max".

@@ -10,39 +10,52 @@ import (
 
 // global is how a type, a constant or a variable outside the functions is spelled.
 type global struct {
+	pos      spirv.Pos
 	isValue  bool
-	use      lazy.Value[*Expr] // of a value: see useOf
-	volatile bool              // a variable that, or some member of which, may change at any time
-
-	typeName string
+	volatile bool // a variable that, or some member of which, may change at any time
+	declared bool // the type goes by a name
 	sign     Sign
+
+	use      lazy.Value[*Expr] // of a value: see useOf
+	typeName string
 	members  []string // of a structure: "" for one without a name
-	declared bool     // the type goes by a name
 }
 
-func (s *Speller) findGlobals() {
-	m := s.m
-	isNested := func(id spirv.ID) bool { return m.Def(id).Op() != grammar.OpConstant }
-	var values slab[global]
+// placeGlobals makes room for the types, constants and variables.
+func (s *Speller) placeGlobals() {
+	var definitions []spirv.Pos
+	m, slots := s.m, 0
 	for span := range m.OutsideFunctions() {
 		for in := range m.Instructions(span) {
-			id := in.Result()
-			switch {
-			case m.DefPos(id) != in.Pos || m.IsDebug(in):
-			case in.Type() == 0:
-				s.globals[m.Slot(id)] = s.globalType(m.Type(id))
-			default:
-				g := &values.take(1)[0]
-				s.globals[m.Slot(id)] = g
-				// A library has thousands of constants, so they wait until they are asked for. But
-				// those that nest are spelled in order, which leaves no chain or circle to recurse on.
-				isFlat := in.Op() == grammar.OpConstantComposite && !slices.ContainsFunc(in.Constituents(), isNested)
-				if in.Op() != grammar.OpConstant && !isFlat {
-					s.useOf(id)
-				}
-				g.isValue = true
+			if id := in.Result(); m.DefPos(id) == in.Pos && !m.IsDebug(in) && (in.Type() != 0 || in.Op().IsType()) {
+				definitions, slots = append(definitions, in.Pos), max(slots, m.Slot(id)+1)
 			}
 		}
+	}
+	s.globals, s.globalAt = make([]global, 1+len(definitions)), make([]int32, slots)
+	for i, pos := range definitions {
+		s.globalAt[m.Slot(m.At(pos).Result())] = int32(i + 1)
+		s.globals[i+1].pos = pos
+	}
+}
+
+func (s *Speller) spellGlobals() {
+	m := s.m
+	isNested := func(id spirv.ID) bool { return m.Def(id).Op() != grammar.OpConstant }
+	for i := 1; i < len(s.globals); i++ {
+		g := &s.globals[i]
+		in := m.At(g.pos)
+		if in.Type() == 0 {
+			s.spellGlobalType(g, m.Type(in.Result()))
+			continue
+		}
+		// A library has thousands of constants, so they wait until they are asked for. But
+		// those that nest are spelled in order, which leaves no chain or circle to recurse on.
+		isFlat := in.Op() == grammar.OpConstantComposite && !slices.ContainsFunc(in.Constituents(), isNested)
+		if in.Op() != grammar.OpConstant && !isFlat {
+			s.useOf(in.Result())
+		}
+		g.isValue = true
 	}
 }
 
@@ -85,38 +98,34 @@ func (s *Speller) findVolatile() {
 			marked[id] = true
 		}
 	}
-	for span := range s.m.OutsideFunctions() {
-		for in := range s.m.Instructions(span) {
-			if g := s.globalOf(in.Result()); in.Op().IsVariable() && g != &noGlobal {
-				typ := s.m.Type(s.stored(in))
-				g.volatile = marked[in.Result()] || marked[typ.ID] || marked[typ.ElementType()]
-			}
+	for i := 1; i < len(s.globals) && len(marked) > 0; i++ {
+		if in := s.m.At(s.globals[i].pos); in.Op().IsVariable() {
+			typ := s.m.Type(s.stored(in))
+			s.globals[i].volatile = marked[in.Result()] || marked[typ.ID] || marked[typ.ElementType()]
 		}
 	}
 }
 
-var noGlobal global
-
-func (s *Speller) globalOf(id spirv.ID) *global {
-	if slot := s.m.Slot(id); slot >= 0 && s.globals[slot] != nil {
-		return s.globals[slot]
+// placeOf returns an id's place in globals, or 0.
+func (s *Speller) placeOf(id spirv.ID) int32 {
+	if slot := s.m.Slot(id); uint(slot) < uint(len(s.globalAt)) {
+		return s.globalAt[slot]
 	}
-	return &noGlobal
+	return 0
 }
 
-func (s *Speller) globalType(t spirv.Type) *global {
-	if !t.Op().IsType() {
-		return nil
-	}
-	g := &global{typeName: s.spellType(t), sign: s.signOf(t.ComponentType())}
+func (s *Speller) globalOf(id spirv.ID) *global { return &s.globals[s.placeOf(id)] }
+
+func (s *Speller) spellGlobalType(g *global, t spirv.Type) {
+	name, sign := s.spellType(t), s.signOf(t.ComponentType())
 	if t.IsInt() {
-		g.sign = Unsigned
+		sign = Unsigned
 		if t.IsSigned() {
-			g.sign = Signed
+			sign = Signed
 		}
 	}
-	if t.Op() == grammar.OpTypeStruct || len(g.typeName) > maxRepeated {
-		g.typeName, g.declared, g.members = s.Name(t.ID), true, s.nameMembers(t)
+	if t.Op() == grammar.OpTypeStruct || len(name) > maxRepeated {
+		name, g.declared, g.members = s.Name(t.ID), true, s.nameMembers(t)
 	}
-	return g
+	g.typeName, g.sign = name, sign
 }

@@ -29,6 +29,9 @@ func (b *Builder) transfersOn(from, to flow.Block) []transfer {
 // what another reads. Where they go in a circle, one value waits in a temporary.
 func (b *Builder) assignPhis(from, to flow.Block) {
 	moves := b.movesOn(from, to)
+	if len(moves) == 0 {
+		return
+	}
 	eachRead := func(m *move, visit func(read *move)) {
 		m.stmt.Value.eachName(func(name *Expr) {
 			if v := b.valueOf(name.ID); v != nil && v.move != 0 && v != m.phi {
@@ -80,7 +83,7 @@ func (b *Builder) assignPhis(from, to flow.Block) {
 
 // movesOn puts counters last, where a for loop can take them up.
 func (b *Builder) movesOn(from, to flow.Block) []move {
-	var moves []move
+	moves := b.moves[:0]
 	transfers := b.transfersOn(from, to)
 	for _, counters := range []bool{false, true} {
 		for _, t := range transfers {
@@ -102,6 +105,7 @@ func (b *Builder) movesOn(from, to flow.Block) []move {
 			phi.move = int32(len(moves))
 		}
 	}
+	b.moves = moves
 	return moves
 }
 

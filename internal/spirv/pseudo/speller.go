@@ -13,10 +13,11 @@ import (
 
 // Speller names the ids of one module and spells their values. Goroutines may share it.
 type Speller struct {
-	m       *analysis.Module
-	names   map[spirv.ID]string // of the ids that are called more than their number
-	taken   map[scopedName]bool
-	globals []*global // by slot
+	m        *analysis.Module
+	names    map[spirv.ID]string // of the ids that are called more than their number
+	taken    map[scopedName]bool
+	globals  []global // the first stands for any other id
+	globalAt []int32  // by slot: the place in globals
 
 	debugNames    map[spirv.ID]string // of functions
 	functionNames lazy.Value[map[spirv.ID]string]
@@ -27,15 +28,16 @@ type Speller struct {
 // NewSpeller returns the Speller of a module. Making it takes one pass over
 // what lies outside the functions.
 func NewSpeller(m *analysis.Module) *Speller {
-	s := &Speller{m: m, globals: make([]*global, m.SlotCount())}
+	s := &Speller{m: m}
 	s.sketchers.New = func() any {
 		k := &sketcher{translator: translator{Speller: s}}
 		k.operand = k.expand
 		return k
 	}
 	s.keepers.New = func() any { return s.newTranslator() }
+	s.placeGlobals()
 	s.findNames()
-	s.findGlobals()
+	s.spellGlobals()
 	s.findVolatile()
 	return s
 }

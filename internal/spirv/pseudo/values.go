@@ -57,7 +57,7 @@ func (b *Builder) valueOf(id spirv.ID) *value {
 
 // survey lists the function's values and counts their uses.
 func (b *Builder) survey() {
-	b.values, b.transfers = b.values[:0], b.transfers[:0]
+	b.makeRoom()
 	var variables int32
 	b.eachInstruction(func(in spirv.Instruction, block flow.Block) {
 		id := in.Result()
@@ -82,6 +82,20 @@ func (b *Builder) survey() {
 	})
 	b.eachInstruction(b.countUses)
 	slices.SortStableFunc(b.transfers, transfer.compare)
+}
+
+// makeRoom counts first. Growing the lists of a large function would leave four times their size as garbage.
+func (b *Builder) makeRoom() {
+	values, transfers := 0, 0
+	for in := range b.m.Instructions(b.cfg.Function.Span) {
+		if in.Op().HasType() {
+			values++
+		}
+		if in.Op() == grammar.OpPhi {
+			transfers += len(in.Incoming()) / 2
+		}
+	}
+	b.values, b.transfers = slices.Grow(b.values[:0], values), slices.Grow(b.transfers[:0], transfers)
 }
 
 // eachInstruction leaves out debug instructions, so that they change nothing but names.

@@ -3,6 +3,7 @@ package report
 import (
 	"sync"
 
+	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
@@ -24,8 +25,8 @@ type Code struct {
 	functions []*spirv.Function
 	bodies    doc.List[body]
 	speller   *pseudo.Speller
-	used      []spirv.Instruction
-	builders  sync.Pool
+	used      []spirv.Pos
+	writers   sync.Pool
 }
 
 // CodeFunction is one function's pseudo-code.
@@ -46,11 +47,15 @@ type CodeLine struct {
 
 // NewCode returns the pseudo-code of some functions.
 func NewCode(m *analysis.Module, functions []*spirv.Function, options CodeOptions) *Code {
-	c := &Code{m: m, options: options, functions: functions, bodies: bodiesOf(m, functions)}
-	c.speller = pseudo.NewSpeller(m)
-	c.builders.New = func() any { return c.speller.NewBuilder() }
-	c.used = c.speller.UsedBy(functions)
-	c.Declarations = doc.ListOf(c.rows(c.printDeclarations))
+	c := &Code{m: m, options: options, functions: functions, speller: pseudo.NewSpeller(m)}
+	c.writers.New = func() any { return c.newWriter() }
+	parallel.Do(func() {
+		c.used = c.speller.UsedBy(functions)
+		c.Declarations = doc.ListOf(c.rows(c.printDeclarations))
+	}, func() {
+		c.bodies = bodiesOf(m, functions)
+		c.speller.NameFunctions()
+	})
 	c.Functions = doc.List[CodeFunction]{Len: len(functions), Fill: func(row *CodeFunction, i int) {
 		row.Identity = identityOf(functions[i])
 		row.Lines = c.rows(func(styled bool, emit codeEmitter) { c.printFunction(i, styled, emit) })
@@ -122,11 +127,7 @@ func (c *Code) layOut(t *doc.Text) codeEmitter {
 		if c.options.Source {
 			if source := c.sourceOf(line); source.Known && source != shown {
 				shown = source
-				t.Spaces(indent).Add(doc.Dim, "// "+commentText(source.File)).Ref(doc.Dim, ":", source.Line)
-				if code := commentText(c.m.SourceText(source)); code != "" {
-					t.Plain("  ").Add(doc.Accent, code)
-				}
-				t.End()
+				writeSourceComment(t.Spaces(indent), "// ", c.m.Module, source)
 			}
 		}
 		appendStyled(t.Spaces(indent), text)

@@ -10,6 +10,7 @@ import (
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/pseudo"
+	"github.com/binspect/binspect/internal/spirv/trips"
 )
 
 func (c *Code) printDeclarations(styled bool, emit codeEmitter) {
@@ -22,41 +23,82 @@ func (c *Code) printDeclarations(styled bool, emit codeEmitter) {
 	printer.Declarations(c.used)
 }
 
-func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
-	builder := c.builders.Get().(*pseudo.Builder)
-	defer c.builders.Put(builder)
-	var b body
-	var tree pseudo.Function
-	c.bodies.Fill(&b, i)
-	b.check(func() { tree = builder.Build(b.CFG) })
-	faults := c.placeFaults(&b, tree)
+// functionWriter prints functions, one at a time, and keeps its memory from one to the next.
+type functionWriter struct {
+	*Code
+	builder *pseudo.Builder
+	printer pseudo.Printer
+	comment doc.Text
 
-	comment, number := &doc.Text{Styled: styled}, 0
-	printer := pseudo.Printer{Speller: c.speller, Styled: styled, Emit: func(text *doc.Text, line *pseudo.Line) {
-		comment.Reset()
-		if number == 0 {
-			c.commentFunction(comment, &b)
-		} else {
-			if line.Header != 0 {
-				comment.Add(doc.Dim, constructWord(line.Kind)).Ref(doc.Dim, " %", uint32(line.Header))
-				if line.Kind != pseudo.If && line.Kind != pseudo.Switch { // a loop's header may end in either
-					writeTrips(comment, c.m.Trips().Of(b.Function, c.m.Block(b.Function, line.Header)))
-				}
-				b.writeDivergence(comment, c.m.Block(b.Function, line.Header))
-			}
-			b.writeHazard(comment, line.At)
-			c.commentIDs(comment, line)
+	// These are of the function in hand.
+	body   body
+	faults map[int][]fault // by the number of their line
+	number int
+	emit   codeEmitter
+}
+
+func (c *Code) newWriter() *functionWriter {
+	w := &functionWriter{Code: c, builder: c.speller.NewBuilder()}
+	w.printer = pseudo.Printer{Speller: c.speller, Emit: w.line}
+	return w
+}
+
+func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
+	w := c.writers.Get().(*functionWriter)
+	defer c.writers.Put(w)
+	var tree pseudo.Function
+	c.bodies.Fill(&w.body, i)
+	w.body.check(func() { tree = w.builder.Build(w.body.CFG) })
+	w.faults, w.number, w.emit = c.placeFaults(&w.body, tree), 0, emit
+	w.printer.Styled, w.comment.Styled = styled, styled
+	w.printer.Function(tree)
+}
+
+// line passes on a line with its comment.
+func (w *functionWriter) line(text *doc.Text, line *pseudo.Line) {
+	b, comment := &w.body, &w.comment
+	comment.Reset()
+	if w.number == 0 {
+		w.commentFunction(comment, b)
+	} else {
+		if line.Header != 0 {
+			commentConstruct(comment, b, line)
 		}
-		if here := faults[number]; here != nil {
-			const most = 3
-			writeSome(comment.Dot(), here, most, " · ", func(f *fault) {
-				comment.Add(doc.Error, "✗ "+f.Rule.Name+": "+f.Common().Finding().Message)
-			})
-		}
-		number++
-		emit(text, comment, line)
-	}}
-	printer.Function(tree)
+		b.writeHazard(comment, line.At)
+		w.commentIDs(comment, line)
+	}
+	if here := w.faults[w.number]; here != nil {
+		const most = 3
+		writeSome(comment.Dot(), here, most, " · ", func(f *fault) {
+			comment.Add(doc.Error, "✗ "+f.Rule.Name+": "+f.Common().Finding().Message)
+		})
+	}
+	w.number++
+	w.emit(text, comment, line)
+}
+
+func commentConstruct(t *doc.Text, b *body, line *pseudo.Line) {
+	header := b.Module.Block(b.Function, line.Header)
+	t.Add(doc.Dim, constructWord(line.Kind)).Ref(doc.Dim, " %", uint32(line.Header))
+	if line.Kind != pseudo.If && line.Kind != pseudo.Switch { // a loop's header may end in either
+		writeTrips(t, b.analyses.Trips().Of(b.Function, header))
+	}
+	b.writeDivergence(t, header)
+}
+
+// writeTrips adds a loop's count to its comment, if anything is known of it.
+func writeTrips(t *doc.Text, count trips.Count) {
+	if !count.Bounded {
+		return
+	}
+	t.Dot()
+	if !count.Exact {
+		t.Plain("at most ")
+	}
+	t.Count(int(count.Most), "trip")
+	if len(count.SpecIDs) > 0 {
+		t.Add(doc.Dim, " by default")
+	}
 }
 
 func constructWord(kind pseudo.StmtKind) string {

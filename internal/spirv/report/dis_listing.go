@@ -181,8 +181,13 @@ func (l *disListing) source(t *doc.Text, i int) {
 	if !line.Known || i > 0 && line == l.m.SourceAt(l.shown[i-1]) {
 		return
 	}
-	t.Spaces(l.margin()+l.nesting(l.shown[i])).Add(doc.Dim, "; "+commentText(line.File)).Ref(doc.Dim, ":", line.Line)
-	if text := commentText(l.m.SourceText(line)); text != "" {
+	writeSourceComment(t.Spaces(l.margin()+l.nesting(l.shown[i])), "; ", l.m.Module, line)
+}
+
+// writeSourceComment writes a line that names a source line, and quotes it if the module embeds it.
+func writeSourceComment(t *doc.Text, opening string, m *spirv.Module, line spirv.Source) {
+	t.Add(doc.Dim, opening+commentText(line.File)).Ref(doc.Dim, ":", line.Line)
+	if text := commentText(m.SourceText(line)); text != "" {
 		t.Plain("  ").Add(doc.Accent, text)
 	}
 	t.End()
