@@ -4,13 +4,14 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
 // A view is a command line without its input, which goes in place of FILE or
-// else last. OTHER is the first side of a diff.
+// else last. OTHER is the first side of a diff, and LABEL the input's last block.
 var (
 	commonViews = []string{
 		"info", "check", "size", "hex", "scan", "diff OTHER", "diff --summary OTHER", "find --name main",
@@ -23,7 +24,7 @@ var (
 	spirvViews = []string{
 		"check --lint", "spirv cfg", "spirv cfg --json", "spirv cfg --format dot", "spirv functions", "spirv dom",
 		"spirv calls", "spirv dis", "spirv code", "spirv cost", "spirv reflect", "spirv reflect --json",
-		"spirv pipeline", "spirv id FILE 6", "spirv block FILE 8", "find --opcode *",
+		"spirv pipeline", "spirv id FILE LABEL", "spirv block FILE LABEL", "find --opcode *",
 		"spirv rewrite --reorder-blocks -o /dev/null", "spirv extract --entry-point main -o /dev/null",
 	}
 )
@@ -59,9 +60,19 @@ func binspect(view, input string) string {
 	if !strings.Contains(view, "FILE") {
 		view += " FILE"
 	}
+	if strings.Contains(view, "LABEL") {
+		view = strings.Replace(view, "LABEL", lastLabel(input), 1)
+	}
 	other := input + otherSide
 	if _, err := os.Stat(other); err != nil {
 		other = input
 	}
 	return "binspect " + strings.NewReplacer("FILE", input, "OTHER", other).Replace(view)
+}
+
+// lastLabel leaves the reading to other processes, because Linux counts the peak
+// of this one into that of every program that it starts.
+func lastLabel(input string) string {
+	const script = `binspect spirv dis --raw-id "$0" | awk '$3 == "OpLabel" { id = $1 } END { print id }'`
+	return strings.TrimSpace(string(must(exec.Command("sh", "-c", script, input).Output())))
 }
