@@ -24,6 +24,10 @@ func For(n int, do func(i int)) {
 // ForWith is For with scratch space: each goroutine has one S, zero at first,
 // that it passes to all its calls.
 func ForWith[S any](n int, do func(scratch *S, i int)) {
+	if n == 1 {
+		do(new(S), 0)
+		return
+	}
 	var (
 		next atomic.Int64
 		wait sync.WaitGroup

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"strings"
+	"bytes"
 
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -11,7 +11,7 @@ func (g *grid) header(out []byte) []byte {
 	if !g.titled() {
 		return out
 	}
-	var line []byte
+	line := make([]byte, 0, 128)
 	for _, c := range g.columns {
 		pad := c.width - width([]byte(c.Title))
 		if c.Numeric {
@@ -19,7 +19,7 @@ func (g *grid) header(out []byte) []byte {
 		}
 		line = appendSpaces(append(line, c.Title...), pad+gutter)
 	}
-	return append(g.colors.add(out, doc.Name, strings.TrimRight(string(line), " ")), '\n')
+	return append(g.colors.add(out, doc.Name, string(bytes.TrimRight(line, " "))), '\n')
 }
 
 // aligned appends the rows of a batch in columns, with no space at line ends.

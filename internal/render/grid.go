@@ -93,7 +93,7 @@ func (b *batch) width(s span) int {
 // fit chooses the columns and their widths for a window of rows.
 func (g *grid) fit(window []*batch, options *Options, boxed bool) {
 	g.wrap = options.Boxed
-	if g.columns == nil {
+	if len(g.columns) == 0 {
 		g.chooseColumns(window)
 	}
 	for i := range g.columns {
@@ -117,7 +117,7 @@ func (g *grid) fit(window []*batch, options *Options, boxed bool) {
 
 // chooseColumns leaves out the empty columns, if the window shows that they are.
 func (g *grid) chooseColumns(window []*batch) {
-	g.columns = make([]column, 0, len(g.Headers))
+	g.columns = slices.Grow(g.columns, len(g.Headers))
 	for i, header := range g.Headers {
 		used := g.Len > windowRows || i == 0 && g.tree != nil
 		for _, b := range window {

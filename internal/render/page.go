@@ -20,6 +20,13 @@ const (
 // flushSize is how much output a page gathers before it writes.
 const flushSize = 32 << 10
 
+// Where sections are many, most are small, so a goroutine takes a run of them on
+// one page: one more for each manySections.
+const (
+	manySections  = 128
+	maxSectionRun = 16
+)
+
 // part is a kind of thing on a page.
 type part uint8
 
@@ -38,6 +45,7 @@ type page struct {
 	colors    *palette // nil without color
 	boxedRows int
 	out       *doc.Text // only its buffer is used
+	columns   []column  // the memory of the latest table's, for the next
 	err       error
 
 	last part      // the latest thing started
@@ -111,10 +119,14 @@ func (p *page) Sections(n int, view func(p doc.Page, i int)) {
 	if share < boxedRowsAtLeast {
 		share = 0
 	}
-	p.fail(parallel.Ordered(p.w, n, func(w io.Writer, i int) {
+	run := min(1+n/manySections, maxSectionRun)
+	p.fail(parallel.Ordered(p.w, (n+run-1)/run, func(w io.Writer, r int) {
 		section := newPage(w, p.options, share)
-		section.gap = gap && i == 0
-		view(section, i)
+		for i := r * run; i < min((r+1)*run, n) && section.err == nil; i++ {
+			section.gap = gap && i == 0
+			view(section, i)
+			section.finish()
+		}
 		_ = section.close() // Ordered has seen the error
 	}))
 }

@@ -23,6 +23,7 @@ func (p *page) Table(t doc.Table) {
 	p.gap = p.gap || p.last == table && !boxed
 	p.start(table)
 	g := newGrid(t, p.colors)
+	g.columns = p.columns[:0]
 	for first := 0; first < t.Len && p.err == nil; first += windowRows {
 		end := min(first+windowRows, t.Len)
 		window := make([]*batch, (end-first+batchRows-1)/batchRows)
@@ -45,6 +46,7 @@ func (p *page) Table(t doc.Table) {
 			texts.Put(b.cells)
 		}
 	}
+	p.columns = g.columns
 	if len(g.omitted) > 0 {
 		p.Line().Add(doc.Dim, "no room for: "+strings.Join(g.omitted, ", ")+" (--format plain has all)")
 		p.Gap()

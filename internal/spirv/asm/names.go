@@ -3,6 +3,7 @@ package asm
 import (
 	"bytes"
 	"hash/maphash"
+	"math/bits"
 	"strconv"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -13,7 +14,7 @@ import (
 // every name lies in one buffer, and an id that goes by its number has none.
 type names struct {
 	m    *spirv.Module
-	byID []nameIndex            // ends with the last id that has a name
+	byID []nameIndex            // reaches at least to the last id that has a name
 	far  map[spirv.ID]nameIndex // ids that are too large for that
 
 	text    []byte
@@ -36,11 +37,23 @@ type entry struct {
 	suffix uint32
 }
 
+// newNames makes room for the names that the preamble may give. Growing the lists
+// would leave four times their size as garbage, and take half the time of naming.
 func newNames(m *spirv.Module) *names {
+	const usualLength = 20
+	count, slots := 0, 0
+	for in := range m.Instructions(m.Preamble()) {
+		if id := subjectOf(in); id != 0 && maySuggest(in.Op()) {
+			count, slots = count+1, max(slots, m.Slot(id)+1)
+		}
+	}
+	count = min(count, slots)
 	return &names{
 		m:       m,
-		entries: make([]entry, 1),
-		table:   make([]nameIndex, 256),
+		byID:    make([]nameIndex, slots),
+		text:    make([]byte, 0, min(usualLength*count, m.Size)),
+		entries: make([]entry, 1, 1+count),
+		table:   make([]nameIndex, 2<<bits.Len(uint(count))),
 		seed:    maphash.MakeSeed(),
 	}
 }

@@ -39,10 +39,7 @@ func (n *namer) run(span spirv.Span) bool {
 }
 
 func (n *namer) read(in spirv.Instruction) (inBudget bool) {
-	id := in.Result()
-	if op := in.Op(); op == grammar.OpName || op == grammar.OpDecorate && isBuiltIn(in) {
-		id = in.Target()
-	}
+	id := subjectOf(in)
 	n.now = in.Pos
 	if id == 0 || n.index(id) != unnamed || n.isNumbered(id) {
 		return true
@@ -61,6 +58,14 @@ func (n *namer) read(in spirv.Instruction) (inBudget bool) {
 		n.avoidClash(id)
 	}
 	return true
+}
+
+// subjectOf returns the id that an instruction may name, or 0.
+func subjectOf(in spirv.Instruction) spirv.ID {
+	if op := in.Op(); op == grammar.OpName || op == grammar.OpDecorate && isBuiltIn(in) {
+		return in.Target()
+	}
+	return in.Result()
 }
 
 func maySuggest(op grammar.Op) bool {

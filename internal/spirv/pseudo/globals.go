@@ -18,7 +18,6 @@ type global struct {
 
 	use      lazy.Value[*Expr] // of a value: see useOf
 	typeName string
-	members  []string // of a structure: "" for one without a name
 }
 
 // placeGlobals makes room for the types, constants and variables.
@@ -125,7 +124,8 @@ func (s *Speller) spellGlobalType(g *global, t spirv.Type) {
 		}
 	}
 	if t.Op() == grammar.OpTypeStruct || len(name) > maxRepeated {
-		name, g.declared, g.members = s.Name(t.ID), true, s.nameMembers(t)
+		name, g.declared = s.Name(t.ID), true
+		s.members[t.ID] = s.nameMembers(t)
 	}
 	g.typeName, g.sign = name, sign
 }

@@ -128,7 +128,7 @@ func unnamedMember(index uint32) string { return "m" + strconv.FormatUint(uint64
 
 // givenMemberName returns "" for a member that has no name.
 func (s *Speller) givenMemberName(structure spirv.ID, index uint32) string {
-	if names := s.globalOf(structure).members; uint64(index) < uint64(len(names)) {
+	if names := s.members[structure]; uint64(index) < uint64(len(names)) {
 		return names[index]
 	}
 	return ""

@@ -16,8 +16,9 @@ type Speller struct {
 	m        *analysis.Module
 	names    map[spirv.ID]string // of the ids that are called more than their number
 	taken    map[scopedName]bool
-	globals  []global // the first stands for any other id
-	globalAt []int32  // by slot: the place in globals
+	members  map[spirv.ID][]string // of structures: "" for one without a name
+	globals  []global              // the first stands for any other id
+	globalAt []int32               // by slot: the place in globals
 
 	debugNames    map[spirv.ID]string // of functions
 	functionNames lazy.Value[map[spirv.ID]string]
@@ -28,7 +29,7 @@ type Speller struct {
 // NewSpeller returns the Speller of a module. Making it takes one pass over
 // what lies outside the functions.
 func NewSpeller(m *analysis.Module) *Speller {
-	s := &Speller{m: m}
+	s := &Speller{m: m, members: map[spirv.ID][]string{}}
 	s.sketchers.New = func() any {
 		k := &sketcher{translator: translator{Speller: s}}
 		k.operand = k.expand

@@ -17,35 +17,50 @@ const (
 )
 
 // View implements doc.Report.
-func (r *CFG) View(p doc.Page) { eachFunction(p, r.bodies, r.viewBody) }
+func (r *CFG) View(p doc.Page) {
+	columns := cfgColumns()
+	eachFunction(p, r.bodies, func(p doc.Page, b *body) { r.viewBody(p, b, columns) })
+}
 
-func (r *CFG) viewBody(p doc.Page, b *body) {
+// cfgRow is a row of the table. It knows its function, so that all tables can share their columns.
+type cfgRow struct {
+	BlockFlow
+	body  *body
+	cases map[flow.Block]string
+}
+
+func cfgColumns() doc.Columns[cfgRow] {
+	return doc.Columns[cfgRow]{
+		doc.Cell("block", func(t *doc.Text, r *cfgRow) { r.body.writeBlock(t, &r.BlockFlow, r.cases) }),
+		doc.Int("instrs", func(r *cfgRow) int { return r.InstructionCount }),
+		doc.Cell("condition", func(t *doc.Text, r *cfgRow) { r.body.writeCondition(t, &r.BlockFlow) }),
+		doc.Cell("goes to", func(t *doc.Text, r *cfgRow) { r.body.writeEdges(t, &r.BlockFlow) }),
+		doc.Cell("merge", func(t *doc.Text, r *cfgRow) {
+			if r.Header != nil {
+				r.body.writeRef(t, doc.Some(r.Header.Merge))
+			}
+		}),
+		doc.Cell("idom", func(t *doc.Text, r *cfgRow) { r.body.writeRef(t, r.IDom) }),
+		doc.Cell("calls", func(t *doc.Text, r *cfgRow) {
+			writeSome(t, r.calls(r.body), maxCalls, ", ", func(call *flow.Call) { r.body.mention(t, call.Callee) })
+		}),
+		doc.Place("source", func(t *doc.Text, r *cfgRow) { writeSource(t, r.Source) }),
+		doc.Aside("code", func(t *doc.Text, r *cfgRow) { writeCode(t, r.body.Module, r.Source) }),
+	}
+}
+
+func (r *CFG) viewBody(p doc.Page, b *body, columns doc.Columns[cfgRow]) {
 	var (
 		shown *excerpt
 		cases map[flow.Block]string
 	)
 	b.check(func() { shown, cases = b.excerpt(r.options.Excerpt), b.caseNames() })
 	b.heading(p.Heading())
-	rows := doc.List[BlockFlow]{Len: len(shown.rows), Fill: func(row *BlockFlow, i int) {
-		shown.fill(row, b, shown.rows[i].block)
+	rows := doc.List[cfgRow]{Len: len(shown.rows), Fill: func(row *cfgRow, i int) {
+		row.body, row.cases = b, cases
+		shown.fill(&row.BlockFlow, b, shown.rows[i].block)
 	}}
-	p.Table(doc.Columns[BlockFlow]{
-		doc.Cell("block", func(t *doc.Text, r *BlockFlow) { b.writeBlock(t, r, cases) }),
-		doc.Int("instrs", func(r *BlockFlow) int { return r.InstructionCount }),
-		doc.Cell("condition", b.writeCondition),
-		doc.Cell("goes to", b.writeEdges),
-		doc.Cell("merge", func(t *doc.Text, r *BlockFlow) {
-			if r.Header != nil {
-				b.writeRef(t, doc.Some(r.Header.Merge))
-			}
-		}),
-		doc.Cell("idom", func(t *doc.Text, r *BlockFlow) { b.writeRef(t, r.IDom) }),
-		doc.Cell("calls", func(t *doc.Text, r *BlockFlow) {
-			writeSome(t, r.calls(b), maxCalls, ", ", func(call *flow.Call) { b.mention(t, call.Callee) })
-		}),
-		doc.Place("source", func(t *doc.Text, r *BlockFlow) { writeSource(t, r.Source) }),
-		doc.Aside("code", func(t *doc.Text, r *BlockFlow) { writeCode(t, b.Module, r.Source) }),
-	}.Tree(rows, func(i int) int { return int(shown.rows[i].depth) }))
+	p.Table(columns.Tree(rows, func(i int) int { return int(shown.rows[i].depth) }))
 	viewFaults(p, b, b.faults)
 }
 
