@@ -44,6 +44,7 @@ type builder struct {
 	edges  []graph.Edge[node]
 	budget dataflow.Budget
 	inputs inputs
+	root   func(pointer spirv.ID) spirv.ID // the variable into which it points
 
 	sites []site // the first is for all that is not analyzed
 	// By node of the dataflow graph: its place in sites, and one more than that
@@ -53,18 +54,24 @@ type builder struct {
 	pending         []part
 }
 
-func build(a *Analysis, source Source) {
+// newBuilder makes room for the control flow, and for some nodes and edges of data.
+func newBuilder(a *Analysis, source Source, nodes, edges int) *builder {
 	m := a.module
 	blocks := 0
 	for i := range m.Functions {
 		blocks += len(m.Functions[i].Blocks) + 2
 	}
-	b := &builder{
+	a.points = make([]point, nodes, nodes+5*blocks)
+	return &builder{
 		Analysis: a, source: source, budget: dataflow.BudgetFor(m), inputs: readInputs(m, source.Constants()),
-		parts: map[part]node{}, edges: make([]graph.Edge[node], 0, a.data.Inputs.EdgeCount()*3/4+6*blocks),
+		parts: map[part]node{}, edges: make([]graph.Edge[node], 0, edges+8*blocks),
 		sites: make([]site, 1, 1+blocks),
 	}
-	a.points = make([]point, len(a.data.Nodes), len(a.data.Nodes)+5*blocks)
+}
+
+func build(a *Analysis, source Source) {
+	m, b := a.module, newBuilder(a, source, len(a.data.Nodes), a.data.Inputs.EdgeCount()*3/4)
+	b.root = a.data.Root
 	for n, info := range a.data.Nodes {
 		a.points[n] = point{pos: info.Pos, from: Nowhere, origin: node(n)}
 	}

@@ -154,12 +154,8 @@ func (b *builder) linkConditions(f *function) {
 // distrustParameters marks those of the functions that run without a call that
 // we can see, such as the callbacks of cooperative matrices. A kernel's are uniform.
 func (b *builder) distrustParameters() {
-	isEntry := map[spirv.ID]bool{}
-	for _, entry := range b.module.EntryPoints {
-		isEntry[entry.Function] = true
-	}
 	for _, f := range b.functions {
-		if f != nil && len(f.callers) == 0 && !isEntry[f.ID] {
+		if f != nil && len(f.callers) == 0 && !b.isEntry[f.Index] {
 			for _, n := range f.in {
 				b.points[n].from = Quad
 			}

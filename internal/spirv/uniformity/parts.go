@@ -104,7 +104,7 @@ func (b *builder) eachInput(p part, in spirv.Instruction, visit func(part)) {
 // partAt returns the variable that a pointer points into, and the part of it in
 // which some part of the pointee lies. The variable is 0 if that is not known.
 func (b *builder) partAt(pointer spirv.ID, index int64) (spirv.ID, int64) {
-	root := b.data.Root(pointer)
+	root := b.root(pointer)
 	if root == pointer {
 		return root, index
 	}

@@ -176,13 +176,13 @@ func (b *builder) natureOfRead(pointer spirv.ID, index int64, access grammar.Mem
 	switch own := natureOfClass(class); {
 	case class == grammar.StorageClassInput:
 		_, component := b.partAt(pointer, index)
-		return nature{from: b.inputs.scopeOf(b.module, b.data.Root(pointer), component)}
+		return nature{from: b.inputs.scopeOf(b.module, b.root(pointer), component)}
 	case own != shared, class == grammar.StorageClassUniformConstant, class == grammar.StorageClassPushConstant:
 		return own
 	case isVolatile(access):
 		return varying
 	case b.hasVolatile:
-		if _, volatile := b.module.Decoration(b.data.Root(pointer), grammar.DecorationVolatile); volatile {
+		if _, volatile := b.module.Decoration(b.root(pointer), grammar.DecorationVolatile); volatile {
 			return varying
 		}
 	}

@@ -8,7 +8,6 @@
 package uniformity
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/binspect/binspect/internal/graph"
@@ -44,18 +43,18 @@ type Source interface {
 // Analysis is the uniformity of the functions that entry points reach. In any
 // other function nothing diverges. Goroutines may share it.
 type Analysis struct {
-	module          *spirv.Module
-	data            *dataflow.Graph // nil if nothing can diverge
-	reached         []bool          // by function
-	hasVolatile     bool            // something has that decoration
-	functions       []*function     // nil for those that are left out
-	points          []point         // by node; those of data come first
-	users           graph.Graph[node]
-	calls           []call
-	seeds           []node                      // those that diverge by themselves in some scope
-	differs         [Nowhere + 1]bool           // by scope: some node tells it from the narrower ones
-	descriptors     map[spirv.ID]node           // by access chain
-	causes, sources [Nowhere]lazy.Value[[]node] // by scope
+	module           *spirv.Module
+	data             *dataflow.Graph // nil if nothing can diverge
+	reached, isEntry []bool          // by function
+	hasVolatile      bool            // something has that decoration
+	functions        []*function     // nil for those that are left out
+	points           []point         // by node; those of data come first
+	users            graph.Graph[node]
+	calls            []call
+	seeds            []node                      // those that diverge by themselves in some scope
+	differs          [Nowhere + 1]bool           // by scope: some node tells it from the narrower ones
+	descriptors      map[spirv.ID]node           // by access chain
+	causes, sources  [Nowhere]lazy.Value[[]node] // by scope
 }
 
 type node = dataflow.Node
@@ -88,24 +87,28 @@ const (
 
 // New analyzes a module. Each scope is solved when it is first asked about.
 func New(m *spirv.Module, source Source) *Analysis {
-	a := &Analysis{
-		module: m, reached: make([]bool, len(m.Functions)), functions: make([]*function, len(m.Functions)),
-		descriptors: map[spirv.ID]node{},
-	}
-	for _, entry := range m.EntryPoints {
-		if f := m.Function(entry.Function); f != nil {
-			source.Calls().Edges.Mark(a.reached, f.Index)
-		}
-	}
-	if !slices.Contains(a.reached, true) {
-		return a
-	}
-	for range m.Decorated(grammar.DecorationVolatile) {
-		a.hasVolatile = true
-	}
+	a := newAnalysis(m, source)
 	if a.mayDiverge() {
 		a.data = source.Dataflow()
 		build(a, source)
+	}
+	return a
+}
+
+// newAnalysis returns one without nodes.
+func newAnalysis(m *spirv.Module, source Source) *Analysis {
+	a := &Analysis{
+		module: m, reached: make([]bool, len(m.Functions)), isEntry: make([]bool, len(m.Functions)),
+		functions: make([]*function, len(m.Functions)), descriptors: map[spirv.ID]node{},
+	}
+	for _, entry := range m.EntryPoints {
+		if f := m.Function(entry.Function); f != nil {
+			a.isEntry[f.Index] = true
+			source.Calls().Edges.Mark(a.reached, f.Index)
+		}
+	}
+	for range m.Decorated(grammar.DecorationVolatile) {
+		a.hasVolatile = true
 	}
 	return a
 }

@@ -67,10 +67,16 @@ func Hazard(m *analysis.Module, in spirv.Instruction) *finding.Rule {
 }
 
 func (l *linter) checkConvergence(in spirv.Instruction) {
-	if Hazard(l.Module, in) == nil {
+	scope, broken := demandOf(l.Module, in)
+	if broken == nil {
 		return
 	}
-	scope, broken := demandOf(l.Module, in)
+	if l.screen == nil {
+		l.screen = uniformity.NewScreen(l.Module.Module, l.Module)
+	}
+	if l.screen.Clears(in.Pos) || Hazard(l.Module, in) == nil {
+		return
+	}
 	fault, why := l.Report(broken, in.Pos, in.Result()), l.why(l.Uniformity().Control(in.Pos), scope, in)
 	if broken == divergentBarrier {
 		fault.Say("barrier() %v", why).Note("every invocation of the %v must reach it, or the GPU may hang", scope)

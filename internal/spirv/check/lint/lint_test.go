@@ -199,6 +199,11 @@ func TestReadBeforeWrite(t *testing.T) {
 		v.zw = uvec2(filled, maybe); table[0] = v.z;
 		data[0] = table[0];
 		data[1] = table[1]; // table[1] is read
+		uint late[2];
+		for (uint i = 0; i < push.n; i++) {
+			data[i] = late[i]; // late[
+			for (uint j = 0; j < 2; j++) late[j] = i;
+		}
 		uint copy = never; // never is read
 	}`
 	plain, _ := compile(t, "comp", source)

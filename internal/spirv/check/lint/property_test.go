@@ -44,6 +44,7 @@ func warnings(t *testing.T, data []byte) map[int]finding.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
+	holdScreen(t, t.Name(), data)
 	found := map[int]finding.Finding{}
 	for _, fault := range check.Lint(analysis.Of(m), target.For(target.Universal)) {
 		if fault.Rule.Topic == rule.Lint.String() {

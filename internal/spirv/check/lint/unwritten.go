@@ -18,8 +18,12 @@ var readBeforeWrite = rule.Declare(rule.Lint, finding.Rule{
 Only a read that no write can precede is reported, such as that of a sum that was never set to zero.`,
 })
 
-// maxStates is how many merges and stores are searched for each load.
-const maxStates = 64
+// What is searched for each load.
+const (
+	maxStates = 64 // merges and stores, in the dataflow graph
+	maxStores = 8  // before that graph is asked for
+	maxLoops  = 8  // around each of those
+)
 
 // findUnwrittenReads reports the first such read of each variable.
 func (l *linter) findUnwrittenReads(f *spirv.Function) {
@@ -27,7 +31,9 @@ func (l *linter) findUnwrittenReads(f *spirv.Function) {
 		return
 	}
 	c := l.CFG(f)
-	suspects := slices.DeleteFunc(l.localLoads, func(in spirv.Instruction) bool { return !l.precedesAllWrites(c, in) })
+	suspects := slices.DeleteFunc(l.localLoads, func(in spirv.Instruction) bool {
+		return l.plainlyWritten(c, in) || !l.precedesAllWrites(c, in)
+	})
 	if len(suspects) == 0 {
 		return
 	}
@@ -40,6 +46,71 @@ func (l *linter) findUnwrittenReads(f *spirv.Function) {
 				Say("%v is read %v, before any write", l.spelled(in.Pointer()), at)
 		}
 	}
+}
+
+// split returns the base and the indexes of an access chain, or else the pointer itself.
+func (l *linter) split(pointer spirv.ID) (spirv.ID, []spirv.ID) {
+	if in := l.Def(pointer); in.Op() == grammar.OpAccessChain || in.Op() == grammar.OpInBoundsAccessChain {
+		return in.Base(), in.Indexes()
+	}
+	return pointer, nil
+}
+
+func (l *linter) noteStore(in spirv.Instruction) {
+	base, _ := l.split(in.Pointer())
+	if l.Def(base).StorageClass() == grammar.StorageClassFunction && len(l.localStores[base]) < maxStores {
+		l.localStores[base] = append(l.localStores[base], in.Pos)
+	}
+}
+
+// plainlyWritten reports whether one of the first stores into a variable can come before
+// a load, or the variable is not the function's to fill. Most modules so need no dataflow graph.
+func (l *linter) plainlyWritten(c *flow.CFG, load spirv.Instruction) bool {
+	base, indexes := l.split(load.Pointer())
+	if def := l.Def(base); def.Op() == grammar.OpFunctionParameter || def.Initializer() != 0 {
+		return true
+	}
+	return slices.ContainsFunc(l.localStores[base], func(store spirv.Pos) bool {
+		_, written := l.split(l.At(store).Pointer())
+		return c.Function.Contains(store) && l.mayOverlap(indexes, written) && leadsTo(c, store, load.Pos)
+	})
+}
+
+// mayOverlap reports whether two lists of indexes agree for as long as both are constant.
+func (l *linter) mayOverlap(first, second []spirv.ID) bool {
+	for i := range min(len(first), len(second)) {
+		x, xFixed := l.IntConstant(first[i])
+		y, yFixed := l.IntConstant(second[i])
+		if !xFixed || !yFixed {
+			break
+		}
+		if x != y {
+			return false
+		}
+	}
+	return true
+}
+
+// leadsTo reports whether a store can run before a load's first time, because every way to
+// the load passes the store, the block that follows it, or the header of a loop around it.
+func leadsTo(c *flow.CFG, store, load spirv.Pos) bool {
+	from, to, dom := c.Function.BlockAt(store), c.Function.BlockAt(load), c.Dominators()
+	if from == to {
+		return store < load
+	}
+	if dom.Dominates(to, from) {
+		return false
+	}
+	if next := c.Successors.Of(from); len(next) == 1 && dom.Has(from) && dom.Dominates(next[0], to) {
+		return true
+	}
+	for i := 0; i <= maxLoops && from != spirv.NoBlock; i++ {
+		if dom.Dominates(from, to) {
+			return true
+		}
+		from = c.Cycles().Of(from).Loop
+	}
+	return false
 }
 
 // precedesAllWrites reports whether a load comes before each write that reaches
