@@ -31,7 +31,7 @@ them, in any of its functions.
 
 An opcode may go without its Op, and a TensorFlow op without its "tf.". An
 extended instruction is Sqrt, or with its set GLSL.std.450.Sqrt. Opcodes and
-capabilities may also be numbers.
+capabilities may also be numbers, or aliases such as OpSDotKHR.
 
 Exit 0 if any file matches and 1 if none does, as grep does.`,
 		example: `  binspect find shaders/ --opcode OpKill

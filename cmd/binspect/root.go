@@ -25,7 +25,7 @@ directory to search, or - for standard input. Without a command, binspect
 runs info.
 
 The exit code is 0 when the job is done, 1 when the answer is no (an error
-found, a change, a limit passed), and 2 when it could not be finished.`
+found, a change, a limit exceeded), and 2 when it could not be finished.`
 	info.example = `  binspect shader.spv
   binspect check --target-env vulkan1.3 shaders/
   binspect spirv code shader.spv -f main
