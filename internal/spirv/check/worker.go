@@ -37,6 +37,9 @@ func planFor(families ...[]*rule.Family) *plan {
 			}
 		}
 	}
+	if len(p.walkers) > maxWalkers {
+		panic("there are more walkers than sated has bits")
+	}
 	return p
 }
 
@@ -51,6 +54,8 @@ type worker struct {
 
 // sated has, by opcode, a bit for each walker that has had rule.Enough of it.
 type sated [grammar.OpCount]uint8
+
+const maxWalkers = 8
 
 func newWorker(m *analysis.Module, options target.Options, p *plan) worker {
 	w := worker{Context: rule.NewContext(m, options), plan: p, walkers: make([]rule.Walker, len(p.walkers))}
