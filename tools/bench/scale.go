@@ -36,16 +36,30 @@ type trial struct {
 	got, limit  string
 }
 
-// report shows each trial that misses its limit, and of the others the one that comes closest.
+// report has a row for each view that misses its limit, with the input on which
+// it is worst, and one for the closest of the other views. The standard error
+// gets every miss.
 func (b *bench) report(figure string, trials []trial) {
 	slices.SortStableFunc(trials, func(x, y trial) int { return cmp.Compare(y.share, x.share) })
-	header("Input", "Command", figure, "Target")
-	for i, t := range trials {
-		met, input := t.share <= 1, filepath.Base(t.input)
-		if met {
-			input += fmt.Sprintf(", the closest of the %d runs that meet it", len(trials)-i)
+	var worst []trial
+	runs, misses := map[string]int{}, map[string]int{}
+	for _, t := range trials {
+		if runs[t.view]++; runs[t.view] == 1 {
+			worst = append(worst, t)
 		}
-		row(input, "`"+t.view+"`", t.got, b.target(t.limit, met))
+		if t.share > 1 {
+			misses[t.view]++
+			log.Printf("%s on %s: %s, for a target of %s", t.view, t.input, t.got, t.limit)
+		}
+	}
+	header("Command", "Inputs within the target", "Worst input", figure, "Target")
+	for i, t := range worst {
+		met, view := t.share <= 1, "`"+t.view+"`"
+		if met {
+			view += fmt.Sprintf(", the closest of the other %d", len(worst)-i)
+		}
+		within := fmt.Sprintf("%d of %d", runs[t.view]-misses[t.view], runs[t.view])
+		row(view, within, filepath.Base(t.input), t.got, b.target(t.limit, met))
 		if met {
 			return
 		}
