@@ -12,6 +12,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/binspect/binspect/internal/input"
@@ -110,6 +111,7 @@ func newScanner(r io.Reader) *scanner {
 func (s *scanner) close() {
 	s.ahead.close()
 	s.behind.close()
+	s.tape.release(math.MaxInt64)
 }
 
 func (s *scanner) err() error { return cmp.Or(s.ahead.err, s.behind.err) }

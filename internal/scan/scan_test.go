@@ -218,6 +218,17 @@ func TestStreamIsNotHeld(t *testing.T) {
 	}
 }
 
+// A header of many arrays is as many short streams, which share a few chunks.
+func TestShortStreamGivesItsChunkBack(t *testing.T) {
+	s := newScanner(bytes.NewReader([]byte("short")))
+	s.search()
+	held := len(s.tape.chunks)
+	s.close()
+	if left := len(s.tape.chunks); held != 1 || left != 0 {
+		t.Errorf("it held %d chunks and kept %d, want 1 and 0", held, left)
+	}
+}
+
 func TestReadError(t *testing.T) {
 	broken := errors.New("broken")
 	data := append(sample(t, "spirv/glow.spv"), make([]byte, 2*chunkSize)...)
