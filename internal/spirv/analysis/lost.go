@@ -9,7 +9,6 @@ import (
 // should have defined something, so that one slip is not taken for two.
 type lostDefinitions struct {
 	*spirv.Module
-	undefined map[spirv.ID]bool // true for an id that is used as a label
 
 	misnumbered int // results that are 0, or were taken
 	outOfBound  int
@@ -19,13 +18,8 @@ type lostDefinitions struct {
 	inFunction, inBlock bool
 }
 
-func (l *lostDefinitions) note(in spirv.Instruction, uses []spirv.Use) {
+func (l *lostDefinitions) note(in spirv.Instruction) {
 	op := in.Op()
-	for _, use := range uses {
-		if l.DefPos(use.ID) == 0 {
-			l.undefined[use.ID] = l.undefined[use.ID] || op.Class() == grammar.ClassControlFlow
-		}
-	}
 	switch id := in.Result(); {
 	case op.HasResult() && l.DefPos(id) != in.Pos:
 		l.misnumbered++
@@ -50,10 +44,28 @@ func (l *lostDefinitions) note(in spirv.Instruction, uses []spirv.Use) {
 	}
 }
 
+// undefined returns the ids that are used but never defined, with true for a label.
+func (l *lostDefinitions) undefined() map[spirv.ID]bool {
+	undefined := map[spirv.ID]bool{}
+	var uses []spirv.Use
+	for in := range l.Instructions(l.All()) {
+		uses, _ = l.AppendUses(uses[:0], in)
+		for _, use := range uses {
+			if l.DefPos(use.ID) == 0 {
+				undefined[use.ID] = undefined[use.ID] || in.Op().Class() == grammar.ClassControlFlow
+			}
+		}
+	}
+	return undefined
+}
+
 // excuse adds the undefined ids to MaybeDefined, if there is a slip for each.
 func (l *lostDefinitions) excuse(s *Survey) {
-	var labels int
-	for _, isLabel := range l.undefined {
+	if l.misnumbered+l.outOfBound+l.labels+l.starts == 0 {
+		return
+	}
+	undefined, labels := l.undefined(), 0
+	for _, isLabel := range undefined {
 		if isLabel {
 			labels++
 		}
@@ -62,8 +74,8 @@ func (l *lostDefinitions) excuse(s *Survey) {
 	if l.outOfBound == 1 { // with more, it is the bound that is wrong
 		slips++
 	}
-	if len(l.undefined) <= slips {
-		for id := range l.undefined {
+	if len(undefined) <= slips {
+		for id := range undefined {
 			s.MaybeDefined[id] = true
 		}
 	}

@@ -27,12 +27,11 @@ func (m *Module) Survey() *Survey { return m.survey.Get(m.takeSurvey) }
 
 func (m *Module) takeSurvey() *Survey {
 	s := &Survey{MaybeDefined: map[spirv.ID]bool{}}
-	var uses []spirv.Use
-	lacking := lostDefinitions{Module: m.Module, undefined: map[spirv.ID]bool{}}
+	var room spirv.IDRoom
+	lacking := lostDefinitions{Module: m.Module}
 	for in := range m.Instructions(m.All()) {
-		var fit spirv.Fit
-		uses, fit = m.AppendUses(uses[:0], in)
-		lacking.note(in, uses)
+		_, fit := m.OperandIDs(in, &room)
+		lacking.note(in)
 		s.LargestID = max(s.LargestID, in.Result())
 		if m.Miscounted(in, fit) {
 			s.LastMiscount = in.Pos

@@ -80,16 +80,26 @@ func Lint(m *analysis.Module, options target.Options) []finding.Fault {
 }
 
 func run(m *analysis.Module, options target.Options, p *plan) []finding.Fault {
+	found := rule.Abridge(m.Module, func(a *rule.Abridgment) []*rule.Fault { return find(m, options, p, a) })
+	faults := make([]finding.Fault, len(found))
+	for i, f := range found {
+		faults[i] = f.Common()
+	}
+	return faults
+}
+
+func find(m *analysis.Module, options target.Options, p *plan, a *rule.Abridgment) []*rule.Fault {
 	if len(m.Words) == 0 { // not even the header could be read
 		c := rule.NewContext(m, options)
 		container.Ending(c)
-		return rule.Merge([][]*rule.Fault{c.Take()})
+		return rule.Merge(c.Take())
 	}
 	batches := batchesOf(m.Functions)
 	parts := make([][]*rule.Fault, len(batches)+1)
 	parallel.ForWith(len(parts), func(w *worker, i int) {
 		if w.Context == nil {
 			*w = newWorker(m, options, p)
+			w.Abridge(a)
 		}
 		if i == 0 { // started first, as it may take longest
 			parts[len(batches)] = w.checkModule()
@@ -99,7 +109,7 @@ func run(m *analysis.Module, options target.Options, p *plan) []finding.Fault {
 			parts[i-1] = append(parts[i-1], w.checkFunction(&batches[i-1][j], nil)...)
 		}
 	})
-	return rule.Merge(parts)
+	return rule.Merge(parts...)
 }
 
 // ControlFlow checks the control flow of single functions. It leaves out the
@@ -114,9 +124,17 @@ func NewControlFlow(m *analysis.Module) *ControlFlow {
 }
 
 // Check returns the faults of the function whose graph is given, in the order
-// of their finding.
+// of their finding. The caller must not change the slice.
 func (c *ControlFlow) Check(g *flow.CFG) []*rule.Fault {
+	if g.Function.End-g.Function.Start < batchWords { // it has too few faults to abridge
+		return c.find(g, nil)
+	}
+	return rule.Abridge(g.Module, func(a *rule.Abridgment) []*rule.Fault { return c.find(g, a) })
+}
+
+func (c *ControlFlow) find(g *flow.CFG, a *rule.Abridgment) []*rule.Fault {
 	w := c.workers.Get().(*worker)
+	w.Abridge(a)
 	faults := w.checkFunction(g.Function, g)
 	if g.Len() < largeFunction { // or else its memory is better freed
 		c.workers.Put(w)

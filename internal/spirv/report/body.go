@@ -56,7 +56,9 @@ const largeFunction = 2000
 // else the view needs that does not depend on them.
 func (b *body) check(meanwhile func()) {
 	find := func() {
-		for _, f := range b.checker.Check(b.CFG) {
+		found := b.checker.Check(b.CFG)
+		b.faults = make([]fault, 0, len(found))
+		for _, f := range found {
 			if f.Rule.Severity == finding.Error {
 				b.faults = append(b.faults, fault{f, f.Block()})
 			}

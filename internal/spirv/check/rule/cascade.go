@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,8 +45,8 @@ const (
 // cascade finds the faults that only follow from another.
 type cascade struct {
 	*spirv.Module
-	faulty  map[spirv.Pos]*Fault // the fault that speaks for each instruction
-	garbles map[spirv.Pos]bool   // the starts and the ends of the instructions whose fault Garbles
+	speakers []*Fault           // in file order, the error that speaks for each instruction that has any
+	garbles  map[spirv.Pos]bool // the starts and the ends of the instructions whose fault Garbles
 	// lostPreamble says that the declarations were not all read as they were meant.
 	lostPreamble bool
 	doubts       []doubt // by slot
@@ -60,7 +61,8 @@ func withoutCascades(faults []*Fault) []*Fault {
 	}
 	m := faults[0].module
 	c := cascade{
-		Module: m, faulty: map[spirv.Pos]*Fault{}, garbles: map[spirv.Pos]bool{}, doubts: make([]doubt, m.SlotCount()),
+		Module: m, speakers: make([]*Fault, 0, len(faults)), garbles: map[spirv.Pos]bool{},
+		doubts: make([]doubt, m.SlotCount()),
 	}
 	for _, f := range faults {
 		if f.isError() && c.All().Contains(f.Pos) {
@@ -72,13 +74,12 @@ func withoutCascades(faults []*Fault) []*Fault {
 			c.mark(in, suspect)
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(faults), c.follows)
+	var spared *Fault
 	first := slices.IndexFunc(faults, (*Fault).isError)
-	if first < 0 || slices.ContainsFunc(kept, (*Fault).isError) || c.takesIDsOnTrust() {
-		return kept
+	staysAnError := func(f *Fault) bool { return f.isError() && !c.follows(f) }
+	if first >= 0 && !slices.ContainsFunc(faults, staysAnError) && !c.takesIDsOnTrust() {
+		spared = faults[first] // each error was put down to another, or to a cause that no rule reports
 	}
-	// Each error was put down to another, or to a cause that no rule reports.
-	spared := faults[first]
 	return slices.DeleteFunc(faults, func(f *Fault) bool { return f != spared && c.follows(f) })
 }
 
@@ -91,9 +92,22 @@ func (c *cascade) takesIDsOnTrust() bool {
 	return false
 }
 
+// speakerAt returns the error that speaks for an instruction, or nil.
+func (c *cascade) speakerAt(p spirv.Pos) *Fault {
+	i, found := slices.BinarySearchFunc(c.speakers, p, func(f *Fault, p spirv.Pos) int { return cmp.Compare(f.Pos, p) })
+	if !found {
+		return nil
+	}
+	return c.speakers[i]
+}
+
+// note takes the errors in file order.
 func (c *cascade) note(f *Fault) {
-	if first := c.faulty[f.Pos]; first == nil || first.topic().yields() && !f.topic().yields() {
-		c.faulty[f.Pos] = f
+	switch last := len(c.speakers) - 1; {
+	case last < 0 || c.speakers[last].Pos != f.Pos:
+		c.speakers = append(c.speakers, f)
+	case c.speakers[last].topic().yields() && !f.topic().yields():
+		c.speakers[last] = f
 	}
 	switch in := c.At(f.Pos); {
 	case f.garbles:
@@ -144,14 +158,15 @@ func (c *cascade) follows(f *Fault) bool {
 	in := c.At(f.Pos)
 	switch {
 	case f.garbles: // an id is not defined twice if the first definition was misread
-		first := c.DefPos(in.Result())
-		return first != f.Pos && c.faulty[first] != nil && c.faulty[first].garbles
+		first := c.speakerAt(c.DefPos(in.Result()))
+		return first != nil && first.Pos != f.Pos && first.garbles
 	case c.followsGarble(f, in):
 		return true
 	case in.Op() == grammar.OpEntryPoint: // it stands for a whole shader, which may have many faults
-		return f.topic().yields() && slices.ContainsFunc(f.ids, func(id spirv.ID) bool { return c.isSuspect(id, in) })
+		isSuspect := func(id spirv.ID) bool { return c.isSuspect(id, in) }
+		return f.topic().yields() && slices.ContainsFunc(f.idsToSift(), isSuspect)
 	case f.topic().yields():
-		first := c.faulty[f.Pos]
+		first := c.speakerAt(f.Pos)
 		return first != nil && first != f || c.usesSuspect(in, true)
 	}
 	return f.judgesTypes() && c.usesSuspect(in, false)
@@ -164,5 +179,5 @@ func (c *cascade) followsGarble(f *Fault, in spirv.Instruction) bool {
 		return false
 	}
 	adjoins := c.garbles[f.Pos] || c.garbles[in.End()]
-	return adjoins || c.lostPreamble && f.judgesTypes() || slices.ContainsFunc(f.ids, c.isGarbled)
+	return adjoins || c.lostPreamble && f.judgesTypes() || slices.ContainsFunc(f.idsToSift(), c.isGarbled)
 }

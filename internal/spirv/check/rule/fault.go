@@ -17,34 +17,48 @@ type Fault struct {
 	// that of an edge.
 	Target spirv.BlockIndex
 
-	place       spirv.Pos // gives the function and the source line
-	cause       uint32    // only if hasCause
+	cause uint32 // only if hasCause
+
+	hasCause, withdrawn, garbles, excusable bool
+
+	*particulars
+}
+
+// particulars are what a fault needs only if it is shown. They are most of its size.
+type particulars struct {
 	module      *spirv.Module
+	place       spirv.Pos // gives the function and the source line
+	inVulkan    bool
 	ids         []spirv.ID
 	message     Words
 	notes       []Words
 	needs, vuid string
 
-	hasCause, withdrawn, inVulkan, garbles bool
+	// abridged is set in the empty particulars that abridged faults share.
+	abridged *Abridgment
 }
 
 // Say gives the fault its message. The arguments are formatted later, so they
 // must not change.
 func (f *Fault) Say(format string, args ...any) *Fault {
-	f.message = Phrase(format, args...)
+	if f.abridged == nil {
+		f.message = Phrase(format, args...)
+	}
 	return f
 }
 
 // Note adds a line below the message.
 func (f *Fault) Note(format string, args ...any) *Fault {
-	f.notes = append(f.notes, Phrase(format, args...))
+	if f.abridged == nil {
+		f.notes = append(f.notes, Phrase(format, args...))
+	}
 	return f
 }
 
 // About adds to the ids that the finding lists. It leaves out 0 and repeats.
 func (f *Fault) About(ids ...spirv.ID) *Fault {
 	for _, id := range ids {
-		if id != 0 && !slices.Contains(f.ids, id) {
+		if f.abridged == nil && id != 0 && !slices.Contains(f.ids, id) {
 			f.ids = append(f.ids, id)
 		}
 	}
@@ -54,7 +68,7 @@ func (f *Fault) About(ids ...spirv.ID) *Fault {
 // VUID names the rule as the Vulkan specification does. It is shown only if the
 // module is checked for Vulkan.
 func (f *Fault) VUID(name string) *Fault {
-	if f.inVulkan {
+	if f.abridged == nil && f.inVulkan {
 		f.vuid = name
 	}
 	return f
@@ -63,7 +77,10 @@ func (f *Fault) VUID(name string) *Fault {
 // Needs names the feature of a device that would make the place legal. The fault
 // is then a warning.
 func (f *Fault) Needs(feature string) *Fault {
-	f.needs = feature
+	f.excusable = feature != ""
+	if f.abridged == nil {
+		f.needs = feature
+	}
 	return f
 }
 
@@ -86,7 +103,9 @@ func (f *Fault) OncePer(cause uint32) *Fault {
 
 // Within takes the fault's function and source line from another place.
 func (f *Fault) Within(place spirv.Pos) *Fault {
-	f.place = place
+	if f.abridged == nil {
+		f.place = place
+	}
 	return f
 }
 
@@ -95,19 +114,20 @@ func (f *Fault) Withdraw() { f.withdrawn = true }
 
 // Block returns the block in which the fault lies, or NoBlock.
 func (f *Fault) Block() spirv.BlockIndex {
-	if function := f.module.FunctionAt(f.place); function != nil {
-		return function.BlockAt(f.place)
+	if function := f.module.FunctionAt(f.Pos); function != nil {
+		return function.BlockAt(f.Pos)
 	}
 	return spirv.NoBlock
 }
 
 // Common returns the fault in the form that both formats share.
 func (f *Fault) Common() finding.Fault {
-	return finding.Fault{Rule: f.Rule, Offset: f.Pos.Offset(), Wording: f, Excusable: f.needs != ""}
+	return finding.Fault{Rule: f.Rule, Offset: f.Pos.Offset(), Wording: f, Excusable: f.excusable}
 }
 
 // Word implements finding.Wording.
 func (f *Fault) Word(worded *finding.Finding) {
+	f = f.inFull()
 	worded.Message = f.Rule.Summary
 	if f.message != nil {
 		worded.Message = f.message()

@@ -13,18 +13,34 @@ type Reporter struct {
 	module *spirv.Module
 	vulkan bool
 	faults []*Fault
-	seen   map[ruleCause]bool
+	seen   map[ruleCauses]uint64
+
+	abridgment *Abridgment
+	counts     map[*finding.Rule]int // of the faults since Abridge
 }
 
-type ruleCause struct {
+// Abridge has the particulars of each rule's later faults dropped or, given nil, kept.
+func (r *Reporter) Abridge(a *Abridgment) { r.abridgment, r.counts = a, nil }
+
+// ruleCauses stands for 64 numbers of a rule, which have a bit each, as many are ids in a row.
+type ruleCauses struct {
 	rule  *finding.Rule
-	cause uint32
+	first uint32
 }
 
 // Report records a fault of the instruction at some place, and the ids that it
 // is about. Say must follow.
 func (r *Reporter) Report(rule *finding.Rule, at spirv.Pos, ids ...spirv.ID) *Fault {
-	fault := &Fault{Rule: rule, Pos: at, Target: spirv.NoBlock, place: at, module: r.module, inVulkan: r.vulkan}
+	if r.counts == nil {
+		r.counts = map[*finding.Rule]int{}
+	}
+	r.counts[rule]++
+	fault := &Fault{Rule: rule, Pos: at, Target: spirv.NoBlock}
+	if r.abridgment != nil && r.counts[rule] > maxInFull {
+		fault.particulars = &r.abridgment.shared
+	} else {
+		fault.particulars = &particulars{module: r.module, place: at, inVulkan: r.vulkan}
+	}
 	r.faults = append(r.faults, fault)
 	return fault.About(ids...)
 }
@@ -32,14 +48,14 @@ func (r *Reporter) Report(rule *finding.Rule, at spirv.Pos, ids ...spirv.ID) *Fa
 // First reports whether this is the first time, in the part in hand, that it is
 // asked about a rule and a number.
 func (r *Reporter) First(rule *finding.Rule, cause uint32) bool {
-	key := ruleCause{rule, cause}
-	if r.seen[key] {
+	key, bit := ruleCauses{rule, cause &^ 63}, uint64(1)<<(cause%64)
+	if r.seen[key]&bit != 0 {
 		return false
 	}
 	if r.seen == nil {
-		r.seen = map[ruleCause]bool{}
+		r.seen = map[ruleCauses]uint64{}
 	}
-	r.seen[key] = true
+	r.seen[key] |= bit
 	return true
 }
 
@@ -52,16 +68,10 @@ func (r *Reporter) Take() []*Fault {
 
 // Merge puts the faults of all parts in file order, drops those that follow from
 // others, and applies OncePer.
-func Merge(parts [][]*Fault) []finding.Fault {
+func Merge(parts ...[]*Fault) []*Fault {
 	all := slices.Concat(parts...)
 	slices.SortStableFunc(all, func(a, b *Fault) int { return cmp.Compare(a.Pos, b.Pos) })
-	all = withoutCascades(all)
-	merged := make([]finding.Fault, 0, len(all))
 	var whole Reporter
-	for _, f := range all {
-		if !f.hasCause || whole.First(f.Rule, f.cause) {
-			merged = append(merged, f.Common())
-		}
-	}
-	return merged
+	isRepeat := func(f *Fault) bool { return f.hasCause && !whole.First(f.Rule, f.cause) }
+	return slices.DeleteFunc(withoutCascades(all), isRepeat)
 }

@@ -1,0 +1,69 @@
+package check_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/spirv"
+	"github.com/binspect/binspect/internal/spirv/analysis"
+	"github.com/binspect/binspect/internal/spirv/check"
+	"github.com/binspect/binspect/internal/spirv/check/checktest"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/target"
+	"github.com/binspect/binspect/internal/testenv"
+)
+
+// manyFaults is more than a check keeps the particulars of.
+const manyFaults = 4000
+
+func repeated(format string) string {
+	var text strings.Builder
+	for i := range manyFaults {
+		fmt.Fprintf(&text, format+"\n", i)
+	}
+	return text.String()
+}
+
+func analyze(t *testing.T, shader checktest.Compute) *analysis.Module {
+	t.Helper()
+	text := strings.ReplaceAll(shader.Text(), "%0 ", "%zero ") // Assemble keeps numeric ids
+	m, err := spirv.Decode(testenv.Assemble(t, text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return analysis.Of(m)
+}
+
+func TestEachOfManyFaultsHasItsOwnWords(t *testing.T) {
+	m := analyze(t, checktest.Compute{Code: repeated("%%sum%[1]d = OpIAdd %%uint %%1 %%lost%[1]d")})
+	var ofFunction []finding.Fault
+	for _, f := range check.NewControlFlow(m).Check(flow.NewCFG(m.Module, &m.Functions[0])) {
+		ofFunction = append(ofFunction, f.Common())
+	}
+	for name, faults := range map[string][]finding.Fault{"Run": check.Run(m, target.For(universal)), "ControlFlow": ofFunction} {
+		if len(faults) != manyFaults {
+			t.Fatalf("%s: got %d faults, want %d", name, len(faults), manyFaults)
+		}
+		for _, f := range faults {
+			in := m.At(spirv.Pos(f.Offset / 4))
+			want := fmt.Sprintf("OpIAdd %v uses %v, which is never defined", in.Result(), in.Operand2())
+			if got := f.Finding(); got.Message != want || len(got.Notes) != 1 || !got.Function.Present {
+				t.Fatalf("%s: got %+v, want %q with a note and a function", name, got, want)
+			}
+		}
+	}
+}
+
+func TestManyFaultsFollowFromAGarbledID(t *testing.T) {
+	m := analyze(t, checktest.Compute{
+		Types: "%twice = OpConstant %uint 2",
+		Code:  repeated("%%sum%d = OpFAdd %%float %%half %%twice"),
+		// The assembler refuses to define an id again, so its OpUndef is given as a word.
+		Tail: "%other = OpFunction %void None %signature %start = OpLabel !0x30001 %float %twice OpReturn OpFunctionEnd",
+	})
+	if faults := check.Run(m, target.For(universal)); len(faults) != 1 || faults[0].Rule.Name != "id-redefined" {
+		t.Fatalf("got %d faults, want only the redefinition", len(faults))
+	}
+}
