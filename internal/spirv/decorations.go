@@ -62,15 +62,34 @@ func (m *Module) Decoration(id ID, kind grammar.Decoration) (Decoration, bool) {
 
 // MemberDecoration returns the first decoration of some kind that a member has.
 func (m *Module) MemberDecoration(id ID, member Member, kind grammar.Decoration) (Decoration, bool) {
-	if own := m.attached(id, member, uint64(kind)); len(own) > 0 {
-		return m.decoration(own[0], member, false), true
+	stated, grouped := m.findDecoration(id, member, kind)
+	if stated == nil {
+		return Decoration{}, false
 	}
-	for _, group := range m.attached(id, member, viaGroup) {
-		if shared := m.attached(ID(group.source), Whole, uint64(kind)); len(shared) > 0 {
-			return m.decoration(shared[0], member, true), true
+	return m.decoration(*stated, member, grouped), true
+}
+
+// HasDecoration reports whether an id has a decoration of some kind.
+func (m *Module) HasDecoration(id ID, kind grammar.Decoration) bool {
+	stated, _ := m.findDecoration(id, Whole, kind)
+	return stated != nil
+}
+
+func (m *Module) findDecoration(id ID, member Member, kind grammar.Decoration) (stated *attachment, grouped bool) {
+	all := m.decorations.Get(m.attach)
+	own := all[countBefore(all, attachment{target: id, member: member, kind: uint64(kind)}):]
+	if len(own) == 0 || own[0].target != id || own[0].member != member {
+		return nil, false // nor is there a group, as those come last
+	}
+	if own[0].kind == uint64(kind) {
+		return &own[0], false
+	}
+	for _, group := range attached(own, id, member, viaGroup) {
+		if shared := attached(all, ID(group.source), Whole, uint64(kind)); len(shared) > 0 {
+			return &shared[0], true
 		}
 	}
-	return Decoration{}, false
+	return nil, false
 }
 
 // Decorated yields each id that has a decoration of some kind, or a member that
@@ -78,10 +97,15 @@ func (m *Module) MemberDecoration(id ID, member Member, kind grammar.Decoration)
 // are left out.
 func (m *Module) Decorated(kind grammar.Decoration) iter.Seq2[ID, Decoration] {
 	return func(yield func(ID, Decoration) bool) {
-		for _, a := range m.decorations.Get(m.attach) {
+		all := m.decorations.Get(m.attach)
+		for i := range all {
+			if all[i].kind != uint64(kind) && all[i].kind != viaGroup {
+				continue
+			}
+			a := all[i]
 			stated, grouped := a, a.kind == viaGroup
 			if grouped {
-				if shared := m.attached(ID(a.source), Whole, uint64(kind)); len(shared) > 0 {
+				if shared := attached(all, ID(a.source), Whole, uint64(kind)); len(shared) > 0 {
 					stated = shared[0]
 				}
 			}
@@ -151,9 +175,9 @@ func (m *Module) decoration(a attachment, member Member, grouped bool) Decoratio
 	return Decoration{in.Decoration(), in.DecorationParameters(), in.Pos, member, grouped}
 }
 
-// attached returns the attachments with one key.
-func (m *Module) attached(id ID, member Member, kind uint64) []attachment {
-	all, key := m.decorations.Get(m.attach), attachment{target: id, member: member, kind: kind}
+// attached returns those of some sorted attachments that have one key.
+func attached(all []attachment, id ID, member Member, kind uint64) []attachment {
+	key := attachment{target: id, member: member, kind: kind}
 	all = all[countBefore(all, key):]
 	if len(all) == 0 || all[0].compareKey(key) != 0 {
 		return nil

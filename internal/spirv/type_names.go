@@ -52,7 +52,7 @@ func (t Type) BasicName() string {
 	switch t.Op() {
 	case grammar.OpTypeVector:
 		if name, prefix := t.Element().scalarName(); name != "" {
-			return fmt.Sprintf("%svec%d", prefix, t.ComponentCount())
+			return prefix + "vec" + strconv.FormatUint(uint64(t.ComponentCount()), 10)
 		}
 	case grammar.OpTypeMatrix:
 		name, prefix := t.Element().Element().scalarName()

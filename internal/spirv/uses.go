@@ -69,13 +69,18 @@ func (m *Module) idRun(in Instruction) (start, end int, ok bool) {
 		return afterResult, afterResult, words-afterResult == m.Type(in.ID(1)).LiteralWords()
 	case grammar.OpPhi:
 		return afterResult, words, words >= afterResult && (words-afterResult)%2 == 0
-	case grammar.OpName:
-		n, terminated := textWords(in.NameWords())
-		return 1, 2, terminated && 2+n == words
+	case grammar.OpName, grammar.OpMemberName:
+		name := in.NameWords()
+		n, terminated := textWords(name)
+		return 1, 2, terminated && n == len(name)
+	case grammar.OpTypePointer:
+		return 3, 4, words == 4 && grammar.KindStorageClass.Enumerant(uint32(in.StorageClass())) != nil
 	case grammar.OpSpecConstantOp:
 		wrapped, computes := in.Wrapped()
 		end, ok = wrapped.PlainForm(words - 1)
 		return afterResult + 1, end + 1, ok && computes
+	case grammar.OpConstantComposite: // one that is too long for PlainForm, as a table is
+		return afterResult, words, words >= afterResult
 	default:
 		end, ok = op.FormWithEnumerant(in.Words)
 		return op.ResultWord() + 1, end, ok

@@ -152,9 +152,7 @@ func pointerContents(class grammar.StorageClass) Contents {
 
 // IsBlock reports whether a type is decorated Block or BufferBlock.
 func (m *Module) IsBlock(typ spirv.ID) bool {
-	_, block := m.Decoration(typ, grammar.DecorationBlock)
-	_, buffer := m.Decoration(typ, grammar.DecorationBufferBlock)
-	return block || buffer
+	return m.HasDecoration(typ, grammar.DecorationBlock) || m.HasDecoration(typ, grammar.DecorationBufferBlock)
 }
 
 // HasAnywhere reports whether a type, or one of its own members, has a decoration.

@@ -93,7 +93,8 @@ const largeFunction = 1024
 func (w *worker) checkFunction(f *spirv.Function, g *flow.CFG) []*rule.Fault {
 	w.begin(f, g)
 	if len(f.Blocks) >= largeFunction {
-		parallel.Do(w.walkFunction, w.Graph().Prepare)
+		g := w.Graph()
+		parallel.Do(w.walkFunction, func() { g.Prepare(w.Options.Limits.NestingDepth) })
 	} else {
 		w.walkFunction()
 	}

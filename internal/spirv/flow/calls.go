@@ -29,26 +29,30 @@ type CallGraph struct {
 	Callees, Callers, Edges graph.Graph[Function]
 
 	cfgOf                            func(*spirv.Function) *CFG
-	calls                            [][]Call
+	calls                            []Call  // in file order
+	starts                           []int32 // of each function's calls, and then their end
 	recursive, fromContinue, reached lazy.Value[[]bool]
 }
 
 // NewCallGraph finds the calls of every function, those in dead blocks too.
 // It takes the graphs that it needs from cfgOf.
 func NewCallGraph(m *spirv.Module, cfgOf func(*spirv.Function) *CFG) *CallGraph {
-	g := &CallGraph{Module: m, cfgOf: cfgOf, calls: make([][]Call, len(m.Functions))}
-	spirv.EachFunction(m, func(found *[]Call, f *spirv.Function) {
-		start := len(*found)
-		for _, site := range m.CallSites(f) {
+	g := &CallGraph{Module: m, cfgOf: cfgOf, starts: make([]int32, len(m.Functions)+1)}
+	for i := range m.Functions {
+		for _, site := range m.CallSites(&m.Functions[i]) {
 			if in := m.At(site); in.Op() == grammar.OpFunctionCall {
-				*found = append(*found, Call{site, in.Callee(), false})
+				g.calls = append(g.calls, Call{site, in.Callee(), false})
 			} else if callee := callback(m, in); callee != 0 {
-				*found = append(*found, Call{site, callee, true})
+				g.calls = append(g.calls, Call{site, callee, true})
 			}
 		}
-		g.calls[f.Index] = slices.Clip((*found)[start:])
-	})
-	g.Callees, g.Edges = g.edges(false), g.edges(true)
+		g.starts[i+1] = int32(len(g.calls))
+	}
+	g.Callees = g.edges(false)
+	g.Edges = g.Callees
+	if slices.ContainsFunc(g.calls, func(c Call) bool { return c.Callback }) {
+		g.Edges = g.edges(true)
+	}
 	g.Callers = g.Callees.Reverse()
 	return g
 }
@@ -73,10 +77,10 @@ func callback(m *spirv.Module, in spirv.Instruction) spirv.ID {
 }
 
 func (g *CallGraph) edges(callbacks bool) graph.Graph[Function] {
-	n := len(g.calls)
+	n := len(g.Module.Functions)
 	edges, latestCaller := graph.New[Function](n, n), graph.NoNodes[Function](n)
 	for from := range Function(n) {
-		for _, call := range g.calls[from] {
+		for _, call := range g.Calls(from) {
 			to := g.Module.Function(call.Callee)
 			if to != nil && latestCaller[to.Index] != from && (callbacks || !call.Callback) {
 				latestCaller[to.Index] = from
@@ -89,7 +93,7 @@ func (g *CallGraph) edges(callbacks bool) graph.Graph[Function] {
 }
 
 // Calls returns a function's calls and callbacks, in order.
-func (g *CallGraph) Calls(f Function) []Call { return g.calls[f] }
+func (g *CallGraph) Calls(f Function) []Call { return g.calls[g.starts[f]:g.starts[f+1]:g.starts[f+1]] }
 
 // Recursive reports whether a function reaches itself, over Edges.
 func (g *CallGraph) Recursive(f Function) bool {
@@ -100,9 +104,9 @@ func (g *CallGraph) Recursive(f Function) bool {
 // leads to a function. Inlining must take care with those.
 func (g *CallGraph) CalledFromContinue(f Function) bool {
 	return g.fromContinue.Get(func() []bool {
-		marked := make([]bool, len(g.calls))
-		for i, calls := range g.calls {
-			m, caller := g.Module, &g.Module.Functions[i]
+		marked := make([]bool, len(g.Module.Functions))
+		for i := range g.Module.Functions {
+			m, caller, calls := g.Module, &g.Module.Functions[i], g.Calls(Function(i))
 			isLoop := func(b spirv.Block) bool { return m.At(b.Merge).Op() == grammar.OpLoopMerge }
 			if len(calls) == 0 || !slices.ContainsFunc(caller.Blocks, isLoop) {
 				continue
@@ -123,7 +127,7 @@ func (g *CallGraph) CalledFromContinue(f Function) bool {
 // export, or code that takes its address, directly or over Edges.
 func (g *CallGraph) Reached(f Function) bool {
 	return g.reached.Get(func() []bool {
-		m, marked := g.Module, make([]bool, len(g.calls))
+		m, marked := g.Module, make([]bool, len(g.Module.Functions))
 		mark := func(id spirv.ID) {
 			if f := m.Function(id); f != nil {
 				g.Edges.Mark(marked, f.Index)

@@ -36,8 +36,9 @@ type CFG struct {
 	// instruction names but that are not blocks of the function.
 	Undefined []spirv.ID
 
-	headers []Header // nil if there are none
-	shader  bool
+	headers     []Header // nil if there are none
+	headerCount int
+	shader      bool
 
 	structural                                     lazy.Value[graphs]
 	dom, postDom, structuralDom, structuralPostDom lazy.Value[*Tree]
@@ -113,6 +114,7 @@ func (c *CFG) readHeader(b Block, merge, terminator spirv.Instruction) {
 		h.Kind = Switch
 	}
 	c.headers[b] = h
+	c.headerCount++
 }
 
 // Len returns the number of blocks.

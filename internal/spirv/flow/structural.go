@@ -122,6 +122,10 @@ func (c *CFG) Depth(b Block) int {
 	return int(c.depths.Get(c.countDepths)[b])
 }
 
+// MayNestPast reports whether there are enough headers for a block's Depth to be
+// over a limit. Each adds at most one level for itself and one for its continue target.
+func (c *CFG) MayNestPast(limit uint) bool { return uint(min(c.Len(), 2*c.headerCount)) > limit }
+
 func (c *CFG) countDepths() []int32 {
 	// namedBy is the header that decides a block's depth. A loop that names the
 	// block as its continue target wins over a header that merges there.
@@ -158,13 +162,14 @@ func (c *CFG) countDepths() []int32 {
 // search of the structural graph from the entry.
 func (c *CFG) LivePostorder() []Block { return c.live().Postorder }
 
-// Prepare works out the analyses that most users of a graph go on to ask for,
-// so that another processor can do that while the first reads the code.
-func (c *CFG) Prepare() {
-	c.Dominators()
+// Prepare works out the analyses that a check with some limit on nesting goes on to
+// ask for, so that another processor can do that while the first reads the code.
+func (c *CFG) Prepare(nestingLimit uint) {
+	c.StructuralDominators()
 	if c.shader && c.Len() > 0 {
 		c.Walk()
-		c.StructuralDominators()
-		c.Depth(0)
+	}
+	if !c.shader || c.MayNestPast(nestingLimit) {
+		c.Dominators()
 	}
 }

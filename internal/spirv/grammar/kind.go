@@ -55,6 +55,7 @@ func (k Kind) Enumerant(value uint32) *Enumerant {
 	if uint64(value) < uint64(len(list)) && list[value].Value == value {
 		return &list[value] // core values are mostly numbered without gaps
 	}
+	list = list[:min(uint64(len(list)), uint64(value)+1)] // none stands later than its value
 	i := sort.Search(len(list), func(i int) bool { return list[i].Value >= value })
 	if i == len(list) || list[i].Value != value {
 		return nil

@@ -48,6 +48,7 @@ func (r *reflector) pointees() []Block {
 // emptyBlock takes the rules that "relaxed" relaxes.
 func (r *reflector) emptyBlock(id spirv.ID, base layout.Rules) Block {
 	b, relaxed := Block{Name: r.name(id), Size: r.structures[id].size}, base|layout.Relaxed
+	b.Layouts = make([]string, 0, 4)
 	for _, rules := range [...]layout.Rules{layout.Std140, layout.Std430, relaxed, layout.Scalar} {
 		switch {
 		case !r.layout.Meets(id, rules):
@@ -69,12 +70,16 @@ type memberWalk struct {
 
 // members takes what is done to the whole of the structure at a place.
 func (w *memberWalk) members(s *structure, at place, whole operations, depth int) []Member {
-	members := slices.Clone(s.members)
+	members := s.members
+	if s.taken {
+		members = slices.Clone(members)
+	}
+	s.taken = true
 	for i := range members {
 		m, own := &members[i], w.effects.members[step{at, uint32(i)}]
 		w.charge(m.Name)
 		w.rowsLeft -= len(m.TypeName.Value) / bytesPerRow
-		m.Operations = (whole | w.done[own].anywhere).list()
+		m.Operations, m.Members, m.Shortened = (whole | w.done[own].anywhere).list(), nil, false
 		switch {
 		case m.pointee != 0:
 			w.pointedTo = append(w.pointedTo, m.pointee)

@@ -67,7 +67,7 @@ func findLinks(m *analysis.Module) *links {
 		m: m, types: zeroed(l.types, m.SlotCount()), nodes: zeroed(l.nodes, m.SlotCount()),
 		latest: zeroed(l.latest, 1), all: zeroed(l.all, 1),
 	}
-	for in := range m.Instructions(m.Preamble()) {
+	for in := range m.Declarations(m.Preamble()) {
 		if in.Op().Class() == grammar.ClassTypeDeclaration && m.DefPos(in.Result()) == in.Pos {
 			l.types[m.Slot(in.Result())] = l.classify(m.Type(in.Result()))
 		}

@@ -38,6 +38,7 @@ type Member struct {
 type structure struct {
 	size    uint64
 	members []Member
+	taken   bool // a block has those very members, so any other needs a copy
 }
 
 // readStructure relies on the structures inside t having been read.

@@ -17,19 +17,25 @@ import (
 // Stages says where each function of a module can run, and why.
 type Stages struct {
 	calls *flow.CallGraph
-	own   []demands
+	own   []*demands
 
 	runsIn lazy.Value[[]Models]
 	barred [len(executionModels)]lazy.Value[trail]
 	needy  [needKinds]lazy.Value[trail]
 }
 
+// undemanding is shared by the functions that ask nothing, as most do.
+var undemanding = demands{models: AnyModel}
+
 // New reads every function for its restrictions and needs, dead blocks included.
 func New(calls *flow.CallGraph, env target.Env) *Stages {
 	m := calls.Module
-	s, r := &Stages{calls: calls, own: make([]demands, len(m.Functions))}, newReader(m, env)
+	s, r := &Stages{calls: calls, own: make([]*demands, len(m.Functions))}, newReader(m, env)
 	spirv.EachFunction(m, func(room *scratch, f *spirv.Function) {
-		s.own[f.Index] = r.function(f, room)
+		s.own[f.Index] = &undemanding
+		if d := r.function(f, room); d.models != AnyModel || len(d.needs) > 0 {
+			s.own[f.Index] = new(d)
+		}
 	})
 	return s
 }

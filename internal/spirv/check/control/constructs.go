@@ -57,7 +57,7 @@ for each test, as does inlining: use a switch, or keep some of the code in a fun
 
 func (s *structure) depth() {
 	limit := s.Options.Limits.NestingDepth
-	if uint(s.g.Len()) <= limit {
+	if !s.g.MayNestPast(limit) {
 		return
 	}
 	for b := range block(s.g.Len()) {

@@ -6,6 +6,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/trait"
 )
 
 func init() {
@@ -44,6 +45,9 @@ func boolConstant(c *rule.Context, in spirv.Instruction) {
 }
 
 func numberConstant(c *rule.Context, in spirv.Instruction) {
+	if t := c.Traits().Type(in.Type()); t != nil && t.Has(trait.Scalar) && t.Has(trait.Bits32|trait.Bits64) {
+		return
+	}
 	if typ := c.Type(in.Type()); !isNumber(typ) {
 		badType(c, in, "it makes a scalar integer or float")
 	} else if typ.Width()%32 != 0 {
@@ -176,6 +180,8 @@ func constituent(c *rule.Context, in spirv.Instruction, i int, part, typ spirv.I
 	def := c.Def(part)
 	switch op := def.Op(); {
 	case def.Pos == 0:
+	case op == grammar.OpConstant && def.Type() == typ:
+		return true
 	case !op.IsConstant() && op != grammar.OpUndef:
 		c.Report(constantInvalid, in.Pos, in.Result(), part).
 			Say("part %d of %v is %v, which is an %v and not a constant", i, rule.Mention(in), part, op)

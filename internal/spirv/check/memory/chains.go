@@ -41,7 +41,39 @@ PhysicalStorageBuffer pointers to integers first.`,
 	})
 )
 
+// isPlainChain is the quick test that nearly every OpAccessChain passes. What fails it may still be sound.
+func isPlainChain(c *rule.Context, in spirv.Instruction) bool {
+	types := c.Traits()
+	result, base := types.Type(in.Type()), types.Of(c.Operands[0])
+	if result == nil || base == nil || result.Pointee() == 0 || result.Class() != base.Class() {
+		return false
+	}
+	part := types.Type(base.Pointee())
+	for _, id := range c.Operands[1:] {
+		index := types.Of(id)
+		if part == nil || index == nil || !index.Has(trait.Scalar) || !index.Has(trait.Int) {
+			return false
+		}
+		def := c.Def(id)
+		fixed, value := def.Op() == grammar.OpConstant, spirv.LiteralBits(def.Literal())
+		if fixed && value > math.MaxInt32 {
+			return false
+		}
+		next := part.Element()
+		if part.Has(trait.Struct) && fixed {
+			if members := c.Def(part.ID()).MemberTypes(); value < uint64(len(members)) {
+				next = members[value]
+			}
+		}
+		part = types.Type(next)
+	}
+	return part != nil && part.ID() == result.Pointee()
+}
+
 func checkChain(c *rule.Context, in spirv.Instruction) {
+	if in.Op() == grammar.OpAccessChain && isPlainChain(c, in) {
+		return
+	}
 	untyped := in.BaseType() != 0
 	result, ok := pointerResult(c, in, untyped)
 	if !ok {

@@ -10,7 +10,7 @@ import (
 
 // IsDecorated reports whether an id itself has a decoration.
 func (c *Context) IsDecorated(id spirv.ID, kind grammar.Decoration) bool {
-	return c.IsMemberDecorated(id, spirv.Whole, kind)
+	return c.HasDecoration(id, kind)
 }
 
 // IsMemberDecorated reports whether a member of a structure has a decoration.
