@@ -11,7 +11,6 @@ import (
 	"io"
 	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
@@ -24,9 +23,9 @@ func Write(w io.Writer, parts ...any) error {
 	separator := byte('{')
 	for _, part := range parts {
 		if v := reflect.Indirect(reflect.ValueOf(part)); v.IsValid() {
-			addressable := reflect.New(v.Type())
-			addressable.Elem().Set(v)
-			separator = e.members(shapeOf(v.Type()), addressable.UnsafePointer(), separator)
+			addressable := reflect.New(v.Type()).Elem()
+			addressable.Set(v)
+			separator = e.members(shapeOf(v.Type()), addressable, separator)
 		}
 	}
 	e.closeObject(separator)
@@ -73,9 +72,9 @@ func (e *encoder) close() error {
 }
 
 // list encodes a doc.List, in parallel if it is long.
-func (e *encoder) list(s *shape, pointer reflect.Value) {
-	list, _ := reflect.TypeAssert[doc.Sequence](pointer)
-	n, batch := int(pointer.Elem().Field(0).Int()), batchRows
+func (e *encoder) list(s *shape, v reflect.Value) {
+	list, _ := reflect.TypeAssert[doc.Sequence](v.Addr())
+	n, batch := int(v.Field(0).Int()), batchRows
 	if s.elem.holdsList {
 		batch = min(n/batches+1, batchRows)
 	}
@@ -100,19 +99,18 @@ func (e *encoder) rows(s *shape, list doc.Sequence, from, to int) {
 		return
 	}
 	_, row, fill := list.Cursor()
-	at := row.Addr().UnsafePointer()
 	for i := from; i < to && e.err == nil; i++ {
 		fill(i)
-		e.element(s, at, i)
+		e.element(s, row, i)
 	}
 }
 
-func (e *encoder) element(s *shape, at unsafe.Pointer, i int) {
+func (e *encoder) element(s *shape, v reflect.Value, i int) {
 	if len(e.buf) > flushSize {
 		e.flush()
 	}
 	if i > 0 {
 		e.buf = append(e.buf, ',')
 	}
-	e.value(s, at)
+	e.value(s, v)
 }

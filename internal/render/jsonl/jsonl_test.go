@@ -65,32 +65,6 @@ func TestEachKindOfValue(t *testing.T) {
 	}
 }
 
-// The encoder reads fields by their offsets and sizes, so each has neighbours here.
-type packed struct {
-	A int8      `json:"a,omitzero"`
-	B uint8     `json:"b,omitzero"`
-	C int16     `json:"c,omitzero"`
-	D [3]uint16 `json:"d,omitzero"`
-	E bool      `json:"e,omitzero"`
-	F int32     `json:"f,omitzero"`
-	G uint32    `json:"g,omitzero"`
-	H int64     `json:"h,omitzero"`
-	I uint64    `json:"i,omitzero"`
-	J []int16   `json:"j,omitzero"`
-	K *int8     `json:"k,omitzero"`
-}
-
-func TestFieldsOfEverySizeMatchEncodingJSON(t *testing.T) {
-	testenv.SeedProperties(t)
-	rapid.Check(t, func(t *rapid.T) {
-		v := rapid.Make[packed]().Draw(t, "value")
-		want, _ := json.Marshal(v)
-		if got := encode(t, v); string(got) != string(want)+"\n" {
-			t.Fatalf("got %s, want %s", got, want)
-		}
-	})
-}
-
 func TestStringsReadBackAsFromEncodingJSON(t *testing.T) {
 	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {

@@ -54,7 +54,7 @@ func (d *Describer) schema(s *shape) *Schema {
 		return typed("string")
 	case kindScalar:
 		return typed("boolean", "number", "string")
-	case kindSlice, kindArray, kindList:
+	case kindSlice, kindList:
 		return &Schema{Type: []string{"array"}, Items: d.schema(s.elem)}
 	case kindPointer, kindMaybe:
 		schema := d.schema(s.elem)
@@ -75,7 +75,7 @@ func (d *Describer) object(s *shape) *Schema {
 	if outer, recursive := d.enclosing[s]; recursive {
 		if outer.Anchor == "" {
 			d.anchors++
-			outer.Anchor = s.typ.Name() + strconv.Itoa(d.anchors)
+			outer.Anchor = s.name + strconv.Itoa(d.anchors)
 		}
 		return &Schema{Ref: "#" + outer.Anchor}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,7 +26,6 @@ const (
 	kindPointer
 	kindMaybe
 	kindSlice
-	kindArray
 	kindList
 	kindObject
 )
@@ -34,9 +34,7 @@ const (
 // so the two cannot disagree.
 type shape struct {
 	kind      kind
-	typ       reflect.Type
-	size      uintptr
-	present   uintptr // the offset of that field of a doc.Maybe, whose value comes first
+	name      string
 	elem      *shape
 	members   []member
 	holdsList bool
@@ -46,7 +44,7 @@ type member struct {
 	*shape
 	key         string
 	prefix      string // `"key":`
-	offset      uintptr
+	index       []int
 	omitZero    bool
 	description string
 }
@@ -69,19 +67,19 @@ func describe(t reflect.Type) *shape {
 	if s, known := shapes[t]; known {
 		return s
 	}
-	s := &shape{kind: kindOf(t), typ: t, size: t.Size()}
+	s := &shape{kind: kindOf(t), name: t.Name()}
 	shapes[t] = s // before its parts, which may lead back to it
 	switch s.kind {
-	case kindPointer, kindSlice, kindArray:
+	case kindPointer, kindSlice:
 		s.elem = describe(t.Elem())
 	case kindMaybe:
-		s.elem, s.present = describe(t.Field(0).Type), t.Field(1).Offset
+		s.elem = describe(t.Field(0).Type)
 	case kindList:
 		list, _ := reflect.TypeAssert[doc.Sequence](reflect.Zero(t))
 		_, row, _ := list.Cursor()
 		s.elem = describe(row.Type())
 	case kindObject:
-		s.members = membersOf(t, 0)
+		s.members = membersOf(t, nil)
 	}
 	s.holdsList = s.kind == kindList || s.elem != nil && s.elem.holdsList
 	for _, m := range s.members {
@@ -114,31 +112,29 @@ func kindOf(t reflect.Type) kind {
 		return kindFloat
 	case k == reflect.String:
 		return kindString
-	case k == reflect.Slice:
+	case k == reflect.Slice, k == reflect.Array:
 		return kindSlice
-	case k == reflect.Array:
-		return kindArray
 	case k == reflect.Struct:
 		return kindObject
 	}
 	panic(fmt.Sprintf("a report cannot hold a %v", t))
 }
 
-func membersOf(t reflect.Type, start uintptr) []member {
+func membersOf(t reflect.Type, path []int) []member {
 	var members []member
 	for field := range t.Fields() {
-		offset := start + field.Offset
+		index := slices.Concat(path, field.Index)
 		key, option, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
 		case key == "-":
 		case key == "" && field.Anonymous && field.Type.Kind() == reflect.Struct:
-			members = append(members, membersOf(field.Type, offset)...)
+			members = append(members, membersOf(field.Type, index)...)
 		case !field.IsExported():
 		case key == "" || option != "" && option != "omitzero":
 			panic(fmt.Sprintf("%v.%s needs a json tag with a key and at most omitzero", t, field.Name))
 		default:
 			members = append(members, member{
-				describe(field.Type), key, `"` + key + `":`, offset, option != "", field.Tag.Get("doc"),
+				describe(field.Type), key, `"` + key + `":`, index, option != "", field.Tag.Get("doc"),
 			})
 		}
 	}

@@ -5,92 +5,71 @@ import (
 	"math"
 	"reflect"
 	"strconv"
-	"unsafe"
-
-	"github.com/binspect/binspect/internal/render/doc"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
-// load returns the value at an address. Values are found by their addresses
-// because reflect.Value's checks of each field take a third of the time of encoding.
-func load[T any](at unsafe.Pointer) T { return *(*T)(at) }
-
-// value encodes what lies at an address, which must be of the shape's type.
-func (e *encoder) value(s *shape, at unsafe.Pointer) {
+// value encodes v, which must be addressable.
+func (e *encoder) value(s *shape, v reflect.Value) {
 	switch s.kind {
 	case kindBool:
-		e.buf = strconv.AppendBool(e.buf, load[bool](at))
+		e.buf = strconv.AppendBool(e.buf, v.Bool())
 	case kindInt:
-		spare := 64 - 8*s.size
-		e.buf = strconv.AppendInt(e.buf, int64(loadBits(at, s.size)<<spare)>>spare, 10)
+		e.buf = strconv.AppendInt(e.buf, v.Int(), 10)
 	case kindUint:
-		e.buf = strconv.AppendUint(e.buf, loadBits(at, s.size), 10)
+		e.buf = strconv.AppendUint(e.buf, v.Uint(), 10)
 	case kindFloat:
-		e.float(s.pointer(at).Elem())
+		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
+			e.null()
+		} else {
+			e.buf = strconv.AppendFloat(e.buf, f, 'g', -1, v.Type().Bits())
+		}
 	case kindString:
-		e.buf = quote(e.buf, load[string](at))
+		e.buf = quote(e.buf, v.String())
 	case kindChars:
-		e.buf = quote(e.buf, load[[]byte](at))
+		e.buf = quote(e.buf, v.Bytes())
 	case kindScalar:
-		e.scalar(load[doc.Scalar](at))
+		e.scalar(v.Field(0).String(), v.Field(1).Bool())
 	case kindText:
-		e.text(s.pointer(at))
+		e.text(v)
 	case kindPointer:
-		target := load[unsafe.Pointer](at)
-		e.optional(s.elem, target, target != nil)
+		e.optional(s.elem, v.Elem(), !v.IsNil())
 	case kindMaybe:
-		e.optional(s.elem, at, load[bool](unsafe.Add(at, s.present)))
+		e.optional(s.elem, v.Field(0), v.Field(1).Bool())
 	case kindSlice:
-		slice := load[[]struct{}](at) // all slices have one header
-		e.elements(s.elem, unsafe.Pointer(unsafe.SliceData(slice)), len(slice))
-	case kindArray:
-		e.elements(s.elem, at, s.typ.Len())
+		e.buf = append(e.buf, '[')
+		for i := range v.Len() {
+			e.element(s.elem, v.Index(i), i)
+		}
+		e.buf = append(e.buf, ']')
 	case kindList:
-		e.list(s, s.pointer(at))
+		e.list(s, v)
 	case kindObject:
-		e.closeObject(e.members(s, at, '{'))
+		e.closeObject(e.members(s, v, '{'))
 	}
-}
-
-func loadBits(at unsafe.Pointer, size uintptr) uint64 {
-	switch size {
-	case 1:
-		return uint64(load[uint8](at))
-	case 2:
-		return uint64(load[uint16](at))
-	case 4:
-		return uint64(load[uint32](at))
-	}
-	return load[uint64](at)
 }
 
 func (e *encoder) null() { e.buf = append(e.buf, "null"...) }
 
-func (e *encoder) float(v reflect.Value) {
-	if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
-		e.null()
+func (e *encoder) scalar(text string, bare bool) {
+	if bare {
+		e.buf = append(e.buf, text...)
 	} else {
-		e.buf = strconv.AppendFloat(e.buf, f, 'g', -1, v.Type().Bits())
+		e.buf = quote(e.buf, text)
 	}
 }
 
-func (e *encoder) scalar(s doc.Scalar) {
-	if s.Bare {
-		e.buf = append(e.buf, s.Text...)
-	} else {
-		e.buf = quote(e.buf, s.Text)
-	}
-}
-
-func (e *encoder) optional(s *shape, at unsafe.Pointer, present bool) {
+func (e *encoder) optional(s *shape, v reflect.Value, present bool) {
 	if present {
-		e.value(s, at)
+		e.value(s, v)
 	} else {
 		e.null()
 	}
 }
 
-func (e *encoder) text(pointer reflect.Value) {
-	appender, _ := reflect.TypeAssert[encoding.TextAppender](pointer)
+func (e *encoder) text(v reflect.Value) {
+	appender, _ := reflect.TypeAssert[encoding.TextAppender](v.Addr())
 	text, err := appender.AppendText(e.scratch[:0])
 	if err != nil && e.err == nil {
 		e.err = err
@@ -98,25 +77,20 @@ func (e *encoder) text(pointer reflect.Value) {
 	e.buf, e.scratch = quote(e.buf, text), text
 }
 
-func (e *encoder) elements(s *shape, first unsafe.Pointer, n int) {
-	e.buf = append(e.buf, '[')
-	for i := range n {
-		e.element(s, unsafe.Add(first, uintptr(i)*s.size), i)
-	}
-	e.buf = append(e.buf, ']')
-}
-
 // members encodes the keys of a struct. The separator goes before the first
 // one; the result is the separator for whatever follows.
-func (e *encoder) members(s *shape, at unsafe.Pointer, separator byte) byte {
+func (e *encoder) members(s *shape, v reflect.Value, separator byte) byte {
 	for i := range s.members {
 		m := &s.members[i]
-		field := unsafe.Add(at, m.offset)
-		if m.omitZero && m.isZero(field) {
+		field := v.Field(m.index[0])
+		for _, inner := range m.index[1:] {
+			field = field.Field(inner)
+		}
+		noChars := m.kind == kindChars && field.Len() == 0
+		if m.omitZero && (noChars || field.IsZero()) {
 			continue
 		}
-		e.buf = append(e.buf, separator)
-		e.buf = append(e.buf, m.prefix...)
+		e.buf = append(append(e.buf, separator), m.prefix...)
 		e.value(m.shape, field)
 		separator = ','
 	}
@@ -130,18 +104,39 @@ func (e *encoder) closeObject(separator byte) {
 	e.buf = append(e.buf, '}')
 }
 
-func (s *shape) pointer(at unsafe.Pointer) reflect.Value { return reflect.NewAt(s.typ, at) }
-
-func (s *shape) isZero(at unsafe.Pointer) bool {
-	switch s.kind {
-	case kindBool, kindInt, kindUint:
-		return loadBits(at, s.size) == 0
-	case kindString:
-		return load[string](at) == ""
-	case kindChars:
-		return len(load[[]byte](at)) == 0
-	case kindPointer, kindSlice:
-		return load[unsafe.Pointer](at) == nil
+// quote appends a JSON string. Beyond what JSON asks, it escapes every
+// character that a terminal would act on or hide. A byte that is not UTF-8
+// becomes U+FFFD.
+func quote[S string | []byte](out []byte, s S) []byte {
+	out = append(out, '"')
+	start := 0
+	for i := 0; i < len(s); {
+		if c := s[i]; ' ' <= c && c <= '~' && c != '"' && c != '\\' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(string(s[i:min(len(s), i+utf8.UTFMax)]))
+		out = appendRune(append(out, s[start:i]...), r)
+		i += size
+		start = i
 	}
-	return s.pointer(at).Elem().IsZero()
+	return append(append(out, s[start:]...), '"')
+}
+
+func appendRune(out []byte, r rune) []byte {
+	switch {
+	case r == '"', r == '\\':
+		return append(out, '\\', byte(r))
+	case r == '\n':
+		return append(out, `\n`...)
+	case r == '\t':
+		return append(out, `\t`...)
+	case unicode.IsGraphic(r):
+		return utf8.AppendRune(out, r)
+	}
+	const hex = "0123456789abcdef"
+	for _, u := range utf16.AppendRune(make([]uint16, 0, 2), r) {
+		out = append(out, '\\', 'u', hex[u>>12], hex[u>>8&15], hex[u>>4&15], hex[u&15])
+	}
+	return out
 }
