@@ -59,9 +59,8 @@ func TestEachOfManyFaultsHasItsOwnWords(t *testing.T) {
 func TestManyFaultsFollowFromAGarbledID(t *testing.T) {
 	m := analyze(t, checktest.Compute{
 		Types: "%twice = OpConstant %uint 2",
-		Code:  repeated("%%sum%d = OpFAdd %%float %%half %%twice"),
-		// The assembler refuses to define an id again, so its OpUndef is given as a word.
-		Tail: "%other = OpFunction %void None %signature %start = OpLabel !0x30001 %float %twice OpReturn OpFunctionEnd",
+		// The assembler refuses to define an id again, so the OpUndef is given as a word.
+		Code: repeated("%%sum%d = OpFAdd %%float %%half %%twice") + "OpNop !0x30001 %float %twice",
 	})
 	if faults := check.Run(m, target.For(universal)); len(faults) != 1 || faults[0].Rule.Name != "id-redefined" {
 		t.Fatalf("got %d faults, want only the redefinition", len(faults))
