@@ -22,7 +22,11 @@ func (o output) paint(colors *palette, t *doc.Text, s span) {
 		o.Buf = colors.paint(o.Buf, t, s)
 		return
 	}
-	_, _ = o.w.Write(o.Buf)
+	o.flush()
 	_, _ = o.w.Write(t.Buf[s.from:s.to])
+}
+
+func (o output) flush() {
+	_, _ = o.w.Write(o.Buf)
 	o.Reset()
 }

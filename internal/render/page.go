@@ -91,6 +91,10 @@ func (p *page) Listing(listing doc.Listing) {
 		return
 	}
 	p.start(nothing)
+	keep := ""
+	if listing.Verbatim {
+		keep = "\n\t"
+	}
 	p.ordered(listing.Parts, func(out output, i int) {
 		if listing.Verbatim && !p.options.Color && !p.options.Terminal {
 			listing.Write(out.Text, i)
@@ -98,13 +102,18 @@ func (p *page) Listing(listing doc.Listing) {
 		}
 		t := newText(p.options.Color)
 		defer texts.Put(t)
-		listing.Write(t, i)
-		if listing.Verbatim {
-			sanitize(t, "\n\t")
-		} else {
-			sanitize(t, "")
+		show := func() {
+			sanitize(t, keep)
+			out.paint(p.colors, t, span{0, len(t.Buf)})
+			t.Reset()
 		}
-		out.paint(p.colors, t, span{0, len(t.Buf)})
+		t.Drain = func() {
+			show()
+			out.flush()
+		}
+		listing.Write(t, i)
+		t.Drain = nil
+		show()
 	})
 }
 

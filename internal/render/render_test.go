@@ -241,3 +241,48 @@ func TestLongCellKeepsItsPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestSpillingChangesNoOutput(t *testing.T) {
+	const lines = 60_000
+	for _, options := range []Options{{}, {Color: true}} {
+		for parts := 1; parts <= 3; parts++ {
+			listing := func(afterLine func(*doc.Text)) string {
+				return show(t, options, func(p doc.Page) {
+					p.Line().Plain("before")
+					p.Listing(doc.Listing{Parts: parts, Write: func(text *doc.Text, part int) {
+						for i := range lines {
+							afterLine(text.Add(doc.Name, "\x1b").Int(doc.Number, part*lines+i).End())
+						}
+					}})
+				})
+			}
+			spilled := listing(func(text *doc.Text) {
+				if text.Spill(); len(text.Ends) == lines {
+					t.Error("all the lines of a part are held")
+				}
+			})
+			if spilled != listing(func(*doc.Text) {}) {
+				t.Errorf("%d parts with %+v come out differently", parts, options)
+			}
+		}
+	}
+}
+
+func TestSectionsOnOnePageStayApart(t *testing.T) {
+	const n = 10*manySections + 1
+	section := func(p doc.Page, i int) {
+		p.Fact(strings.Repeat("a", 1+i%3)).Int(doc.Plain, i)
+		if i%2 == 0 {
+			treeOf(row{0, "name", i, strings.Repeat("x", i%4)})(p)
+			p.Gap()
+		}
+	}
+	var want strings.Builder
+	for i := range n {
+		want.WriteString(show(t, Options{}, func(p doc.Page) { section(p, i) }))
+	}
+	got := show(t, Options{}, func(p doc.Page) { p.Sections(n, section) })
+	if diff := cmp.Diff(want.String(), got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -32,7 +32,7 @@ func sanitize(t *doc.Text, keep string) (ascii bool) {
 	if escape.SafeLines(t.Buf) == len(t.Buf) && bytes.Count(t.Buf, []byte{'\n'}) == len(t.Ends) {
 		return false
 	}
-	safe := doc.Text{Styled: t.Styled}
+	safe := doc.Text{Styled: t.Styled, Drain: t.Drain}
 	at, ends := 0, t.Ends
 	upTo := func(end int, style doc.Style) {
 		from := len(safe.Buf)

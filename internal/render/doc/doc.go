@@ -43,7 +43,7 @@ type Page interface {
 // Listing is text that lays itself out, such as assembly or a hex dump.
 type Listing struct {
 	// Parts is the number of pieces. Each is held in memory while it is
-	// written; some tens of kilobytes a piece is fastest.
+	// written, unless it calls Text.Spill; some tens of kilobytes a piece is fastest.
 	Parts int
 	// Write appends the lines of one piece, each closed with End. It is called
 	// concurrently for different pieces.

@@ -40,6 +40,19 @@ type Text struct {
 	// Runs holds the styled stretches, in order, if Styled is set.
 	Runs   []Run
 	Styled bool
+	// Drain, if set, takes the closed lines away. It is the renderer's: see Spill.
+	Drain func()
+}
+
+// spillSize is far above the usual size of a piece of a listing.
+const spillSize = 256 << 10
+
+// Spill lets the renderer write out and drop the lines so far, if they are many. It is for
+// a piece of a listing that may be long, and is called between its lines.
+func (t *Text) Spill() {
+	if len(t.Buf) >= spillSize && t.Drain != nil {
+		t.Drain()
+	}
 }
 
 // Run is a stretch of a Text in one style.

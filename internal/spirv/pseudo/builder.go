@@ -2,6 +2,7 @@ package pseudo
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -17,7 +18,9 @@ type Builder struct {
 	translator
 	cfg *flow.CFG
 
-	places    []int32 // in values, by slot
+	// places gives the place in values, by slot. All Builders of a module share it, since
+	// an id has one function. Invalid code may still ask for the id of another.
+	places    []atomic.Int32
 	values    []value
 	transfers []transfer
 	moves     []move // of the edge in hand
@@ -34,6 +37,7 @@ type Builder struct {
 	doing      conduct     // and what it does
 	uses       []spirv.Use
 	stmts      slab[Stmt]
+	parts      slab[Parts]
 	stmtLists  slab[*Stmt]
 	positions  slab[spirv.Pos]
 	scopes     []int32
@@ -42,7 +46,8 @@ type Builder struct {
 
 // NewBuilder returns a Builder for one goroutine.
 func (s *Speller) NewBuilder() *Builder {
-	b := &Builder{translator: translator{Speller: s}, places: make([]int32, s.m.SlotCount())}
+	b := &Builder{translator: translator{Speller: s}}
+	b.places = s.valuePlaces.Get(func() []atomic.Int32 { return make([]atomic.Int32, s.m.SlotCount()) })
 	b.operand, b.labeled = b.spell, map[spirv.ID]bool{}
 	return b
 }
@@ -51,6 +56,7 @@ func (s *Speller) NewBuilder() *Builder {
 func (b *Builder) Build(cfg *flow.CFG) Function {
 	b.reset()
 	b.stmts.reset()
+	b.parts.reset()
 	b.stmtLists.reset()
 	b.positions.reset()
 	clear(b.labeled)
@@ -119,6 +125,10 @@ func (b *Builder) emit(s Stmt) *Stmt {
 func (b *Builder) make(s Stmt) *Stmt {
 	s.At, s.Block = b.positions.clone(b.at), b.cfg.Label(b.block)
 	b.at, b.doing = b.at[:0], conduct{}
+	s.Parts = &noParts
+	if s.nests() {
+		s.Parts = b.parts.one(Parts{})
+	}
 	return b.stmts.one(s)
 }
 

@@ -17,22 +17,32 @@ func (s *Speller) NameFunctions() { s.functionNames.Get(s.nameFunctions) }
 // nameFunctions runs when the first function's name is needed, since a library has
 // thousands of symbols to demangle. So in a clash it is the function that gets its id
 // added, as does one that would read as an instruction, such as the module's own "max".
+// Those that go by their default name are left out.
 func (s *Speller) nameFunctions() map[spirv.ID]string {
-	names, taken := make(map[spirv.ID]string, len(s.m.Functions)), maps.Clone(operationNames())
+	names, taken := map[spirv.ID]string{}, maps.Clone(operationNames())
 	for other := range s.taken {
 		taken[other.name] = true
 	}
 	for i := range s.m.Functions {
 		f := &s.m.Functions[i]
-		if names[f.ID] != "" {
+		if s.m.Function(f.ID) != f {
 			continue
+		}
+		isTaken := func(name string) bool {
+			id, _ := numberIn(name)
+			other := s.m.Function(id)
+			isDefault := other != nil && other.Index < f.Index && names[other.ID] == "" && name == defaultName(other.ID)
+			return isDefault || taken[name]
 		}
 		name, _, _ := strings.Cut(f.ShortName(), "(") // glslang adds the parameters' types
 		name = identifier(cmp.Or(prose.DemangleBare(name), s.debugNames[f.ID]))
-		if name == "" || taken[name] || len(name) >= maxName || isReserved(name) || s.isNumbered(name) {
+		if name == "" && !taken[defaultName(f.ID)] {
+			continue
+		}
+		if name == "" || isTaken(name) || len(name) >= maxName || isReserved(name) || s.isNumbered(name) {
 			name = numbered(cmp.Or(name, "function"), f.ID)
 		}
-		for taken[name] {
+		for isTaken(name) {
 			name += "_"
 		}
 		names[f.ID], taken[name] = name, true
@@ -42,6 +52,18 @@ func (s *Speller) nameFunctions() map[spirv.ID]string {
 
 // isNumbered reports whether a name is made from the id of something other than a function, as "L42" is.
 func (s *Speller) isNumbered(name string) bool {
-	number, err := strconv.ParseUint(name[len(strings.TrimRight(name, "0123456789")):], 10, 32)
-	return err == nil && s.m.Def(spirv.ID(number)).Op() != grammar.OpFunction && s.Name(spirv.ID(number)) == name
+	id, ok := numberIn(name)
+	return ok && s.m.Def(id).Op() != grammar.OpFunction && s.Name(id) == name
 }
+
+// numberIn returns the id in which a name ends.
+func numberIn(name string) (id spirv.ID, ok bool) {
+	digits := name[len(strings.TrimRight(name, "0123456789")):]
+	if digits == "" {
+		return 0, false
+	}
+	number, err := strconv.ParseUint(digits, 10, 32)
+	return spirv.ID(number), err == nil
+}
+
+func defaultName(function spirv.ID) string { return withNumber("function_", function) }

@@ -2,6 +2,7 @@ package pseudo
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/prose"
@@ -22,6 +23,7 @@ type Speller struct {
 
 	debugNames    map[spirv.ID]string // of functions
 	functionNames lazy.Value[map[spirv.ID]string]
+	valuePlaces   lazy.Value[[]atomic.Int32] // see Builder.places
 	sketchers     sync.Pool
 	keepers       sync.Pool // of translators that are never reset
 }
@@ -59,7 +61,7 @@ func (s *Speller) Name(id spirv.ID) string {
 		if name := s.functionNames.Get(s.nameFunctions)[id]; name != "" {
 			return name
 		}
-		return numbered("function", id)
+		return defaultName(id)
 	case grammar.OpTypeStruct:
 		prefix = "struct_"
 	case grammar.OpLoad:

@@ -138,3 +138,22 @@ OpFunctionEnd`)
 		t.Errorf("want %q in\n%s", want, got)
 	}
 }
+
+func TestADefaultNameGoesToTheFirstFunctionThatWantsIt(t *testing.T) {
+	text := `OpName %10 "function_20"
+OpName %40 "function_30"
+%1 = OpTypeVoid
+%2 = OpTypeFunction %1
+`
+	for _, id := range []string{"%10", "%20", "%30", "%40"} {
+		text += id + " = OpFunction %1 None %2\nOpFunctionEnd\n"
+	}
+	speller := pseudo.NewSpeller(assemble(t, text))
+	for id, want := range map[spirv.ID]string{
+		10: "function_20", 20: "function_20_", 30: "function_30", 40: "function_30_40",
+	} {
+		if got := speller.Name(id); got != want {
+			t.Errorf("%v is %q, want %q", id, got, want)
+		}
+	}
+}

@@ -8,31 +8,40 @@ type Function struct {
 	Body []*Stmt
 }
 
-// Stmt is a statement.
+// Stmt is a statement. There is one for nearly every instruction of a function, so it is kept small.
 type Stmt struct {
-	Kind StmtKind
 	// Type makes an Assign declare its target.
 	Type          string
 	Target, Value *Expr
 	// Text is the operator of an Assign, as in "+" for "+=", or the words of a Comment.
-	Text  string
-	Label spirv.ID
+	Text string
+	*Parts
 
+	At    []spirv.Pos // the instructions that it stands for, less those of the statements in it
+	Block spirv.ID    // where it comes from; for an If, a Switch or a loop, the header
+	Label spirv.ID
+	Kind  StmtKind
+
+	folded    bool  // it has become part of a later statement
+	continued bool  // some Continue belongs to this Loop
+	wasSwitch bool  // a DoWhile that runs once
+	list      int32 // tells the lists of statements apart
+	depth     int32
+	parent    *Stmt
+	declares  *value // the last that is declared just before it
+}
+
+// Parts is what an If, a Switch, a Case or a loop holds.
+type Parts struct {
 	Body, Else []*Stmt // a Loop's Else is its step, which runs after the body and after a continue
 	Init       *Stmt   // of a Loop
 	Labels     []*Expr // of a Case; nil stands for default
-
-	Block spirv.ID    // where it comes from; for an If, a Switch or a loop, the header
-	At    []spirv.Pos // the instructions that it stands for, less those of the statements in it
-
-	folded    bool // it has become part of a later statement
-	continued bool // some Continue belongs to this Loop
-	wasSwitch bool // a DoWhile that runs once
-	parent    *Stmt
-	list      int32 // tells the lists of statements apart
-	depth     int32
-	declares  []*value // what is declared just before it
 }
+
+// noParts serves all other statements, and is never written.
+var noParts Parts
+
+func (s *Stmt) nests() bool { return If <= s.Kind && s.Kind <= DoWhile }
 
 // StmtKind is the form of a statement.
 type StmtKind uint8

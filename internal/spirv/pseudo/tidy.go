@@ -12,7 +12,9 @@ func (b *Builder) tidy(list []*Stmt) []*Stmt {
 		if s.Kind == Assign && s.Target == nil {
 			s.Target = b.nameOf(b.valueOf(s.Label))
 		}
-		s.Body, s.Else = b.tidy(s.Body), b.tidy(s.Else)
+		if s.nests() {
+			s.Body, s.Else = b.tidy(s.Body), b.tidy(s.Else)
+		}
 		if s.Kind == Switch {
 			shapeSwitch(s)
 		}
@@ -126,7 +128,7 @@ func (b *Builder) declare(body []*Stmt) []*Stmt {
 			for s.parent != nil && (v.variable != 0 || s.Kind == Case) {
 				s = s.parent
 			}
-			s.declares = append(s.declares, v)
+			v.before, s.declares = s.declares, v
 		}
 	}
 	return append(first, b.withDeclarations(body)...)
@@ -192,10 +194,14 @@ func (b *Builder) withDeclarations(list []*Stmt) []*Stmt {
 	}
 	start := len(b.out)
 	for _, s := range list {
-		for _, v := range s.declares {
+		first := len(b.out)
+		for v := s.declares; v != nil; v = v.before {
 			b.out = append(b.out, b.declaration(v))
 		}
-		s.Body, s.Else = b.withDeclarations(s.Body), b.withDeclarations(s.Else)
+		slices.Reverse(b.out[first:])
+		if s.nests() {
+			s.Body, s.Else = b.withDeclarations(s.Body), b.withDeclarations(s.Else)
+		}
 		b.out = append(b.out, s)
 	}
 	return b.closeList(start)

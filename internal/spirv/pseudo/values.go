@@ -30,9 +30,10 @@ type value struct {
 	chosen     bool // it is folded into the instruction in hand
 	repeated   bool // an access chain or a cast that is spelled at each use
 
-	move   int32 // while the phis of an edge are ordered: one more than its place among them
-	home   *Stmt // the first statement that mentions it, in the innermost list that holds all mentions
-	spread bool  // later statements of that list mention it too
+	spread bool   // later statements of its home's list mention it too
+	move   int32  // while the phis of an edge are ordered: one more than its place among them
+	home   *Stmt  // the first statement that mentions it, in the innermost list that holds all mentions
+	before *value // what is declared before it, at the same statement
 }
 
 // transfer is the value that a phi takes on one edge.
@@ -47,10 +48,8 @@ func (t transfer) compare(u transfer) int {
 }
 
 func (b *Builder) valueOf(id spirv.ID) *value {
-	if slot := b.m.Slot(id); slot >= 0 {
-		if i := int(b.places[slot]); i < len(b.values) && b.values[i].id == id {
-			return &b.values[i]
-		}
+	if i := int(b.places[b.m.AnySlot(id)].Load()); i < len(b.values) && b.values[i].id == id {
+		return &b.values[i]
 	}
 	return nil
 }
@@ -77,7 +76,7 @@ func (b *Builder) survey() {
 			v.computed = base != nil && base.computed || in.Element() != 0 ||
 				slices.ContainsFunc(in.Indexes(), func(id spirv.ID) bool { return b.valueOf(id) != nil })
 		}
-		b.places[b.m.Slot(id)] = int32(len(b.values))
+		b.places[b.m.Slot(id)].Store(int32(len(b.values)))
 		b.values = append(b.values, v)
 	})
 	b.eachInstruction(b.countUses)

@@ -51,7 +51,7 @@ func NewCode(m *analysis.Module, functions []*spirv.Function, options CodeOption
 	c.writers.New = func() any { return c.newWriter() }
 	parallel.Do(func() {
 		c.used = c.speller.UsedBy(functions)
-		c.Declarations = doc.ListOf(c.rows(c.printDeclarations))
+		c.Declarations = c.declarations()
 	}, func() {
 		c.bodies = bodiesOf(m, functions)
 		c.speller.NameFunctions()
@@ -61,6 +61,14 @@ func NewCode(m *analysis.Module, functions []*spirv.Function, options CodeOption
 		row.Lines = c.rows(func(styled bool, emit codeEmitter) { c.printFunction(i, styled, emit) })
 	}}
 	return c
+}
+
+// declarations only counts the lines until a row is asked for, which the listing never does.
+func (c *Code) declarations() doc.List[CodeLine] {
+	count := 0
+	c.printDeclarations(false, func(_, _ *doc.Text, _ *pseudo.Line) { count++ })
+	rows := sync.OnceValue(func() []CodeLine { return c.rows(c.printDeclarations) })
+	return doc.List[CodeLine]{Len: count, Fill: func(row *CodeLine, i int) { *row = rows()[i] }}
 }
 
 // codeEmitter takes a line with its comment.
@@ -134,7 +142,7 @@ func (c *Code) layOut(t *doc.Text) codeEmitter {
 		if len(comment.Buf) > 0 {
 			appendStyled(t.Spaces(max(2, codeCommentColumn-indent-len(text.Buf))).Add(doc.Dim, "// "), comment)
 		}
-		t.End()
+		t.End().Spill()
 	}
 }
 
