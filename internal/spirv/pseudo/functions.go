@@ -2,7 +2,6 @@ package pseudo
 
 import (
 	"cmp"
-	"maps"
 	"strconv"
 	"strings"
 
@@ -19,7 +18,13 @@ func (s *Speller) NameFunctions() { s.functionNames.Get(s.nameFunctions) }
 // added, as does one that would read as an instruction, such as the module's own "max".
 // Those that go by their default name are left out.
 func (s *Speller) nameFunctions() map[spirv.ID]string {
-	names, taken := map[spirv.ID]string{}, maps.Clone(operationNames())
+	named := 0
+	for i := range s.m.Functions {
+		if s.m.Functions[i].Named {
+			named++
+		}
+	}
+	names, taken, operations := make(map[spirv.ID]string, named), make(map[string]bool, named), operationNames()
 	for other := range s.taken {
 		taken[other.name] = true
 	}
@@ -29,10 +34,12 @@ func (s *Speller) nameFunctions() map[spirv.ID]string {
 			continue
 		}
 		isTaken := func(name string) bool {
+			if taken[name] || operations[name] {
+				return true
+			}
 			id, _ := numberIn(name)
 			other := s.m.Function(id)
-			isDefault := other != nil && other.Index < f.Index && names[other.ID] == "" && name == defaultName(other.ID)
-			return isDefault || taken[name]
+			return other != nil && other.Index < f.Index && names[other.ID] == "" && name == defaultName(other.ID)
 		}
 		name, _, _ := strings.Cut(f.ShortName(), "(") // glslang adds the parameters' types
 		name = identifier(cmp.Or(prose.DemangleBare(name), s.debugNames[f.ID]))
@@ -58,11 +65,14 @@ func (s *Speller) isNumbered(name string) bool {
 
 // numberIn returns the id in which a name ends.
 func numberIn(name string) (id spirv.ID, ok bool) {
-	digits := name[len(strings.TrimRight(name, "0123456789")):]
-	if digits == "" {
+	start := len(name)
+	for start > 0 && '0' <= name[start-1] && name[start-1] <= '9' {
+		start--
+	}
+	if start == len(name) {
 		return 0, false
 	}
-	number, err := strconv.ParseUint(digits, 10, 32)
+	number, err := strconv.ParseUint(name[start:], 10, 32)
 	return spirv.ID(number), err == nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/finding"
+	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
@@ -19,8 +20,9 @@ type CFG struct {
 
 	// The table and the graphs show fewer keys than JSON has, so they start
 	// from the analysis and pay only for what they show.
-	bodies  doc.List[body]
-	options CFGOptions
+	bodies    doc.List[body]
+	functions []*spirv.Function
+	options   CFGOptions
 }
 
 // CFGOptions shapes the table and the drawings.
@@ -75,13 +77,28 @@ func NewCFG(m *analysis.Module, functions []*spirv.Function, env target.Env, opt
 		}
 		functions = []*spirv.Function{f}
 	}
-	r := &CFG{bodies: bodiesOf(m, functions), options: options}
+	r := &CFG{bodies: bodiesOf(m, functions), functions: functions, options: options}
 	r.Functions = doc.List[CFGFunction]{Len: len(functions), Fill: func(row *CFGFunction, i int) {
 		b := new(body)
 		r.bodies.Fill(b, i)
 		row.fill(b, m.Stages(env))
 	}}
 	return r, nil
+}
+
+// prepareNames makes the names of ids and those for conditions side by side. In a
+// library each takes long, and all goroutines would wait for one and then for the other.
+func (r *CFG) prepareNames() {
+	const library = 256 // functions
+	if len(r.functions) < library {
+		return
+	}
+	var first body
+	r.bodies.Fill(&first, 0)
+	tests := func(b spirv.Block) bool { return first.Module.At(b.Terminator).Condition() != 0 }
+	if slices.ContainsFunc(r.functions, func(f *spirv.Function) bool { return slices.ContainsFunc(f.Blocks, tests) }) {
+		parallel.Do(func() { first.names.Spell(first.Function.ID) }, func() { first.code() })
+	}
 }
 
 func (r *CFGFunction) fill(b *body, stages *stage.Stages) {

@@ -12,6 +12,7 @@ import (
 
 // Graphs implements doc.Drawing.
 func (r *CFG) Graphs() doc.List[doc.Graph] {
+	r.prepareNames()
 	return graphsOf(r.bodies, func(b *body) doc.Graph {
 		var g *flowGraph
 		b.check(func() { g = newFlowGraph(b, r.options) })

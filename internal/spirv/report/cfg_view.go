@@ -18,6 +18,7 @@ const (
 
 // View implements doc.Report.
 func (r *CFG) View(p doc.Page) {
+	r.prepareNames()
 	columns := cfgColumns()
 	eachFunction(p, r.bodies, func(p doc.Page, b *body) { r.viewBody(p, b, columns) })
 }
