@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/binspect/binspect/internal/parallel"
@@ -30,7 +31,9 @@ func (p *page) Table(t doc.Table) {
 		parallel.For(len(window), func(i int) {
 			from := first + i*batchRows
 			cells := newText(p.options.Color)
-			t.Write(cells, from, min(from+batchRows, end))
+			to := min(from+batchRows, end)
+			cells.Ends = slices.Grow(cells.Ends, (to-from)*len(t.Headers))
+			t.Write(cells, from, to)
 			window[i] = g.measure(cells, from)
 		})
 		g.fit(window, p.options, boxed)

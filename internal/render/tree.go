@@ -1,10 +1,6 @@
 package render
 
-import (
-	"strconv"
-
-	"github.com/binspect/binspect/internal/render/doc"
-)
+import "github.com/binspect/binspect/internal/render/doc"
 
 // maxIndent is the deepest level that is drawn. Deeper rows give their level
 // as a number, so that the output grows with the rows and not with their depth.
@@ -47,7 +43,7 @@ func (t tree) width(row int) int {
 	if depth <= maxIndent {
 		return indentWidth * depth
 	}
-	return indentWidth*maxIndent + len(deepLabel(depth))
+	return indentWidth*maxIndent + len("[] ") + doc.Digits(uint32(depth))
 }
 
 // widest returns the most columns that come before any row's text.
@@ -63,8 +59,6 @@ func (t tree) widest() int {
 	}
 	return t.width(deepest)
 }
-
-func deepLabel(depth int) string { return "[" + strconv.Itoa(depth) + "] " }
 
 // guide appends the branches before one line of a row, and returns their
 // width. On a line whose own cell is empty, they lead on to the row's children.
@@ -95,7 +89,7 @@ func (t tree) guide(out []byte, colors *palette, row, line int, empty bool) ([]b
 	case toChild:
 		out, used = append(out, "│"...), used+1
 	case depth > maxIndent && line == 0:
-		out = append(out, deepLabel(depth)...)
+		out = append(doc.AppendDecimal(append(out, '['), uint32(depth)), "] "...)
 	default:
 		out = appendSpaces(out, used-indentWidth*level)
 	}

@@ -3,6 +3,7 @@
 package anatomy
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/binspect/binspect/internal/bytemap"
@@ -126,7 +127,7 @@ var scratch = sync.Pool{New: func() any { return new([16]spirv.Operand) }}
 func (d *describer) operands(r *bytemap.Record, in spirv.Instruction) {
 	few := scratch.Get().(*[16]spirv.Operand)
 	defer scratch.Put(few)
-	operands, fit := d.m.AppendOperands(few[:0], in)
+	operands, fit := d.m.AppendOperands(slices.Grow(few[:0], len(in.Words)-1), in)
 	r.Name = in.Op().String()
 	t := r.Field(in.Offset()+4, bytemap.Tag, r.Name)
 	t.Plain("opcode ").Int(doc.Plain, int(in.Op())).Plain(", ").Count(len(in.Words), "word")

@@ -5,6 +5,7 @@
 package asm
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/binspect/binspect/internal/render/doc"
@@ -74,7 +75,7 @@ func (p *Printer) Operation(t *doc.Text, in spirv.Instruction) {
 
 func (p *Printer) operands(t *doc.Text, in spirv.Instruction) {
 	operands := operandLists.Get().(*[]spirv.Operand)
-	*operands, _ = p.m.AppendOperands((*operands)[:0], in)
+	*operands, _ = p.m.AppendOperands(slices.Grow((*operands)[:0], len(in.Words)), in)
 	for _, o := range *operands {
 		if o.Kind != grammar.KindIDResult {
 			p.Operand(t.Plain(" "), in, o)

@@ -1,6 +1,7 @@
 package pseudo
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/binspect/binspect/internal/lazy"
@@ -125,7 +126,9 @@ func (s *Speller) spellGlobalType(g *global, t spirv.Type) {
 	}
 	if t.Op() == grammar.OpTypeStruct || len(name) > maxRepeated {
 		name, g.declared = s.Name(t.ID), true
-		s.members[t.ID] = s.nameMembers(t)
+		if members := s.nameMembers(t); cmp.Or(members...) != "" {
+			s.members[t.ID] = members
+		}
 	}
 	g.typeName, g.sign = name, sign
 }
