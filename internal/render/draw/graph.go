@@ -110,38 +110,44 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 // graph writes the nodes inside their clusters. Edges wait for the end of a
 // batch, where no cluster is open: naming a node inside one would move it there.
 func (p *Picture) graph(w io.Writer, number int, g *doc.Graph, frame doc.Cluster, framed bool) {
-	batches := split(walk(g))
-	_ = p.each(w, len(batches), func(w io.Writer, batch int) {
+	pieces := piecesOf(split(walk(g)))
+	_ = p.each(w, len(pieces), func(w io.Writer, i int) {
 		s := scratches.Get().(*scratch)
 		defer scratches.Put(s)
 		s.out, s.edges = s.out[:0], s.edges[:0]
-		if framed && batch == 0 {
+		if framed && i == 0 {
 			s.out = p.language.open(s.out, name{number, doc.NoCluster}, frame)
 		}
-		for _, step := range batches[batch] {
+		for _, step := range pieces[i].steps {
 			id := name{number, int(step.index)}
-			switch step.kind {
-			case visitNode:
-				p.node(s, g, id)
-			case closeCluster:
+			switch {
+			case step.kind == visitNode:
+				p.node(s, g, id, pieces[i])
+			case !pieces[i].nodes:
+			case step.kind == closeCluster:
 				s.out = p.language.close(s.out)
-			case openCluster:
+			case step.kind == openCluster:
 				s.out = p.language.open(s.out, id, g.Clusters[id.index])
 			}
 		}
 		s.out = append(s.out, s.edges...)
-		if framed && batch == len(batches)-1 {
+		if framed && i == len(pieces)-1 {
 			s.out = p.language.close(s.out)
 		}
 		_, _ = w.Write(s.out)
 	})
 }
 
-func (p *Picture) node(s *scratch, g *doc.Graph, id name) {
+func (p *Picture) node(s *scratch, g *doc.Graph, id name, of piece) {
 	s.node.Label.Reset()
 	s.node = doc.Node{Label: s.node.Label, Edges: s.node.Edges[:0]}
 	g.Node(&s.node, id.index)
-	s.out = p.language.node(s.out, id, &s.node)
+	if of.nodes {
+		s.out = p.language.node(s.out, id, &s.node)
+	}
+	if !of.edges {
+		return
+	}
 	for _, edge := range s.node.Edges {
 		s.edges = p.language.edge(s.edges, id, name{id.graph, edge.To}, edge)
 	}

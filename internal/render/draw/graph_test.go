@@ -74,27 +74,29 @@ linkStyle 3 stroke-dasharray:1 4
 }
 
 func TestEdgesOfALargeGraphStayOutsideItsClusters(t *testing.T) {
-	const nodes = 3 * batchSteps
-	g := doc.Graph{
-		Clusters: slices.Repeat([]doc.Cluster{{Parent: doc.NoCluster}}, nodes/3), ClusterOf: func(node int) int {
-			return node / 3
-		},
-		Nodes: nodes, Node: func(n *doc.Node, i int) { n.Edges = append(n.Edges, doc.Edge{To: (i + 1) % nodes}) },
-	}
-	var out strings.Builder
-	if err := draw(DOT(), &out, drawing{g, g}); err != nil {
-		t.Fatal(err)
-	}
-	const inFrame = 2
-	depth, edges := 0, 0
-	for line := range strings.Lines(out.String()) {
-		depth += strings.Count(line, "{") - strings.Count(line, "}")
-		if strings.Contains(line, "->") && depth == inFrame {
-			edges++
+	const nodes = 6 * batchSteps
+	for _, perCluster := range []int{3, nodes / 2} {
+		g := doc.Graph{
+			Clusters: slices.Repeat([]doc.Cluster{{Parent: doc.NoCluster}}, nodes/perCluster), ClusterOf: func(node int) int {
+				return node / perCluster
+			},
+			Nodes: nodes, Node: func(n *doc.Node, i int) { n.Edges = append(n.Edges, doc.Edge{To: (i + 1) % nodes}) },
 		}
-	}
-	if edges != 2*nodes || depth != 0 {
-		t.Errorf("%d of %d edges are right inside their frame, and %d braces stay open", edges, 2*nodes, depth)
+		var out strings.Builder
+		if err := draw(DOT(), &out, drawing{g, g}); err != nil {
+			t.Fatal(err)
+		}
+		const inFrame = 2
+		depth, edges := 0, 0
+		for line := range strings.Lines(out.String()) {
+			depth += strings.Count(line, "{") - strings.Count(line, "}")
+			if strings.Contains(line, "->") && depth == inFrame {
+				edges++
+			}
+		}
+		if edges != 2*nodes || depth != 0 {
+			t.Errorf("%d of %d edges are right inside their frame, and %d braces stay open", edges, 2*nodes, depth)
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"slices"
+
 	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/render/doc"
 )
@@ -73,6 +75,31 @@ func membersOf(g *doc.Graph) []member {
 
 // batchSteps is about how many nodes and cluster borders one goroutine takes.
 const batchSteps = 2048
+
+// A piece is some steps, and which of their parts to write.
+type piece struct {
+	steps        []step
+	nodes, edges bool // clusters go with the nodes
+}
+
+// piecesOf makes one piece of a batch, unless a large cluster has made that long. Then
+// it is gone through twice, since to hold its edges would take many times the file's size.
+func piecesOf(batches [][]step) []piece {
+	var pieces []piece
+	for _, batch := range batches {
+		if len(batch) <= 2*batchSteps {
+			pieces = append(pieces, piece{batch, true, true})
+			continue
+		}
+		for steps := range slices.Chunk(batch, batchSteps) {
+			pieces = append(pieces, piece{steps: steps, nodes: true})
+		}
+		for steps := range slices.Chunk(batch, batchSteps) {
+			pieces = append(pieces, piece{steps: steps, edges: true})
+		}
+	}
+	return pieces
+}
 
 // split cuts a walk into one or more batches, outside all clusters.
 func split(steps []step) [][]step {
