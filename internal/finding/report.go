@@ -2,6 +2,7 @@ package finding
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/binspect/binspect/internal/prose"
@@ -21,6 +22,7 @@ type Report struct {
 	LacksEnv bool `json:"-"`
 
 	faults  []Fault
+	omitted map[string]int // by rule, how many more there are than faults
 	options Options
 }
 
@@ -46,6 +48,39 @@ func NewReport(found []Fault, options Options) *Report {
 		}
 	}
 	r.WarningCount = len(found) - r.ErrorCount
+	return r
+}
+
+// NewBrief is NewReport for a report that is only to be viewed, and not in Full.
+// Of faults in file order it keeps those that the view needs, and counts the rest.
+func NewBrief(found iter.Seq[Fault], options Options) *Report {
+	type kind struct {
+		rule     *Rule
+		severity Severity
+	}
+	var kept []Fault
+	counts := map[kind]int{}
+	const needed = maxRepeats + 1 // the last says where the rule is cut off
+	for f := range found {
+		k := kind{f.Rule, f.Severity()}
+		counts[k]++
+		if counts[k] <= needed {
+			kept = append(kept, f)
+		}
+	}
+	r := NewReport(kept, options)
+	r.omitted = map[string]int{}
+	for k, count := range counts {
+		if count <= needed || slices.Contains(options.Ignore, k.rule.Name) {
+			continue
+		}
+		r.omitted[k.rule.Name] += count - needed
+		if k.severity == Error {
+			r.ErrorCount += count - needed
+		} else {
+			r.WarningCount += count - needed
+		}
+	}
 	return r
 }
 
@@ -77,7 +112,7 @@ func (r *Report) View(p doc.Page) {
 	}
 	p.Gap()
 	for _, rule := range capped {
-		more := seen[rule] - maxRepeats
+		more := seen[rule] + r.omitted[rule] - maxRepeats
 		p.Line().Plain("… and ").Int(doc.Plain, more).Plain(" more of " + rule + " (--full shows all)")
 	}
 	if !r.options.Quiet {

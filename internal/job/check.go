@@ -2,6 +2,7 @@ package job
 
 import (
 	"errors"
+	"slices"
 
 	befcheck "github.com/binspect/binspect/internal/bef/check"
 	"github.com/binspect/binspect/internal/finding"
@@ -34,7 +35,7 @@ type Check struct {
 
 // Run checks the inputs.
 func (c Check) Run(r *run.Runner, inputs []string) (run.Status, error) {
-	checker := checker{c, run.Several(inputs)}
+	checker := checker{c, run.Several(inputs), r.Format.ForPeople() && !c.Full}
 	job := run.Job{
 		SPIRV:         checker.spirv,
 		BEF:           checker.bef,
@@ -49,14 +50,17 @@ func (c Check) Run(r *run.Runner, inputs []string) (run.Status, error) {
 type checker struct {
 	Check
 	several bool
+	brief   bool // only the first findings of each rule are shown
 }
 
 func (c checker) spirv(s *run.Subject) (doc.Report, error) {
-	findFaults := spirvcheck.Run
-	if c.Lint {
-		findFaults = spirvcheck.Lint
+	var report *finding.Report
+	if faults := spirvcheck.Faults(s.SPIRV, c.Target, c.Lint); c.brief {
+		report = finding.NewBrief(faults, c.options(s.Result))
+	} else {
+		report = finding.NewReport(slices.Collect(faults), c.options(s.Result))
 	}
-	report := c.judge(s.Result, findFaults(s.SPIRV, c.Target))
+	c.judge(s.Result, report)
 	report.Unchecked = spirvcheck.Unchecked(s.SPIRV.Module)
 	report.LacksEnv = !c.EnvChosen && s.SPIRV.IsShader()
 	return report, nil
@@ -66,7 +70,7 @@ func (c checker) bef(s *run.Subject) (doc.Report, error) {
 	if err := befcheck.Refusal(s.BEF); err != nil {
 		return nil, err
 	}
-	return c.judge(s.Result, befcheck.Run(s.BEF)), nil
+	return c.judge(s.Result, finding.NewReport(befcheck.Run(s.BEF), c.options(s.Result))), nil
 }
 
 // textMangled is found before a decoder sees the file, in either format.
@@ -87,14 +91,17 @@ func (c checker) unreadable(r *run.Result) {
 		return
 	}
 	fault := finding.Fault{Rule: &textMangled, Offset: max(cause.Offset, 0), Wording: finding.Message(cause.Message)}
-	r.Report, r.Err = c.judge(r, []finding.Fault{fault}), nil
+	r.Report, r.Err = c.judge(r, finding.NewReport([]finding.Fault{fault}, c.options(r))), nil
 }
 
-// judge gives the verdict on a module's faults, and returns their report.
-func (c checker) judge(r *run.Result, faults []finding.Fault) *finding.Report {
-	report := finding.NewReport(faults, finding.Options{
+func (c checker) options(r *run.Result) finding.Options {
+	return finding.Options{
 		Origin: r.Origin(), Sigil: sigilOf(r.Format), Ignore: c.Ignore, Full: c.Full, Quiet: c.several,
-	})
+	}
+}
+
+// judge gives the verdict on a module's report, and returns that.
+func (c checker) judge(r *run.Result, report *finding.Report) *finding.Report {
 	r.No = c.fails(report)
 	r.Notes = nil // the findings say the same
 	return report

@@ -98,7 +98,7 @@ type census struct {
 	end                           Pos // of the last whole instruction
 	last                          grammar.Op
 	functions, parameters, labels int
-	instructions                  int
+	entryPoints, instructions     int
 }
 
 func takeCensus(words []uint32) census {
@@ -115,6 +115,8 @@ func takeCensus(words []uint32) census {
 			c.functions++
 		case grammar.OpFunctionParameter:
 			c.parameters++
+		case grammar.OpEntryPoint:
+			c.entryPoints++
 		case grammar.OpLabel:
 			c.labels++
 		}

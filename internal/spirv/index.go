@@ -1,6 +1,10 @@
 package spirv
 
-import "github.com/binspect/binspect/internal/spirv/grammar"
+import (
+	"slices"
+
+	"github.com/binspect/binspect/internal/spirv/grammar"
+)
 
 // indexer fills in a module's tables in one pass over its instructions.
 type indexer struct {
@@ -15,6 +19,7 @@ type indexer struct {
 func (m *Module) index(c census) {
 	m.ids = newIDTable(m.Bound, c.instructions)
 	m.Functions = make([]Function, 0, c.functions)
+	m.EntryPoints = slices.Grow(m.EntryPoints, c.entryPoints)
 	m.blocks = make([]Block, 0, c.labels)
 	m.imports = map[ID]grammar.ExtSet{}
 	m.modes = map[ID][]ExecutionMode{}

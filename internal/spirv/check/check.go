@@ -10,6 +10,8 @@
 package check
 
 import (
+	"iter"
+	"slices"
 	"sync"
 
 	"github.com/binspect/binspect/internal/finding"
@@ -71,21 +73,28 @@ func Rules() []finding.Rule { return rule.All() }
 
 // Run returns all the faults of a module, in file order. Its damage is one.
 func Run(m *analysis.Module, options target.Options) []finding.Fault {
-	return run(m, options, wholePlan())
+	return slices.Collect(Faults(m, options, false))
 }
 
 // Lint is Run with warnings for valid code that is probably wrong.
 func Lint(m *analysis.Module, options target.Options) []finding.Fault {
-	return run(m, options, lintPlan())
+	return slices.Collect(Faults(m, options, true))
 }
 
-func run(m *analysis.Module, options target.Options, p *plan) []finding.Fault {
-	found := rule.Abridge(m.Module, func(a *rule.Abridgment) []*rule.Fault { return find(m, options, p, a) })
-	faults := make([]finding.Fault, len(found))
-	for i, f := range found {
-		faults[i] = f.Common()
+// Faults yields what Run or Lint returns, for a caller that will not keep it all.
+func Faults(m *analysis.Module, options target.Options, withLint bool) iter.Seq[finding.Fault] {
+	p := wholePlan
+	if withLint {
+		p = lintPlan
 	}
-	return faults
+	found := rule.Abridge(m.Module, func(a *rule.Abridgment) []*rule.Fault { return find(m, options, p(), a) })
+	return func(yield func(finding.Fault) bool) {
+		for _, f := range found {
+			if !yield(f.Common()) {
+				return
+			}
+		}
+	}
 }
 
 func find(m *analysis.Module, options target.Options, p *plan, a *rule.Abridgment) []*rule.Fault {

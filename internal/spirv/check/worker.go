@@ -3,6 +3,7 @@ package check
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/binspect/binspect/internal/parallel"
 	"github.com/binspect/binspect/internal/spirv"
@@ -93,8 +94,13 @@ const largeFunction = 1024
 func (w *worker) checkFunction(f *spirv.Function, g *flow.CFG) []*rule.Fault {
 	w.begin(f, g)
 	if len(f.Blocks) >= largeFunction {
-		g := w.Graph()
-		parallel.Do(w.walkFunction, func() { g.Prepare(w.Options.Limits.NestingDepth) })
+		w.In.Awaited = sync.OnceValue(func() *flow.CFG {
+			if g != nil {
+				return g
+			}
+			return w.CFG(f)
+		})
+		parallel.Do(w.walkFunction, func() { w.In.Awaited().Prepare(w.Options.Limits.NestingDepth) })
 	} else {
 		w.walkFunction()
 	}

@@ -169,7 +169,9 @@ func (c *CFG) Prepare(nestingLimit uint) {
 	if c.shader && c.Len() > 0 {
 		c.Walk()
 	}
-	if !c.shader || c.MayNestPast(nestingLimit) {
+	if !c.shader {
 		c.Dominators()
+	} else if c.MayNestPast(nestingLimit) {
+		c.Depth(0)
 	}
 }

@@ -29,7 +29,7 @@ end may break this rule until "spirv-opt --legalize-hlsl" has run.`,
 
 // content is what a type holds, at any depth.
 type content struct {
-	depth    uint     // of structs directly inside structs
+	depth    uint32   // of structs directly inside structs
 	opaque   spirv.ID // a type that Vulkan allows in no struct, even behind a pointer
 	narrow   spirv.ID // a type that the module may only store
 	nullless spirv.ID // a type that has no null
@@ -39,7 +39,7 @@ type content struct {
 // type's parts before the type, and looks at each once.
 type inventory struct {
 	*rule.Context
-	types     map[spirv.ID]content
+	types     []content           // by trait.Table.Index
 	spellings map[string]spirv.ID // of the types that must be unique
 	key       []byte
 	anyNarrow bool
@@ -47,7 +47,7 @@ type inventory struct {
 }
 
 func contents(c *rule.Context) {
-	v := inventory{Context: c, types: map[spirv.ID]content{}, spellings: map[string]spirv.ID{}}
+	v := inventory{Context: c, types: make([]content, c.Traits().Len()), spellings: map[string]spirv.ID{}}
 	for in := range c.Instructions(c.Preamble()) {
 		switch op := in.Op(); {
 		case op.IsType():
@@ -94,13 +94,13 @@ func (v *inventory) add(in spirv.Instruction) {
 	case grammar.OpTypeStruct:
 		own = v.structure(in)
 	case grammar.OpTypePointer, grammar.OpTypeUntypedPointerKHR:
-		own.opaque = v.types[in.Pointee()].opaque
+		own.opaque = v.of(in.Pointee()).opaque
 		if in.StorageClass() == grammar.StorageClassPhysicalStorageBuffer {
 			own.nullless = id
 		}
 	case grammar.OpTypeVector, grammar.OpTypeVectorIdEXT, grammar.OpTypeMatrix, grammar.OpTypeArray,
 		grammar.OpTypeRuntimeArray, grammar.OpTypeCooperativeMatrixKHR, grammar.OpTypeCooperativeMatrixNV:
-		own = v.types[v.Type(id).Element().ID]
+		own = v.of(v.Type(id).Element().ID)
 		own.depth = 0
 		if op == grammar.OpTypeRuntimeArray {
 			own.nullless = id
@@ -122,10 +122,12 @@ func (v *inventory) add(in spirv.Instruction) {
 			own.opaque = id
 		}
 	}
-	if own != (content{}) {
-		v.types[id] = own
+	if i := v.Traits().Index(id); i != 0 && own != (content{}) {
+		v.types[i] = own
 	}
 }
+
+func (v *inventory) of(typ spirv.ID) content { return v.types[v.Traits().Index(typ)] }
 
 // onlyStored reports whether a shader can move a scalar type, but not compute with it.
 func (v *inventory) onlyStored(t spirv.Type) bool {
@@ -152,14 +154,14 @@ func (v *inventory) isOpaque(op grammar.Op) bool {
 
 func (v *inventory) structure(in spirv.Instruction) (own content) {
 	for _, member := range in.MemberTypes() {
-		part := v.types[member]
+		part := v.of(member)
 		own = content{
 			max(own.depth, part.depth), max(own.opaque, part.opaque),
 			max(own.narrow, part.narrow), max(own.nullless, part.nullless),
 		}
 	}
 	own.depth++
-	structLimits(v.Context, in, own.depth)
+	structLimits(v.Context, in, uint(own.depth))
 	if own.opaque != 0 && v.Env.IsVulkan() && !v.Options.BeforeHLSLLegalization && !v.misread() {
 		vuid := "VUID-StandaloneSpirv-None-04667"
 		if v.Has(grammar.CapabilityDescriptorHeapEXT) {
@@ -174,7 +176,7 @@ func (v *inventory) structure(in spirv.Instruction) (own content) {
 }
 
 func (v *inventory) constant(in spirv.Instruction) {
-	switch held := v.types[in.Type()]; {
+	switch held := v.of(in.Type()); {
 	case held.nullless != 0 && in.Op() == grammar.OpConstantNull && !v.misread():
 		v.Report(constantInvalid, in.Pos, in.Result(), in.Type()).
 			Say("%v cannot have the type %v", rule.Mention(in), v.TypeName(in.Type())).

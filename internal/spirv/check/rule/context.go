@@ -49,6 +49,7 @@ func NewContext(m *analysis.Module, options target.Options) *Context {
 type Place struct {
 	Function   *spirv.Function  // or nil
 	Graph      *flow.CFG        // of the function, if it is known already: see Context.Graph
+	Awaited    func() *flow.CFG // gives the graph, if another goroutine is making it
 	Block      spirv.BlockIndex // or NoBlock
 	LastBlock  spirv.BlockIndex // the last one that was opened, or NoBlock
 	Parameters int              // how many the function has had before this instruction
@@ -59,7 +60,11 @@ type Place struct {
 
 // Graph returns the control flow of the function in hand. There must be one.
 func (c *Context) Graph() *flow.CFG {
-	if c.In.Graph == nil {
+	switch {
+	case c.In.Graph != nil:
+	case c.In.Awaited != nil:
+		c.In.Graph = c.In.Awaited()
+	default:
 		c.In.Graph = c.CFG(c.In.Function)
 	}
 	return c.In.Graph
