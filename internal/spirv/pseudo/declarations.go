@@ -51,8 +51,8 @@ func (s *Speller) UsedBy(functions []*spirv.Function) []spirv.Pos {
 			search.visit(in)
 		}
 	}
-	for visited := 0; visited < len(search.found); visited++ {
-		search.visit(s.m.At(search.found[visited])) // which may find more
+	for visited := 0; visited < len(search.found); visited++ { //nolint:intrange // the list may grow
+		search.visit(s.m.At(search.found[visited]))
 	}
 	slices.Sort(search.found)
 	return slices.DeleteFunc(search.found, func(pos spirv.Pos) bool { return !s.needsDeclaration(s.m.At(pos)) })
