@@ -93,6 +93,17 @@ func (m *Module) AnySlot(id ID) int {
 	return int(m.ids.sparse[id]) // or else that of the id 0
 }
 
+// Definitions yields the slot of each defined id, and the place of its definition.
+func (m *Module) Definitions() iter.Seq2[int, Pos] {
+	return func(yield func(int, Pos) bool) {
+		for slot, d := range m.ids.slots {
+			if d.pos != 0 && !yield(slot, d.pos) {
+				return
+			}
+		}
+	}
+}
+
 // ValueTypes yields the slot of each value, and the id of its type.
 func (m *Module) ValueTypes() iter.Seq2[int, ID] {
 	return func(yield func(int, ID) bool) {

@@ -17,7 +17,7 @@ import (
 // Module is the cost of a module under one choice of its constants.
 type Module struct {
 	*analysis.Module
-	Uniformity *uniformity.Analysis
+	Uniformity *uniformity.Analysis // of control alone
 	Sizes      *liveness.Sizes
 	Costs      []Function // by function
 
@@ -59,7 +59,7 @@ type Place struct {
 	Region int
 }
 
-// specialized is a module whose constants are not the defaults.
+// specialized is a module whose constants need not be the defaults.
 type specialized struct {
 	*analysis.Module
 	constants *specialize.Constants
@@ -73,10 +73,11 @@ func Of(m *analysis.Module, constants *specialize.Constants) *Module {
 		Module: m, Sizes: liveness.NewSizes(m.Module, constants), Costs: make([]Function, len(m.Functions)),
 		constants: constants,
 	}
+	c.Uniformity = uniformity.OfControl(m.Module, specialized{m, constants})
 	if constants == m.Constants() {
-		c.Uniformity, c.loops = m.Uniformity(), m.Trips()
+		c.loops = m.Trips()
 	} else {
-		c.Uniformity, c.loops = uniformity.New(m.Module, specialized{m, constants}), trips.Find(m.Module, m, constants)
+		c.loops = trips.Find(m.Module, m, constants)
 	}
 	spirv.EachFunction(m.Module, func(_ *struct{}, f *spirv.Function) {
 		c.Costs[f.Index].Live = liveness.Of(m.CFG(f), c.Sizes)

@@ -5,6 +5,8 @@ import (
 
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/analysis"
+	"github.com/binspect/binspect/internal/spirv/flow"
+	"github.com/binspect/binspect/internal/spirv/uniformity"
 	"github.com/binspect/binspect/internal/testenv"
 )
 
@@ -64,4 +66,29 @@ func TestRegionsSumToTheirFunction(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestControlDivergesAsInTheWholeAnalysis(t *testing.T) {
+	testenv.EachCorpus(t, func(t *testing.T, paths []string) {
+		for _, path := range append(paths, testenv.Samples(t, "lint/*.spv")...) {
+			m, err := spirv.Decode(testenv.Read(t, path))
+			if err != nil {
+				continue
+			}
+			a := analysis.Of(m)
+			part, whole := uniformity.OfControl(m, a), a.Uniformity()
+			for i := range m.Functions {
+				f := &m.Functions[i]
+				for b := range flow.Block(len(f.Blocks)) {
+					if got, want := scopesAt(part, f, b), scopesAt(whole, f, b); got != want {
+						t.Errorf("%s, block %v: got %v, want %v", path, f.Blocks[b].Label, got, want)
+					}
+				}
+			}
+		}
+	})
+}
+
+func scopesAt(u *uniformity.Analysis, f *spirv.Function, b flow.Block) [3]uniformity.Scope {
+	return [...]uniformity.Scope{u.Block(f, b).Narrowest(), u.Branch(f, b).Narrowest(), u.Loop(f, b).Narrowest()}
 }

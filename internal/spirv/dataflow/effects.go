@@ -109,10 +109,9 @@ func (b *builder) findEffects(own *effects, handlers []spirv.Pos) {
 			}
 			continue
 		}
-		b.uses, _ = m.AppendUses(b.uses[:0], in)
-		for _, use := range b.uses {
-			if b.has(use.ID, isHandle) {
-				b.noteAccess(own, use.ID, b.accessOf(in, use.ID))
+		for _, id := range b.operands(in) {
+			if b.has(id, isHandle) {
+				b.noteAccess(own, id, b.accessOf(in, id))
 			}
 		}
 	}

@@ -22,9 +22,8 @@ func (b *builder) nodeAt(in spirv.Instruction) Node {
 
 // linkOperands makes the operands of an instruction inputs of a node.
 func (b *builder) linkOperands(node Node, in spirv.Instruction) {
-	b.uses, _ = b.Module.AppendUses(b.uses[:0], in)
-	for _, use := range b.uses {
-		b.linkValue(node, use.ID)
+	for _, id := range b.operands(in) {
+		b.linkValue(node, id)
 	}
 }
 
@@ -105,29 +104,29 @@ func (r *reader) readInstruction(in spirv.Instruction) {
 		r.readCall(in, callee)
 		return
 	}
-	r.uses, _ = m.AppendUses(r.uses[:0], in)
-	touches := func(use spirv.Use) bool { return r.has(use.ID, isHandle) && r.accessOf(in, use.ID) != 0 }
-	if !op.HasResult() && !slices.ContainsFunc(r.uses, touches) {
+	operands := r.operands(in)
+	touches := func(id spirv.ID) bool { return r.has(id, isHandle) && r.accessOf(in, id) != 0 }
+	if !op.HasResult() && !slices.ContainsFunc(operands, touches) {
 		return
 	}
 	node := r.nodeAt(in)
 	written := make([]spirv.ID, 0, 2)
-	for _, use := range r.uses {
-		if !r.has(use.ID, isHandle) {
-			r.linkValue(node, use.ID)
+	for _, id := range operands {
+		if !r.has(id, isHandle) {
+			r.linkValue(node, id)
 			continue
 		}
-		a := r.accessOf(in, use.ID)
-		if r.handsOn(in, use.ID) || a&(reads|writes) == writes {
-			r.linkIndexes(node, use.ID)
+		a := r.accessOf(in, id)
+		if r.handsOn(in, id) || a&(reads|writes) == writes {
+			r.linkIndexes(node, id)
 		} else {
-			r.linkValue(node, use.ID)
+			r.linkValue(node, id)
 		}
 		if a&reads != 0 {
-			r.read(node, r.regionOf(use.ID))
+			r.read(node, r.regionOf(id))
 		}
 		if a&writes != 0 {
-			written = append(written, use.ID)
+			written = append(written, id)
 		}
 	}
 	for _, pointer := range written {

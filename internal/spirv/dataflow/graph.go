@@ -10,6 +10,9 @@
 package dataflow
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
@@ -108,17 +111,31 @@ func (g *Graph) Root(pointer spirv.ID) spirv.ID {
 // builder makes a Graph.
 type builder struct {
 	*Graph
-	calls   *flow.CallGraph
-	cfgOf   func(*spirv.Function) *flow.CFG
-	edges   []edge
+	calls *flow.CallGraph
+	cfgOf func(*spirv.Function) *flow.CFG
+	*scratch
 	budget  Budget
-	traits  []traits   // by slot
-	sizes   []int64    // by the node of a type
-	effects []effects  // by function
-	cells   []cellInfo // of all variables
-	pooled  bool       // module-level variables do not pass through ports
-	uses    []spirv.Use
-	events  []event // of the function in hand
+	effects []effects // by function
+	pooled  bool      // module-level variables do not pass through ports
+}
+
+// scratch is the room that a graph takes only while it is built.
+type scratch struct {
+	edges  []edge
+	traits []traits   // by slot
+	sizes  []int64    // by the node of a type
+	cells  []cellInfo // of all variables
+	events []event    // of the function in hand
+	room   spirv.IDRoom
+}
+
+// scratches spare a run over many shaders that much garbage.
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// operands returns an instruction's ids, which last until the next call.
+func (b *builder) operands(in spirv.Instruction) []spirv.ID {
+	ids, _ := b.Module.OperandIDs(in, &b.room)
+	return ids
 }
 
 // New builds the graph of a module. It takes each function's blocks from cfgOf.
@@ -132,8 +149,10 @@ func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit B
 	const wordsPerEdge = 3 // or more, in most modules
 	b := &builder{
 		Graph: g, calls: calls, cfgOf: cfgOf, budget: limit,
-		effects: make([]effects, len(m.Functions)), edges: make([]edge, 0, len(m.Words)/wordsPerEdge),
+		effects: make([]effects, len(m.Functions)), scratch: scratches.Get().(*scratch),
 	}
+	defer scratches.Put(b.scratch)
+	b.edges, b.cells = slices.Grow(b.edges[:0], len(m.Words)/wordsPerEdge), b.cells[:0]
 	all := make([]flow.Function, len(m.Functions))
 	for i := range all {
 		all[i] = flow.Function(i)

@@ -28,35 +28,29 @@ func traitsOfType(m *spirv.Module, typ spirv.ID) traits {
 
 // has reports whether an id has any of some traits.
 func (b *builder) has(id spirv.ID, some traits) bool {
-	slot := b.Module.Slot(id)
-	return slot >= 0 && b.traits[slot]&some != 0
+	return b.traits[b.Module.AnySlot(id)]&some != 0
 }
 
 // numberIDs gives each id a node, in the order of their slots. Optimizers leave
 // half of the slots empty, and every table by node is so much the smaller.
 func (b *builder) numberIDs() {
 	m, count := b.Module, 0
-	places := make([]spirv.Pos, m.SlotCount())
-	b.traits = make([]traits, m.SlotCount())
-	for in := range m.Instructions(m.All()) {
-		slot := m.Slot(in.Result())
-		if slot < 0 || places[slot] != 0 {
-			continue
-		}
-		places[slot] = in.Pos
+	for range m.Definitions() {
 		count++
+	}
+	b.Nodes, b.nodeOf = make([]Info, 0, count+count/2), make([]Node, m.SlotCount())
+	b.traits = zeroed(b.traits, m.SlotCount())
+	for slot, pos := range m.Definitions() {
+		in := m.At(pos)
+		b.nodeOf[slot], b.Nodes = Node(len(b.Nodes)), append(b.Nodes, Info{Value, in.Op(), pos, 0})
 		if typ := in.Type(); typ != 0 {
 			b.traits[slot] = traitsOfType(m, typ) | only(in.Op() != grammar.OpFunction, isValue)
 		}
 	}
-	b.Nodes, b.nodeOf = make([]Info, 0, count+count/2), make([]Node, len(places))
-	for slot, pos := range places {
-		if pos != 0 {
-			b.nodeOf[slot] = b.add(Value, pos, 0)
-		}
-	}
-	b.regionAt, b.sizes = make([]int32, count), make([]int64, count)
+	b.regionAt, b.sizes = make([]int32, count), zeroed(b.sizes, count)
 }
+
+func zeroed[T any](room []T, n int) []T { return append(room[:0], make([]T, n)...) }
 
 // Node returns the node of an id, or graph.None if it is not defined.
 func (g *Graph) Node(id spirv.ID) Node {

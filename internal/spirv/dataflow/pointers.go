@@ -169,9 +169,8 @@ func (b *builder) findEscapes(in spirv.Instruction) {
 		}
 	case grammar.OpPhi, grammar.OpSelect, grammar.OpBitcast, grammar.OpConvertPtrToU, grammar.OpReturnValue,
 		grammar.OpCompositeConstruct, grammar.OpCompositeInsert:
-		b.uses, _ = m.AppendUses(b.uses[:0], in)
-		for _, use := range b.uses {
-			mustBe(b.regionOf(in.Result()).variable, use.ID)
+		for _, id := range b.operands(in) {
+			mustBe(b.regionOf(in.Result()).variable, id)
 		}
 	}
 }

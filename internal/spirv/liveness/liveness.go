@@ -59,6 +59,10 @@ func Of(c *flow.CFG, sizes *Sizes) *Function {
 		l.extents = append(l.extents, solver.solve(code, g, sum))
 	}
 	l.Coarse = groupSize*len(l.extents) < len(code.items)
+	for _, v := range code.briefs {
+		s.changes[v.defined-f.Start] += int(v.size)
+		s.changes[v.last-f.Start] -= int(v.size)
+	}
 	var everywhere, valuesEverywhere int
 	for i, it := range code.items {
 		if l.isEverywhere(i) {
@@ -122,6 +126,11 @@ func (l *Function) Before(at spirv.Pos) []Value {
 		}
 	}
 	var values []Value
+	for _, v := range l.code.briefs {
+		if v.defined < at && at <= v.last {
+			values = append(values, Value{v.id, int(v.size)})
+		}
+	}
 	for it, count := range live {
 		if count > 0 && it.size > 0 {
 			values = append(values, Value{it.id, int(it.size)})

@@ -34,9 +34,18 @@ const (
 func (e event) place() spirv.Pos { return spirv.Pos(uint32(e) >> 2) }
 func (e event) action() action   { return action(e & 3) }
 
+// brief is a value that is used only later in its own block, as most are. It
+// needs no solving: it is live after one place, and up to another.
+type brief struct {
+	id            spirv.ID
+	size          int32
+	defined, last spirv.Pos
+}
+
 // code is a function as liveness sees it.
 type code struct {
 	cfg    *flow.CFG
+	briefs []brief
 	items  []item
 	events graph.Graph[event] // by item, sorted
 }
@@ -50,10 +59,11 @@ type reader struct {
 
 // scratch is the room that a function takes only while it is analyzed.
 type scratch struct {
-	ids      []meaning           // by the place of the definition within the function
+	ids      []meaning // by the place of the definition within the function
+	values   []value
 	changes  []int               // by place: what an instruction adds to the size of all that is live
 	recorded []graph.Edge[event] // from an item
-	uses     []spirv.Use
+	room     spirv.IDRoom
 	solver   solver
 }
 
@@ -62,16 +72,23 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func (s *scratch) reset(words int) {
 	s.ids, s.changes = append(s.ids[:0], make([]meaning, words)...), append(s.changes[:0], make([]int, words)...)
-	s.recorded = slices.Grow(s.recorded[:0], words)
+	s.recorded, s.values = s.recorded[:0], s.values[:0]
 }
 
-// meaning holds an id's own item and that of the variable into which it points, both counted from 1.
+// meaning holds an id's place in values, and the item of the variable into which it points. Both count from 1.
 type meaning struct{ value, variable int32 }
+
+// value is a brief until some use needs an item for it.
+type value struct {
+	brief
+	blockEnd spirv.Pos // or 0 outside the blocks
+	item     int32     // counted from 1
+}
 
 func read(c *flow.CFG, sizes *Sizes, s *scratch) *code {
 	m, f := c.Module, c.Function
 	s.reset(int(f.End - f.Start))
-	const wordsPerItem = 5 // or more, in most functions
+	const wordsPerItem = 16 // or more, in most functions
 	r := reader{&code{cfg: c, items: make([]item, 0, (f.End-f.Start)/wordsPerItem)}, s, m}
 	for in := range m.Instructions(f.Span) {
 		if in.Type() != 0 && m.DefPos(in.Result()) == in.Pos && !m.IsDebug(in) {
@@ -83,6 +100,15 @@ func read(c *flow.CFG, sizes *Sizes, s *scratch) *code {
 			if !m.IsDebug(in) {
 				r.readInstruction(in)
 			}
+		}
+	}
+	r.briefs = make([]brief, 0, len(r.values))
+	for _, v := range r.values {
+		if v.item != 0 && v.blockEnd != 0 {
+			r.record(v.item, v.defined, replace)
+			r.record(v.item, v.last, use)
+		} else if v.last != 0 && v.size > 0 {
+			r.briefs = append(r.briefs, v.brief)
 		}
 	}
 	r.events = graph.FromEdges(len(r.items), r.recorded)
@@ -100,8 +126,12 @@ func (r *reader) declare(in spirv.Instruction, sizes *Sizes) {
 		r.items = append(r.items, item{id: in.Result(), size: int32(sizes.Of(r.m.HeldType(in).ID)), variable: true})
 		own.variable = int32(len(r.items))
 	default:
-		r.items = append(r.items, item{id: in.Result(), size: int32(sizes.Of(in.Type()))})
-		own.value = int32(len(r.items))
+		v := value{brief: brief{id: in.Result(), size: int32(sizes.Of(in.Type())), defined: in.Pos}}
+		if f, b := r.m.Owner(v.id); b != spirv.NoBlock {
+			v.blockEnd = f.Blocks[b].End
+		}
+		r.values = append(r.values, v)
+		own.value = int32(len(r.values))
 		own.variable = r.meaningOf(dataflow.BaseOf(r.m, in)).variable
 	}
 }
@@ -120,10 +150,25 @@ func (r *reader) record(item int32, at spirv.Pos, a action) {
 	}
 }
 
+func (r *reader) useValue(operand meaning, at spirv.Pos) {
+	if operand.value == 0 || at == 0 {
+		return
+	}
+	v := &r.values[operand.value-1]
+	if v.defined < at && at < v.blockEnd {
+		v.last = max(v.last, at)
+		return
+	}
+	if v.item == 0 {
+		r.items = append(r.items, item{id: v.id, size: v.size})
+		v.item = int32(len(r.items))
+	}
+	r.record(v.item, at, use)
+}
+
 func (r *reader) readInstruction(in spirv.Instruction) {
 	f := r.cfg.Function
 	own := r.ids[in.Pos-f.Start]
-	r.record(own.value, in.Pos, replace)
 	if in.Op().IsVariable() && in.Initializer() != 0 {
 		r.record(own.variable, in.Pos, replace)
 	}
@@ -131,7 +176,7 @@ func (r *reader) readInstruction(in spirv.Instruction) {
 		for value, parent := range in.PhiPairs() {
 			operand := r.meaningOf(value)
 			if b := r.m.Block(f, parent); b != spirv.NoBlock {
-				r.record(operand.value, f.Blocks[b].Terminator, use)
+				r.useValue(operand, f.Blocks[b].Terminator)
 			}
 			if operand.variable != 0 {
 				r.items[operand.variable-1].escaped = true
@@ -139,12 +184,12 @@ func (r *reader) readInstruction(in spirv.Instruction) {
 		}
 		return
 	}
-	r.uses, _ = r.m.AppendUses(r.uses[:0], in)
-	for _, u := range r.uses {
-		operand := r.meaningOf(u.ID)
-		r.record(operand.value, in.Pos, use)
+	ids, _ := r.m.OperandIDs(in, &r.room)
+	for _, id := range ids {
+		operand := r.meaningOf(id)
+		r.useValue(operand, in.Pos)
 		if operand.variable != 0 && operand.variable != own.variable {
-			r.access(in, u.ID, operand)
+			r.access(in, id, operand)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package uniformity
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/binspect/binspect/internal/graph"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/dataflow"
@@ -50,27 +53,29 @@ type builder struct {
 	// By node of the dataflow graph: its place in sites, and one more than that
 	// of a site in the loop that changesIn gave, or 0 until it is asked.
 	siteOf, changes []int32
+	connected       []bool // likewise; nil if all nodes are, and not only those that are used
 	parts           map[part]node
 	pending         []part
 }
 
-// newBuilder makes room for the control flow, and for some nodes and edges of data.
-func newBuilder(a *Analysis, source Source, nodes, edges int) *builder {
+// newBuilder makes room for the control flow, and for some nodes of data.
+func newBuilder(a *Analysis, source Source, nodes int) *builder {
 	m := a.module
 	blocks := 0
 	for i := range m.Functions {
 		blocks += len(m.Functions[i].Blocks) + 2
 	}
 	a.points = make([]point, nodes, nodes+5*blocks)
+	edges := slices.Grow(*edgeLists.Get().(*[]graph.Edge[node]), nodes+8*blocks)
 	return &builder{
 		Analysis: a, source: source, budget: dataflow.BudgetFor(m), inputs: readInputs(m, source.Constants()),
-		parts: map[part]node{}, edges: make([]graph.Edge[node], 0, edges+8*blocks),
+		parts: map[part]node{}, edges: edges,
 		sites: make([]site, 1, 1+blocks),
 	}
 }
 
-func build(a *Analysis, source Source) {
-	m, b := a.module, newBuilder(a, source, len(a.data.Nodes), a.data.Inputs.EdgeCount()*3/4)
+func build(a *Analysis, source Source, allValues bool) {
+	m, b := a.module, newBuilder(a, source, len(a.data.Nodes))
 	b.root = a.data.Root
 	for n, info := range a.data.Nodes {
 		a.points[n] = point{pos: info.Pos, from: Nowhere, origin: node(n)}
@@ -81,9 +86,20 @@ func build(a *Analysis, source Source) {
 		}
 	}
 	b.addCalls()
-	b.addData()
-	a.users = graph.FromEdges(len(a.points), b.edges)
+	b.addData(allValues)
+	a.users = b.finish()
 	a.findSeeds()
+}
+
+// edgeLists spare a run over many shaders its largest garbage.
+var edgeLists = sync.Pool{New: func() any { return new([]graph.Edge[node]) }}
+
+// finish returns the graph of all that was linked.
+func (b *builder) finish() graph.Graph[node] {
+	g, spare := graph.FromEdges(len(b.points), b.edges), b.edges[:0]
+	edgeLists.Put(&spare)
+	b.edges = nil
+	return g
 }
 
 func (b *builder) add(r role, pos spirv.Pos) node {

@@ -21,25 +21,43 @@ type site struct {
 func (b *builder) site(n node) *site { return &b.sites[b.siteOf[n]] }
 
 // addData links the values and the states of variables.
-func (b *builder) addData() {
+func (b *builder) addData(allValues bool) {
 	b.findSites()
+	if !allValues {
+		b.connected = make([]bool, len(b.data.Nodes))
+	}
 	for n, info := range b.data.Nodes {
-		if b.siteOf[n] != 0 || info.Kind == dataflow.Contents {
-			b.connect(node(n), part{node(n), whole})
+		switch p := (part{node(n), whole}); {
+		case b.siteOf[n] == 0 && info.Kind != dataflow.Contents:
+		case allValues:
+			b.connect(node(n), p)
+		case b.crossesCall(node(n)):
+			b.nodeOf(p)
 		}
 	}
-	for len(b.pending) > 0 {
-		p := b.pending[len(b.pending)-1]
-		b.pending = b.pending[:len(b.pending)-1]
-		b.connect(b.parts[p], p)
-	}
+	b.connectPending()
 	for _, f := range b.functions {
 		if f != nil {
 			b.linkConditions(f)
 		}
 	}
+	b.connectPending()
 	b.distrustParameters()
 	b.trustDecorations()
+}
+
+// crossesCall reports whether a node is a port of a call, or of a function that is called.
+func (b *builder) crossesCall(n node) bool {
+	p := &b.points[n]
+	return p.role == argument || p.role == result && len(b.functions[p.owner].callers) > 0
+}
+
+func (b *builder) connectPending() {
+	for len(b.pending) > 0 {
+		p := b.pending[len(b.pending)-1]
+		b.pending = b.pending[:len(b.pending)-1]
+		b.connect(b.nodeOf(p), p)
+	}
 }
 
 // addSites makes those of a function, once its shape is known.

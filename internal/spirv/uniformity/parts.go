@@ -17,15 +17,18 @@ type part struct {
 
 const whole = -1
 
-// nodeOf returns the node of a part, which is made when first needed.
+// nodeOf returns the node of a part, which is made and connected when first needed.
 func (b *builder) nodeOf(p part) node {
 	if p.index == whole {
+		if b.connected != nil && !b.connected[p.of] {
+			b.connected[p.of], b.pending = true, append(b.pending, p)
+		}
 		return p.of
 	}
 	n, made := b.parts[p]
 	if !made {
 		if !b.divides(p.of) || !b.budget.Spend(partCost+len(b.data.Inputs.Of(p.of))) {
-			return p.of
+			return b.nodeOf(part{p.of, whole})
 		}
 		n = b.add(data, b.points[p.of].pos)
 		b.points[n].origin, b.parts[p], b.pending = p.of, n, append(b.pending, p)

@@ -34,7 +34,7 @@ type Screen struct {
 // NewScreen does not ask the source for its Dataflow.
 func NewScreen(m *spirv.Module, source Source) *Screen {
 	s := &Screen{
-		builder: newBuilder(newAnalysis(m, source), source, 0, 0), callsOf: make([][]spirv.Pos, len(m.Functions)),
+		builder: newBuilder(newAnalysis(m, source), source, 0), callsOf: make([][]spirv.Pos, len(m.Functions)),
 		frontiers: map[*function]graph.Graph[flow.Block]{},
 	}
 	s.root = s.baseOf
@@ -56,7 +56,7 @@ func NewScreen(m *spirv.Module, source Source) *Screen {
 	for i, e := range s.edges {
 		s.edges[i] = graph.Edge[node]{From: e.To, To: e.From}
 	}
-	s.causes = graph.FromEdges(len(s.points), s.edges)
+	s.causes = s.finish()
 	s.nodes.seen, s.states.seen = make([]bool, len(s.points)), make([]bool, len(s.points))
 	s.values.seen, s.aliases.seen = make([]bool, m.SlotCount()), make([]bool, m.SlotCount())
 	return s

@@ -86,11 +86,17 @@ const (
 )
 
 // New analyzes a module. Each scope is solved when it is first asked about.
-func New(m *spirv.Module, source Source) *Analysis {
+func New(m *spirv.Module, source Source) *Analysis { return analyze(m, source, true) }
+
+// OfControl is New without the values that decide no branch, which are most.
+// Value and Descriptor must not be asked of it.
+func OfControl(m *spirv.Module, source Source) *Analysis { return analyze(m, source, false) }
+
+func analyze(m *spirv.Module, source Source, allValues bool) *Analysis {
 	a := newAnalysis(m, source)
 	if a.mayDiverge() {
 		a.data = source.Dataflow()
-		build(a, source)
+		build(a, source, allValues)
 	}
 	return a
 }
