@@ -66,7 +66,7 @@ func (r *reader) placeMerges(c *flow.CFG) (graph.Graph[cell], bool) {
 	var work []flow.Block
 	for _, used := range r.used {
 		work = append(work[:0], r.cells[used].writers...)
-		for done := 0; done < len(work); done++ { //nolint:intrange // the list grows
+		for done := 0; done < len(work); done++ { // the list grows
 			for _, join := range frontiers.Of(work[done]) {
 				cost := 1
 				if latest[join] != used {
