@@ -2,7 +2,6 @@ package job
 
 import (
 	"errors"
-	"slices"
 
 	befcheck "github.com/binspect/binspect/internal/bef/check"
 	"github.com/binspect/binspect/internal/finding"
@@ -55,10 +54,13 @@ type checker struct {
 
 func (c checker) spirv(s *run.Subject) (doc.Report, error) {
 	var report *finding.Report
-	if faults := spirvcheck.Faults(s.SPIRV, c.Target, c.Lint); c.brief {
-		report = finding.NewBrief(faults, c.options(s.Result))
-	} else {
-		report = finding.NewReport(slices.Collect(faults), c.options(s.Result))
+	switch options := c.options(s.Result); {
+	case c.brief:
+		report = finding.NewBrief(spirvcheck.Abridged(s.SPIRV, c.Target, c.Lint), options)
+	case c.Lint:
+		report = finding.NewReport(spirvcheck.Lint(s.SPIRV, c.Target), options)
+	default:
+		report = finding.NewReport(spirvcheck.Run(s.SPIRV, c.Target), options)
 	}
 	c.judge(s.Result, report)
 	report.Unchecked = spirvcheck.Unchecked(s.SPIRV.Module)

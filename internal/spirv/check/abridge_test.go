@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,13 +37,17 @@ func analyze(t *testing.T, shader checktest.Compute) *analysis.Module {
 	return analysis.Of(m)
 }
 
+func abridged(m *analysis.Module) []finding.Fault {
+	return slices.Collect(check.Abridged(m, target.For(universal), false))
+}
+
 func TestEachOfManyFaultsHasItsOwnWords(t *testing.T) {
 	m := analyze(t, checktest.Compute{Code: repeated("%%sum%[1]d = OpIAdd %%uint %%1 %%lost%[1]d")})
 	var ofFunction []finding.Fault
-	for _, f := range check.NewControlFlow(m).Check(flow.NewCFG(m.Module, &m.Functions[0])) {
+	for _, f := range check.NewControlFlow(m).Abridged(flow.NewCFG(m.Module, &m.Functions[0])) {
 		ofFunction = append(ofFunction, f.Common())
 	}
-	for name, faults := range map[string][]finding.Fault{"Run": check.Run(m, target.For(universal)), "ControlFlow": ofFunction} {
+	for name, faults := range map[string][]finding.Fault{"module": abridged(m), "function": ofFunction} {
 		if len(faults) != manyFaults {
 			t.Fatalf("%s: got %d faults, want %d", name, len(faults), manyFaults)
 		}
@@ -62,7 +67,7 @@ func TestManyFaultsFollowFromAGarbledID(t *testing.T) {
 		// The assembler refuses to define an id again, so the OpUndef is given as a word.
 		Code: repeated("%%sum%d = OpFAdd %%float %%half %%twice") + "OpNop !0x30001 %float %twice",
 	})
-	if faults := check.Run(m, target.For(universal)); len(faults) != 1 || faults[0].Rule.Name != "id-redefined" {
+	if faults := abridged(m); len(faults) != 1 || faults[0].Rule.Name != "id-redefined" {
 		t.Fatalf("got %d faults, want only the redefinition", len(faults))
 	}
 }

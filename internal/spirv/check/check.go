@@ -73,21 +73,25 @@ func Rules() []finding.Rule { return rule.All() }
 
 // Run returns all the faults of a module, in file order. Its damage is one.
 func Run(m *analysis.Module, options target.Options) []finding.Fault {
-	return slices.Collect(Faults(m, options, false))
+	return slices.Collect(common(find(m, options, wholePlan(), nil)))
 }
 
 // Lint is Run with warnings for valid code that is probably wrong.
 func Lint(m *analysis.Module, options target.Options) []finding.Fault {
-	return slices.Collect(Faults(m, options, true))
+	return slices.Collect(common(find(m, options, lintPlan(), nil)))
 }
 
-// Faults yields what Run or Lint returns, for a caller that will not keep it all.
-func Faults(m *analysis.Module, options target.Options, withLint bool) iter.Seq[finding.Fault] {
+// Abridged yields what Run or Lint returns, in far less memory, for a caller that
+// words only the first few faults of each rule. Wording a later one takes a second check.
+func Abridged(m *analysis.Module, options target.Options, withLint bool) iter.Seq[finding.Fault] {
 	p := wholePlan
 	if withLint {
 		p = lintPlan
 	}
-	found := rule.Abridge(m.Module, func(a *rule.Abridgment) []*rule.Fault { return find(m, options, p(), a) })
+	return common(rule.Abridge(m.Module, func(a *rule.Abridgment) []*rule.Fault { return find(m, options, p(), a) }))
+}
+
+func common(found []*rule.Fault) iter.Seq[finding.Fault] {
 	return func(yield func(finding.Fault) bool) {
 		for _, f := range found {
 			if !yield(f.Common()) {
@@ -133,8 +137,12 @@ func NewControlFlow(m *analysis.Module) *ControlFlow {
 }
 
 // Check returns the faults of the function whose graph is given, in the order
-// of their finding. The caller must not change the slice.
-func (c *ControlFlow) Check(g *flow.CFG) []*rule.Fault {
+// of their finding.
+func (c *ControlFlow) Check(g *flow.CFG) []*rule.Fault { return c.find(g, nil) }
+
+// Abridged is Check for a caller that words only the first few faults, and does
+// not change the slice.
+func (c *ControlFlow) Abridged(g *flow.CFG) []*rule.Fault {
 	if g.Function.End-g.Function.Start < batchWords { // it has too few faults to abridge
 		return c.find(g, nil)
 	}

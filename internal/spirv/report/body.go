@@ -26,6 +26,7 @@ type body struct {
 	calls    *flow.CallGraph
 	checker  *check.ControlFlow
 	traits   Traits
+	wordsAll bool    // the view puts every fault into words
 	faults   []fault // the errors, by block and then by target, once check has run
 }
 
@@ -56,7 +57,11 @@ const largeFunction = 2000
 // else the view needs that does not depend on them.
 func (b *body) check(meanwhile func()) {
 	find := func() {
-		found := b.checker.Check(b.CFG)
+		findFaults := b.checker.Abridged
+		if b.wordsAll {
+			findFaults = b.checker.Check
+		}
+		found := findFaults(b.CFG)
 		b.faults = make([]fault, 0, len(found))
 		for _, f := range found {
 			if f.Rule.Severity == finding.Error {

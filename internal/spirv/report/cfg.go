@@ -104,6 +104,7 @@ func (r *CFG) prepareNames() {
 func (r *CFGFunction) fill(b *body, stages *stage.Stages) {
 	m, f := b.Module, b.Function
 	var constructs doc.List[Construct]
+	b.wordsAll = true
 	b.check(func() {
 		b.StructuralPostDominators()
 		b.PostDominators()

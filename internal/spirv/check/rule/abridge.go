@@ -13,7 +13,7 @@ const maxInFull = 1000
 
 // Abridgment lets a check drop the particulars of most of its faults, which would
 // take many times the memory of the module. Should one of those be worded after
-// all, as for JSON, the check runs once more and keeps everything.
+// all, the check runs once more and keeps everything.
 type Abridgment struct {
 	shared particulars
 	twins  func() map[*Fault]*Fault
