@@ -140,10 +140,19 @@ func (b *builder) operands(in spirv.Instruction) []spirv.ID {
 
 // New builds the graph of a module. It takes each function's blocks from cfgOf.
 func New(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG) *Graph {
-	return build(calls, cfgOf, BudgetFor(calls.Module))
+	return build(calls, cfgOf, BudgetFor(calls.Module), nil)
 }
 
-func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit Budget) *Graph {
+// Part is New for some functions, their callers, and all that those call. The ids of
+// other functions have nodes without inputs.
+func Part(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, functions []flow.Function) *Graph {
+	wanted := make([]bool, len(calls.Module.Functions))
+	calls.Callers.Mark(wanted, functions...)
+	return build(calls, cfgOf, BudgetFor(calls.Module), wanted)
+}
+
+// build reads the wanted functions, or all if that is nil, and those that they call.
+func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit Budget, wanted []bool) *Graph {
 	m := calls.Module
 	g := &Graph{Module: m, Functions: make([]Ports, len(m.Functions)), regions: []region{{}}, limit: limit}
 	const wordsPerEdge = 3 // or more, in most modules
@@ -153,11 +162,13 @@ func build(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, limit B
 	}
 	defer scratches.Put(b.scratch)
 	b.edges, b.cells = slices.Grow(b.edges[:0], len(m.Words)/wordsPerEdge), b.cells[:0]
-	all := make([]flow.Function, len(m.Functions))
-	for i := range all {
-		all[i] = flow.Function(i)
+	roots := make([]flow.Function, 0, len(m.Functions))
+	for f := range flow.Function(len(m.Functions)) {
+		if wanted == nil || wanted[f] {
+			roots = append(roots, f)
+		}
 	}
-	g.Order = calls.Callees.Search(all).Postorder
+	g.Order = calls.Callees.Search(roots).Postorder
 
 	b.numberIDs()
 	b.readDeclarations()

@@ -248,7 +248,7 @@ func TestCoarseGraphsKeepEverySource(t *testing.T) {
 		module, _ := randomProgram(seed)
 		exact := graphFrom(t, module)
 		cfgOf := func(f *spirv.Function) *flow.CFG { return flow.NewCFG(exact.Module, f) }
-		g := build(flow.NewCallGraph(exact.Module, cfgOf), cfgOf, Budget(seed%50))
+		g := build(flow.NewCallGraph(exact.Module, cfgOf), cfgOf, Budget(seed%50), nil)
 		if g.Coarse {
 			coarse++
 		}

@@ -27,7 +27,7 @@ type extractor struct {
 func (x *finder) extract(c *flow.CFG, s *shape) (*program, []term) {
 	x.program.reset()
 	clear(x.seen)
-	e := extractor{finder: x, program: &x.program, cfg: c, header: s.header, data: x.Dataflow()}
+	e := extractor{finder: x, program: &x.program, cfg: c, header: s.header, data: x.graph.Get(x.findGraph)}
 	e.add(formula{}, x.constants.Value(0)) // unknown
 	conditions := make([]term, len(s.exits))
 	if i := slices.IndexFunc(s.exits, func(e exit) bool { return e.sure }); i >= 0 {

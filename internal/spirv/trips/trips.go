@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/binspect/binspect/internal/lazy"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/dataflow"
 	"github.com/binspect/binspect/internal/spirv/flow"
@@ -69,6 +70,7 @@ type finder struct {
 	m         *spirv.Module
 	constants *specialize.Constants
 	callsOf   [][]*dataflow.Call // by callee; made on first use
+	graph     lazy.Value[*dataflow.Graph]
 	budget    int
 	// Each loop in turn uses these, and finds them grown by the loops before it.
 	program program
@@ -86,6 +88,33 @@ func Find(m *spirv.Module, source Source, constants *specialize.Constants) *Loop
 		}
 	}
 	return all
+}
+
+// findGraph spares a library the graph of its thousands of functions, of which few have
+// loops. That of a module with entry points serves other analyses too.
+func (x *finder) findGraph() *dataflow.Graph {
+	if len(x.m.EntryPoints) > 0 {
+		return x.Dataflow()
+	}
+	var looping []flow.Function
+	for i := range x.m.Functions {
+		if f := &x.m.Functions[i]; x.jumpsBack(f) {
+			looping = append(looping, f.Index)
+		}
+	}
+	return dataflow.Part(x.Calls(), x.CFG, looping)
+}
+
+// jumpsBack reports whether some block leads to one that is not later, as in every cycle.
+func (x *finder) jumpsBack(f *spirv.Function) bool {
+	var targets []spirv.Target
+	for i, block := range f.Blocks {
+		targets = x.m.AppendTargets(targets[:0], x.m.At(block.Terminator))
+		if slices.ContainsFunc(targets, func(t spirv.Target) bool { return int(x.m.Block(f, t.Label)) <= i }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (x *finder) loopsOf(c *flow.CFG) []Loop {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -33,6 +34,10 @@ func counts(t *testing.T, data []byte) map[string]string {
 		t.Fatal(err)
 	}
 	all, loops := map[string]string{}, analysis.Of(m).Trips()
+	m.EntryPoints = nil
+	if asLibrary := analysis.Of(m).Trips(); !reflect.DeepEqual(asLibrary, loops) {
+		t.Errorf("a part of the graph gives %v, and the whole %v", asLibrary, loops)
+	}
 	for i, f := range m.Functions {
 		name, _, _ := strings.Cut(f.Name, "(")
 		for _, l := range loops.In(&m.Functions[i]) {
