@@ -119,7 +119,7 @@ func find(m *analysis.Module, options target.Options, p *plan, a *rule.Abridgmen
 			return
 		}
 		for j := range batches[i-1] {
-			parts[i-1] = append(parts[i-1], w.checkFunction(&batches[i-1][j], nil)...)
+			parts[i-1] = rule.Join(parts[i-1], w.checkFunction(&batches[i-1][j], nil))
 		}
 	})
 	return rule.Merge(parts...)

@@ -66,10 +66,22 @@ func (r *Reporter) Take() []*Fault {
 	return faults
 }
 
+// Join takes over two lists of faults and returns one. It spares a copy where, as
+// is usual, nearly all are in one function.
+func Join(first, second []*Fault) []*Fault {
+	if len(first) == 0 {
+		return second
+	}
+	return append(first, second...)
+}
+
 // Merge puts the faults of all parts in file order, drops those that follow from
 // others, and applies OncePer.
 func Merge(parts ...[]*Fault) []*Fault {
-	all := slices.Concat(parts...)
+	var all []*Fault
+	for _, part := range parts {
+		all = Join(all, part)
+	}
 	slices.SortStableFunc(all, func(a, b *Fault) int { return cmp.Compare(a.Pos, b.Pos) })
 	var whole Reporter
 	isRepeat := func(f *Fault) bool { return f.hasCause && !whole.First(f.Rule, f.cause) }
