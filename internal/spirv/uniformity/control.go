@@ -68,7 +68,7 @@ func newBuilder(a *Analysis, source Source, nodes int) *builder {
 	a.points = make([]point, nodes, nodes+5*blocks)
 	edges := slices.Grow(*edgeLists.Get().(*[]graph.Edge[node]), nodes+8*blocks)
 	return &builder{
-		Analysis: a, source: source, budget: dataflow.BudgetFor(m), inputs: readInputs(m, source.Constants()),
+		Analysis: a, source: source, budget: dataflow.BudgetFor(m), inputs: readInputs(m),
 		parts: map[part]node{}, edges: edges,
 		sites: make([]site, 1, 1+blocks),
 	}
@@ -76,7 +76,7 @@ func newBuilder(a *Analysis, source Source, nodes int) *builder {
 
 func build(a *Analysis, source Source, allValues bool) {
 	m, b := a.module, newBuilder(a, source, len(a.data.Nodes))
-	b.root = a.data.Root
+	b.root, b.inputs.flat = a.data.Root, flatAxes(m, source.Constants())
 	for n, info := range a.data.Nodes {
 		a.points[n] = point{pos: info.Pos, from: Nowhere, origin: node(n)}
 	}

@@ -13,20 +13,28 @@ type inputs struct {
 	fragments bool
 }
 
-func readInputs(m *spirv.Module, constants *specialize.Constants) inputs {
-	all := inputs{[3]bool{true, true, true}, true, false}
+// readInputs takes no workgroup to be flat.
+func readInputs(m *spirv.Module) inputs {
+	all := inputs{patches: true}
 	for _, entry := range m.EntryPoints {
 		all.patches = all.patches && entry.Model == grammar.ExecutionModelTessellationControl
 		all.fragments = all.fragments || entry.Model == grammar.ExecutionModelFragment
+	}
+	return all
+}
+
+func flatAxes(m *spirv.Module, constants *specialize.Constants) [3]bool {
+	flat := [3]bool{true, true, true}
+	for _, entry := range m.EntryPoints {
 		if !specialize.HasWorkgroups(entry.Model) {
 			continue
 		}
 		size, stated := constants.WorkgroupSize(entry)
 		for i, axis := range size {
-			all.flat[i] = all.flat[i] && stated && axis.Known && axis.Size == 1 && len(axis.SpecIDs) == 0
+			flat[i] = flat[i] && stated && axis.Known && axis.Size == 1 && len(axis.SpecIDs) == 0
 		}
 	}
-	return all
+	return flat
 }
 
 // scopeOf returns the narrowest scope in which an input, or a component of it, diverges.

@@ -31,7 +31,7 @@ type Screen struct {
 	room      spirv.IDRoom
 }
 
-// NewScreen does not ask the source for its Dataflow.
+// NewScreen does not ask the source for its Dataflow or its Constants.
 func NewScreen(m *spirv.Module, source Source) *Screen {
 	s := &Screen{
 		builder: newBuilder(newAnalysis(m, source), source, 0), callsOf: make([][]spirv.Pos, len(m.Functions)),

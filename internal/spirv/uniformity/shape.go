@@ -43,7 +43,7 @@ func (l *loop) level() int {
 func newShape(c *flow.CFG, left *dataflow.Budget) *shape {
 	taken := takenEdges(c)
 	walk := taken.Search([]flow.Block{0})
-	s := &shape{returns: flow.Block(c.Len()), loopOf: make([]*loop, c.Len()+1)}
+	s := &shape{returns: flow.Block(c.Len()), loopOf: make([]*loop, c.Len()+1, 2*c.Len())}
 	if !s.findLoops(c, taken, walk) {
 		return nil
 	}
@@ -86,17 +86,13 @@ func newShape(c *flow.CFG, left *dataflow.Budget) *shape {
 
 func (s *shape) findLoops(c *flow.CFG, taken graph.Graph[flow.Block], walk *graph.Search[flow.Block]) bool {
 	repeats := make([]bool, c.Len())
-	reversed := make([]blockEdge, 0, taken.EdgeCount()) // without the back edges
 	for _, b := range walk.Preorder {
 		for _, to := range taken.Of(b) {
-			if walk.IsBack(b, to) {
-				repeats[to] = true
-			} else {
-				reversed = append(reversed, blockEdge{From: to, To: b})
-			}
+			repeats[to] = repeats[to] || walk.IsBack(b, to)
 		}
 	}
-	previous := graph.FromEdges(c.Len(), reversed)
+	// By block: the structured loop in which all ways to it stay, of those that have been passed.
+	inside, entered := make([]*loop, c.Len()), make([]bool, c.Len())
 	for _, b := range slices.Backward(walk.Postorder) {
 		cycle := c.Cycles().Of(b)
 		if cycle.Irreducible || repeats[b] && !cycle.Header {
@@ -105,7 +101,7 @@ func (s *shape) findLoops(c *flow.CFG, taken graph.Graph[flow.Block], walk *grap
 		if cycle.Loop != spirv.NoBlock {
 			s.loopOf[b] = s.loopOf[cycle.Loop]
 		}
-		if l := s.stillInside(c, b, previous.Of(b)); l != nil && (len(taken.Of(b)) > 0 || returns(c, b)) {
+		if l := inside[b]; l != nil && (len(taken.Of(b)) > 0 || returns(c, b)) {
 			s.loopOf[b] = l
 		}
 		if repeats[b] {
@@ -114,27 +110,29 @@ func (s *shape) findLoops(c *flow.CFG, taken graph.Graph[flow.Block], walk *grap
 			s.loopOf[b] = l
 			s.loops, s.loopOf = append(s.loops, l), append(s.loopOf, parent, parent)
 		}
+		for _, to := range taken.Of(b) {
+			if l := s.stillInside(c, b, to); !entered[to] {
+				inside[to], entered[to] = l, true
+			} else if l != inside[to] {
+				inside[to] = nil
+			}
+		}
 	}
 	return true
 }
 
-// stillInside returns the structured loop in which all ways to a block stay, or
+// stillInside returns the structured loop in which an edge stays, or
 // nil. What comes before a break is in no cycle, yet each iteration runs it apart:
 // those who leave meet only at the merge block.
-func (s *shape) stillInside(c *flow.CFG, b flow.Block, previous []flow.Block) *loop {
-	mergeOf := func(l *loop) spirv.ID { return c.Module.At(c.Function.Blocks[l.header].Merge).MergeBlock() }
-	var inside *loop
-	for _, from := range previous {
-		l := s.loopOf[from]
-		if l != nil && mergeOf(l) == c.Label(b) {
-			l = l.parent
-		}
-		if l == nil || c.Opens(l.header) != flow.Loop || inside != nil && l != inside {
-			return nil
-		}
-		inside = l
+func (s *shape) stillInside(c *flow.CFG, from, to flow.Block) *loop {
+	l := s.loopOf[from]
+	if l != nil && c.Module.At(c.Function.Blocks[l.header].Merge).MergeBlock() == c.Label(to) {
+		l = l.parent
 	}
-	return inside
+	if l == nil || c.Opens(l.header) != flow.Loop {
+		return nil
+	}
+	return l
 }
 
 func returns(c *flow.CFG, b flow.Block) bool {

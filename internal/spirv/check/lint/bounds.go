@@ -5,6 +5,7 @@ import (
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/check/rule"
 	"github.com/binspect/binspect/internal/spirv/grammar"
+	"github.com/binspect/binspect/internal/spirv/specialize"
 )
 
 var indexOutOfBounds = rule.Declare(rule.Lint, finding.Rule{
@@ -33,10 +34,11 @@ func (l *linter) checkChainBounds(in spirv.Instruction) {
 
 // checkIndex judges an index into a value of a type, which lies in whole.
 func (l *linter) checkIndex(in spirv.Instruction, whole spirv.ID, t spirv.Type, id spirv.ID) {
-	if bits, fixed := l.IntConstant(id); !fixed || bits == 0 {
+	bits, fixed := l.IntConstant(id)
+	if !fixed || bits == 0 || l.TypeOf(id).Width() > 64 {
 		return
 	}
-	index := l.Constants().Value(id).Int() // indexes are signed, whatever their type
+	index := specialize.Value{Type: l.TypeOf(id), Bits: bits}.Int() // indexes are signed, whatever their type
 	length := uint64(max(t.ComponentCount(), t.ColumnCount()))
 	if t.Op() == grammar.OpTypeArray {
 		length, _ = l.IntConstant(t.Length())

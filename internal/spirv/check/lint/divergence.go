@@ -47,7 +47,11 @@ func demandOf(m *analysis.Module, in spirv.Instruction) (uniformity.Scope, *find
 		return uniformity.Quad, divergentDerivative
 	}
 	if in.Op() == grammar.OpControlBarrier {
-		switch scope, _ := m.Constants().Uint(in.ExecutionScope()); {
+		scope, fixed := m.IntConstant(in.ExecutionScope())
+		if !fixed {
+			scope, _ = m.Constants().Uint(in.ExecutionScope())
+		}
+		switch {
 		case grammar.Scope(scope) == grammar.ScopeWorkgroup:
 			return uniformity.Workgroup, divergentBarrier
 		case grammar.Scope(scope) == grammar.ScopeSubgroup && !m.IsShader(): // a shader's waits only for the active
