@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/binspect/binspect/internal/pick"
 	"github.com/binspect/binspect/internal/render/doc"
 	"github.com/binspect/binspect/internal/run"
@@ -15,8 +17,8 @@ also be a name from "spirv code", such as _42, L42 or set0_binding1.`
 // idNamed returns the id that an argument names, as idHelp describes.
 func idNamed(m *analysis.Module, argument string) (spirv.ID, error) {
 	id, err := pick.ID(m.Module, argument)
-	if err == nil {
-		return id, nil
+	if err == nil || errors.Is(err, pick.ErrSeveralIDs) {
+		return id, err
 	}
 	if id := pseudo.NewSpeller(m).Find(argument); id != 0 {
 		return id, nil

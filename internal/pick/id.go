@@ -13,6 +13,9 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
+// ErrSeveralIDs is why [ID] refuses an OpName that is not unique.
+var ErrSeveralIDs = errors.New("several ids are named")
+
 // ID reads an argument that stands for a SPIR-V id: a number, a name as a
 // disassembly spells it, or an OpName, each with or without "%". A number need
 // not be defined.
@@ -34,7 +37,7 @@ func ID(m *spirv.Module, argument string) (spirv.ID, error) {
 	case 1:
 		return named[0], nil
 	}
-	return 0, fmt.Errorf("several ids are named %q: %s", text, listIDs(named, names))
+	return 0, fmt.Errorf("%w %q: %s", ErrSeveralIDs, text, listIDs(named, names))
 }
 
 func withOpName(m *spirv.Module, name string) []spirv.ID {
