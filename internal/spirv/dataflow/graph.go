@@ -144,7 +144,7 @@ func New(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG) *Graph {
 }
 
 // Part is New for some functions, their callers, and all that those call. The ids of
-// other functions have nodes without inputs.
+// other functions have nodes without inputs, and their calls and stores are not seen.
 func Part(calls *flow.CallGraph, cfgOf func(*spirv.Function) *flow.CFG, functions []flow.Function) *Graph {
 	wanted := make([]bool, len(calls.Module.Functions))
 	calls.Callers.Mark(wanted, functions...)

@@ -148,6 +148,59 @@ OpFunctionEnd
 	}
 }
 
+// A library's counts come from a part of the graph, which must hold each call that leads to a loop.
+func TestLibrary(t *testing.T) {
+	const library = `OpCapability Shader
+OpCapability Linkage
+OpMemoryModel Logical GLSL450
+OpName %f "f"
+%void = OpTypeVoid
+%bool = OpTypeBool
+%u = OpTypeInt 32 0
+%plain = OpTypeFunction %void
+%unary = OpTypeFunction %u %u
+%zero = OpConstant %u 0
+%one = OpConstant %u 1
+%five = OpConstant %u 5
+%same = OpFunction %u None %unary
+%x = OpFunctionParameter %u
+%sameEntry = OpLabel
+OpReturnValue %x
+OpFunctionEnd
+%f = OpFunction %u None %unary
+%n = OpFunctionParameter %u
+%entry = OpLabel
+%bound = OpFunctionCall %u %same %n
+OpBranch %header
+%header = OpLabel
+%i = OpPhi %u %zero %entry %next %latch
+%more = OpULessThan %bool %i %bound
+OpLoopMerge %end %latch None
+OpBranchConditional %more %latch %end
+%latch = OpLabel
+%next = OpIAdd %u %i %one
+OpBranch %header
+%end = OpLabel
+OpReturnValue %i
+OpFunctionEnd
+%caller = OpFunction %void None %plain
+%callerEntry = OpLabel
+%first = OpFunctionCall %u %f %five
+OpReturn
+OpFunctionEnd
+%other = OpFunction %void None %plain
+%otherEntry = OpLabel
+%second = OpFunctionCall %u CALL
+OpReturn
+OpFunctionEnd
+`
+	for call, want := range map[string]string{"%f %five": "5", "%f %one": "?", "%same %one": "5"} {
+		if got := counts(t, testenv.Assemble(t, strings.Replace(library, "CALL", call, 1)))["f"]; got != want {
+			t.Errorf("with a call of %s, got %s trips, want %s", call, got, want)
+		}
+	}
+}
+
 // TestSkippingMatchesRunning holds the shortcut for fixed strides to a loop over 16 bits, which may wrap.
 func TestSkippingMatchesRunning(t *testing.T) {
 	tests := []struct {
