@@ -48,6 +48,7 @@ func (c *Code) printFunction(i int, styled bool, emit codeEmitter) {
 	defer c.writers.Put(w)
 	var tree pseudo.Function
 	c.bodies.Fill(&w.body, i)
+	w.body.wordsAll = true
 	w.body.check(func() { tree = w.builder.Build(w.body.CFG) })
 	w.faults, w.number, w.emit = c.placeFaults(&w.body, tree), 0, emit
 	w.printer.Styled, w.comment.Styled = styled, styled
