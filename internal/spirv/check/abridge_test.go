@@ -61,13 +61,16 @@ func TestEachOfManyFaultsHasItsOwnWords(t *testing.T) {
 	}
 }
 
-func TestManyFaultsFollowFromAGarbledID(t *testing.T) {
+// Only the ids of these faults tie them to their cause, and abridging drops those.
+func TestManyFaultsFollowFromGarbledIDs(t *testing.T) {
 	m := analyze(t, checktest.Compute{
-		Types: "%twice = OpConstant %uint 2",
-		// The assembler refuses to define an id again, so the OpUndef is given as a word.
-		Code: repeated("%%sum%d = OpFAdd %%float %%half %%twice") + "OpNop !0x30001 %float %twice",
+		Code: repeated("%%sum%[1]d = OpIAdd %%uint %%1 %%twice%[1]d") + repeated("%%twice%d = OpUndef %%uint"),
+		// The assembler refuses to define an id again, so these OpUndefs are given as words.
+		Tail: "OpNop\n" + repeated("!0x30001 %%uint %%twice%d"),
 	})
-	if faults := abridged(m); len(faults) != 1 || faults[0].Rule.Name != "id-redefined" {
-		t.Fatalf("got %d faults, want only the redefinition", len(faults))
+	faults := abridged(m)
+	isOther := func(f finding.Fault) bool { return f.Rule.Name != "id-redefined" }
+	if len(faults) != manyFaults || slices.ContainsFunc(faults, isOther) {
+		t.Fatalf("got %d faults, want only the %d redefinitions", len(faults), manyFaults)
 	}
 }
