@@ -26,7 +26,7 @@ func (g Graph[N]) components() (order, leader []N) {
 	leader = make([]N, g.Len())
 	var current N
 	for _, n := range search.Preorder {
-		if search.visits[n].parent == 0 {
+		if search.IsRoot(n) {
 			current = n
 		}
 		leader[n] = current

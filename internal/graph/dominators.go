@@ -1,12 +1,13 @@
 package graph
 
+import "iter"
+
 // Tree is a tree of dominators or of post-dominators. It may have several
 // roots, below a pseudo node, and leaves out the nodes that they do not reach.
 type Tree[N ~int32] struct {
 	// Preorder lists the nodes of the tree, each before those it dominates.
 	Preorder []N
 	nodes    []treeNode[N]
-	edges    Graph[N] // those that lead into each node, for the frontiers
 }
 
 // treeNode gives a subtree as a stretch of Preorder.
@@ -83,7 +84,7 @@ func (s *Search[N]) Dominators(reverse Graph[N], roots []N) *Tree[N] {
 			v[w].idom = v[v[w].idom].idom
 		}
 	}
-	return newTree(s.Preorder, v, reverse)
+	return newTree(s.Preorder, v, reverse.Len())
 }
 
 // numbered is a node under its number in the search.
@@ -119,8 +120,8 @@ func (f *forest) eval(u, linked int32) int32 {
 
 // newTree numbers the tree without walking it, since a dominator comes before
 // its nodes in the search. Siblings ascend.
-func newTree[N ~int32](searched []N, v []numbered, edges Graph[N]) *Tree[N] {
-	t := &Tree[N]{make([]N, len(searched)), make([]treeNode[N], edges.Len()), edges}
+func newTree[N ~int32](searched []N, v []numbered, nodes int) *Tree[N] {
+	t := &Tree[N]{make([]N, len(searched)), make([]treeNode[N], nodes)}
 	for b := range t.nodes {
 		t.nodes[b].parent = None
 	}
@@ -154,11 +155,12 @@ func newTree[N ~int32](searched []N, v []numbered, edges Graph[N]) *Tree[N] {
 // Frontiers returns each node's dominance frontier, in ascending
 // order (Cooper, Harvey and Kennedy, 2001). They can grow with the square of
 // the nodes, so it gives up if together they hold more than limit.
-func (t *Tree[N]) Frontiers(limit int) (frontiers Graph[N], ok bool) {
+// reverse is the graph of that name from which the tree was made.
+func (t *Tree[N]) Frontiers(reverse Graph[N], limit int) (frontiers Graph[N], ok bool) {
 	// Counting first means that nothing is allocated for what is refused.
 	frontiers.ends = make([]int32, len(t.nodes))
 	total := 0
-	for holder := range t.frontierPairs {
+	for holder := range t.frontierPairs(reverse) {
 		frontiers.ends[holder]++
 		total++
 		if total > limit {
@@ -166,7 +168,7 @@ func (t *Tree[N]) Frontiers(limit int) (frontiers Graph[N], ok bool) {
 		}
 	}
 	frontiers.makeRoom()
-	for holder, member := range t.frontierPairs {
+	for holder, member := range t.frontierPairs(reverse) {
 		frontiers.put(holder, member)
 	}
 	return frontiers, true
@@ -174,15 +176,17 @@ func (t *Tree[N]) Frontiers(limit int) (frontiers Graph[N], ok bool) {
 
 // frontierPairs yields each node with each member of its frontier, in the
 // order of the members.
-func (t *Tree[N]) frontierPairs(yield func(holder, member N) bool) {
-	latest := NoNodes[N](len(t.nodes))
-	for b := range N(len(t.nodes)) {
-		for _, runner := range t.edges.Of(b) {
-			for runner != None && t.Has(runner) && runner != t.Parent(b) && latest[runner] != b {
-				if !yield(runner, b) {
-					return
+func (t *Tree[N]) frontierPairs(reverse Graph[N]) iter.Seq2[N, N] {
+	return func(yield func(holder, member N) bool) {
+		latest := NoNodes[N](len(t.nodes))
+		for b := range N(len(t.nodes)) {
+			for _, runner := range reverse.Of(b) {
+				for runner != None && t.Has(runner) && runner != t.Parent(b) && latest[runner] != b {
+					if !yield(runner, b) {
+						return
+					}
+					latest[runner], runner = b, t.Parent(runner)
 				}
-				latest[runner], runner = b, t.Parent(runner)
 			}
 		}
 	}

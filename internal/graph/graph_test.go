@@ -35,7 +35,7 @@ func TestDominatorsAndFrontiersMatchTheirDefinitions(t *testing.T) {
 		g := randomGraph(r)
 		roots := []int32{0, int32(r.IntN(g.Len()))}[:1+r.IntN(2)]
 		tree, reached := Dominators(g, g.Reverse(), roots), reachedWithout(g, roots, None)
-		frontiers, _ := tree.Frontiers(g.Len() * g.Len())
+		frontiers, _ := tree.Frontiers(g.Reverse(), g.Len()*g.Len())
 		for a := range int32(g.Len()) {
 			without := reachedWithout(g, roots, a)
 			dominates := func(b int32) bool { return reached[b] && (a == b || !without[b]) }

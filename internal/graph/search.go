@@ -15,6 +15,12 @@ func (g Graph[N]) Search(roots []N) *Search[N] {
 	n := g.Len()
 	orders := make([]N, 2*n)
 	s := &Search[N]{orders[:0:n], orders[n:n], make([]visit, n)}
+	s.Continue(g, roots)
+	return s
+}
+
+// Continue goes on with a search of g, from each root that it has not reached.
+func (s *Search[N]) Continue(g Graph[N], roots []N) {
 	enter := func(node N, parent int32) {
 		s.Preorder = append(s.Preorder, node)
 		s.visits[node] = visit{own: int32(len(s.Preorder)), parent: parent}
@@ -45,11 +51,13 @@ func (g Graph[N]) Search(roots []N) *Search[N] {
 			node = s.Preorder[v.parent-1]
 		}
 	}
-	return s
 }
 
 // Reached reports whether the search came to a node.
 func (s *Search[N]) Reached(n N) bool { return s.visits[n].own != 0 }
+
+// IsRoot reports whether the search came to a node by no edge.
+func (s *Search[N]) IsRoot(n N) bool { return s.Reached(n) && s.visits[n].parent == 0 }
 
 // IsBack reports whether an edge leads to a node on the search's current path.
 func (s *Search[N]) IsBack(from, to N) bool {

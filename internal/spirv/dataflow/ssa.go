@@ -55,7 +55,7 @@ func (r *reader) placeMerges(c *flow.CFG) (graph.Graph[cell], bool) {
 	if c.Len() == 1 || !slices.ContainsFunc(r.used, isWritten) {
 		return graph.FromEdges[cell](c.Len(), nil), true
 	}
-	frontiers, fits := c.Dominators().Frontiers(r.budget.Rest())
+	frontiers, fits := c.Dominators().Frontiers(c.Predecessors, r.budget.Rest())
 	if !fits {
 		r.budget = -1
 		return graph.Graph[cell]{}, false

@@ -36,16 +36,16 @@ type CFG struct {
 	// instruction names but that are not blocks of the function.
 	Undefined []spirv.ID
 
-	headers     []Header // nil if there are none
-	headerCount int
-	shader      bool
+	headers                []Header // nil if there are none
+	headerCount, loopCount int
+	shader                 bool
 
-	structural                                     lazy.Value[graphs]
-	dom, postDom, structuralDom, structuralPostDom lazy.Value[*Tree]
-	walk, liveSearch                               lazy.Value[*graph.Search[Block]]
-	nesting                                        lazy.Value[*nestings]
-	depths                                         lazy.Value[[]int32]
-	cycles                                         lazy.Value[*Cycles]
+	structural                      lazy.Value[graphs]
+	dom, postDom, structuralPostDom lazy.Value[*Tree]
+	reach                           lazy.Value[*reach]
+	nesting                         lazy.Value[*nestings]
+	depths                          lazy.Value[[]int32]
+	cycles                          lazy.Value[*Cycles]
 }
 
 // HeaderKind says what a block's merge instruction starts.
@@ -110,6 +110,7 @@ func (c *CFG) readHeader(b Block, merge, terminator spirv.Instruction) {
 	h := Header{If, c.resolve(merge.MergeBlock()), none}
 	if merge.Op() == grammar.OpLoopMerge {
 		h.Kind, h.Continue = Loop, c.resolve(merge.ContinueTarget())
+		c.loopCount++
 	} else if terminator.Op() == grammar.OpSwitch {
 		h.Kind = Switch
 	}

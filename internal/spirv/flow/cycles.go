@@ -57,8 +57,8 @@ func (c *CFG) Around(b Block) Block {
 // header, as in Tarjan's test for reducibility (JCSS 9, 1974).
 func (c *CFG) findCycles() *Cycles {
 	y := new(Cycles)
-	if !c.HasHeaders() && c.onlyEntry() {
-		y.search = c.live()
+	if !c.HasHeaders() && c.reached().onlyEntry {
+		y.search = c.Walk()
 	} else {
 		y.search = c.Successors.Search(append(c.entry(), cover(c.Successors, c.Predecessors, false)...))
 	}

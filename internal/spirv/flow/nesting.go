@@ -50,7 +50,7 @@ func (c *CFG) Nesting(b Block) Nesting {
 // it does so immediately, and that is where its construct ends.
 func (c *CFG) nest() *nestings {
 	dom, blocks := c.StructuralDominators(), make([]blockNesting, c.Len())
-	surroundings := append(make([]Surroundings, 0, 1+c.Len()/3), outside)
+	surroundings := append(make([]Surroundings, 0, 1+c.headerCount), outside)
 	inside := make([]int32, c.Len()) // the surroundings that a header makes
 	for _, b := range dom.Preorder {
 		n, own := &blocks[b], c.Header(b)

@@ -9,32 +9,61 @@ type graphs struct{ forward, reverse graph.Graph[Block] }
 // preceded by one from each header to its merge block and one to its continue
 // target. An edge may be there twice.
 func (c *CFG) Structural() (successors, predecessors graph.Graph[Block]) {
+	g := c.structural.Get(c.newStructural)
+	return g.forward, g.reverse
+}
+
+func (c *CFG) newStructural() graphs {
 	if !c.HasHeaders() {
-		return c.Successors, c.Predecessors
+		return graphs{c.Successors, c.Predecessors}
 	}
-	g := c.structural.Get(func() graphs {
-		forward := graph.New[Block](c.Len(), c.Successors.EdgeCount()+c.Len()/2)
-		for b := range Block(c.Len()) {
-			h := c.Header(b)
-			for _, to := range [...]Block{h.Merge, h.Continue} {
-				if to != none {
-					forward.AddEdge(to)
-				}
-			}
-			for _, to := range c.Successors.Of(b) {
+	forward := graph.New[Block](c.Len(), c.Successors.EdgeCount()+c.headerCount+c.loopCount)
+	for b := range Block(c.Len()) {
+		h := c.Header(b)
+		for _, to := range [...]Block{h.Merge, h.Continue} {
+			if to != none {
 				forward.AddEdge(to)
 			}
-			forward.CloseNode()
 		}
-		return graphs{forward, forward.Reverse()}
-	})
-	return g.forward, g.reverse
+		for _, to := range c.Successors.Of(b) {
+			forward.AddEdge(to)
+		}
+		forward.CloseNode()
+	}
+	return graphs{forward, forward.Reverse()}
+}
+
+// reach is what the searches of the structural graph find. It is all that most
+// jobs need of that graph, which is therefore not kept for them.
+type reach struct {
+	dom           *Tree
+	walk          *graph.Search[Block]
+	livePostorder []Block
+	onlyEntry     bool // the usual case: the entry leads to every block, and nothing to it
+}
+
+func (c *CFG) reached() *reach { return c.reach.Get(c.findReach) }
+
+func (c *CFG) findReach() *reach {
+	g := c.newStructural()
+	search := g.forward.Search(c.entry())
+	r := &reach{dom: search.Dominators(g.reverse, c.entry()), walk: search, livePostorder: search.Postorder}
+	switch {
+	case c.Len() == 0:
+	case len(g.reverse.Of(0)) > 0: // the walk may start elsewhere
+		r.walk = g.forward.Search(cover(g.forward, g.reverse, false))
+	case len(search.Preorder) < c.Len():
+		search.Continue(g.forward, cover(g.forward, g.reverse, false))
+	default:
+		r.onlyEntry = true
+	}
+	return r
 }
 
 // PseudoEntries returns the successors of the augmented graph's pseudo entry,
 // in the order in which the validator chooses them.
 func (c *CFG) PseudoEntries() []Block {
-	if c.onlyEntry() {
+	if c.reached().onlyEntry {
 		return c.entry()
 	}
 	forward, reverse := c.Structural()
@@ -66,27 +95,7 @@ func cover(g, reverse graph.Graph[Block], backwards bool) []Block {
 
 // StructuralDominators returns the dominator tree of the structural graph. The
 // blocks that it lacks are dead.
-func (c *CFG) StructuralDominators() *Tree {
-	return c.structuralDom.Get(func() *Tree {
-		_, reverse := c.Structural()
-		return c.live().Dominators(reverse, c.entry())
-	})
-}
-
-// live returns the search of the structural graph from the entry.
-func (c *CFG) live() *graph.Search[Block] {
-	return c.liveSearch.Get(func() *graph.Search[Block] {
-		forward, _ := c.Structural()
-		return forward.Search(c.entry())
-	})
-}
-
-// onlyEntry reports the usual case: the entry leads to every block, and nothing
-// to it. One search then serves for all that start there.
-func (c *CFG) onlyEntry() bool {
-	_, reverse := c.Structural()
-	return c.Len() > 0 && len(reverse.Of(0)) == 0 && len(c.live().Preorder) == c.Len()
-}
+func (c *CFG) StructuralDominators() *Tree { return c.reached().dom }
 
 // StructuralPostDominators returns the post-dominator tree of the augmented
 // graph. It has every block.
@@ -103,15 +112,7 @@ func (c *CFG) Dead(b Block) bool { return !c.StructuralDominators().Has(b) }
 // Walk returns the validator's search of the augmented graph, which reaches
 // every block. A plain edge for which it reports IsBack is a back edge, and its
 // reverse postorder is the structured order.
-func (c *CFG) Walk() *graph.Search[Block] {
-	return c.walk.Get(func() *graph.Search[Block] {
-		if c.onlyEntry() {
-			return c.live()
-		}
-		forward, _ := c.Structural()
-		return forward.Search(c.PseudoEntries())
-	})
-}
+func (c *CFG) Walk() *graph.Search[Block] { return c.reached().walk }
 
 // Depth returns a block's depth as the validator counts it for its limit on
 // nesting. It follows the plain dominators, and so differs from Nesting.Depth.
@@ -160,15 +161,12 @@ func (c *CFG) countDepths() []int32 {
 
 // LivePostorder returns the blocks that are not dead, in the postorder of a
 // search of the structural graph from the entry.
-func (c *CFG) LivePostorder() []Block { return c.live().Postorder }
+func (c *CFG) LivePostorder() []Block { return c.reached().livePostorder }
 
 // Prepare works out the analyses that a check with some limit on nesting goes on to
 // ask for, so that another processor can do that while the first reads the code.
 func (c *CFG) Prepare(nestingLimit uint) {
-	c.StructuralDominators()
-	if c.shader && c.Len() > 0 {
-		c.Walk()
-	}
+	c.reached()
 	if !c.shader {
 		c.Dominators()
 	} else if c.MayNestPast(nestingLimit) {

@@ -117,12 +117,14 @@ func frontiersRefused(first *DomFunction, more bool) error {
 func (r *DomFunction) fill(c *flow.CFG, options DomOptions, limit int) (size int, ok bool) {
 	*r = DomFunction{Identity: identityOf(c.Function)}
 	reached, reverse := c.Dominators, c.PostDominators
+	successors, predecessors := c.Successors, c.Predecessors
 	if options.Structural {
 		reached, reverse = c.StructuralDominators, c.StructuralPostDominators
+		successors, predecessors = c.Structural()
 	}
-	live, tree := reached(), reached()
+	live, tree, inward := reached(), reached(), predecessors
 	if options.Post {
-		tree = reverse()
+		tree, inward = reverse(), successors
 	}
 	levels := make([]int32, c.Len())
 	r.order = make([]placed, 0, len(tree.Preorder))
@@ -139,7 +141,7 @@ func (r *DomFunction) fill(c *flow.CFG, options DomOptions, limit int) (size int
 			r.Outside = append(r.Outside, c.Label(b))
 		}
 	}
-	frontiers, ok := tree.Frontiers(limit)
+	frontiers, ok := tree.Frontiers(inward, limit)
 	r.Blocks = doc.List[DomBlock]{Len: len(r.order), Fill: func(row *DomBlock, i int) {
 		b, frontier := r.order[i].block, row.Frontier.Value[:0]
 		if ok {

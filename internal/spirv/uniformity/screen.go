@@ -244,7 +244,8 @@ func (s *Screen) searchState(at site) {
 	frontiers, made := s.frontiers[f]
 	if !made {
 		var fits bool
-		if frontiers, fits = s.source.CFG(f.Function).Dominators().Frontiers(s.budget.Rest()); !fits {
+		c := s.source.CFG(f.Function)
+		if frontiers, fits = c.Dominators().Frontiers(c.Predecessors, s.budget.Rest()); !fits {
 			s.failed = true
 			return
 		}

@@ -180,7 +180,7 @@ func takenEdges(c *flow.CFG) graph.Graph[flow.Block] {
 // eachDependence yields each node with those that its choice of way decides to
 // run (Ferrante, Ottenstein and Warren, TOPLAS 9, 1987).
 func (s *shape) eachDependence(left *dataflow.Budget, yield func(decider, decided flow.Block)) bool {
-	frontiers, fits := graph.Dominators(s.previous, s.next, s.next.Sinks()).Frontiers(left.Rest())
+	frontiers, fits := graph.Dominators(s.previous, s.next, s.next.Sinks()).Frontiers(s.next, left.Rest())
 	if !fits {
 		return false
 	}
@@ -198,7 +198,7 @@ func (s *shape) eachDependence(left *dataflow.Budget, yield func(decider, decide
 // topological order, and a node that gets two is a join and passes on its own. A
 // label skips all that a node dominates, since nothing else can enter there.
 func (s *shape) eachJoin(left *dataflow.Budget, yield func(fork, join flow.Block)) bool {
-	frontiers, fits := s.search.Dominators(s.previous, []flow.Block{0}).Frontiers(left.Rest())
+	frontiers, fits := s.search.Dominators(s.previous, []flow.Block{0}).Frontiers(s.previous, left.Rest())
 	if !fits {
 		return false
 	}

@@ -22,13 +22,9 @@ func (fn *function) deadBlocks() {
 		return
 	}
 	// The walk starts from each root in turn, and lists what is new from there.
-	starts, order := fn.newStamp(), g.Walk().Preorder
-	for _, root := range g.PseudoEntries() {
-		fn.blocks[root].stamp = starts
-	}
-	for len(order) > 0 {
+	for order := g.Walk().Preorder; len(order) > 0; {
 		end := 1
-		for end < len(order) && fn.blocks[order[end]].stamp != starts {
+		for end < len(order) && !g.Walk().IsRoot(order[end]) {
 			end++
 		}
 		if g.Dead(order[0]) {
