@@ -126,8 +126,8 @@ func find(m *analysis.Module, options target.Options, p *plan, a *rule.Abridgmen
 }
 
 // ControlFlow checks the control flow of single functions. It leaves out the
-// rules for the module as a whole: damage, entry points and their stages.
-// Goroutines may share it.
+// rules for the module as a whole: damage, entry points and their stages. It may
+// leave out warnings. Goroutines may share it.
 type ControlFlow struct{ workers sync.Pool }
 
 // NewControlFlow returns a ControlFlow for the functions of a module.
@@ -152,6 +152,7 @@ func (c *ControlFlow) Abridged(g *flow.CFG) []*rule.Fault {
 func (c *ControlFlow) find(g *flow.CFG, a *rule.Abridgment) []*rule.Fault {
 	w := c.workers.Get().(*worker)
 	w.Abridge(a)
+	w.ErrorsOnly = true
 	faults := w.checkFunction(g.Function, g)
 	if g.Len() < largeFunction { // or else its memory is better freed
 		c.workers.Put(w)

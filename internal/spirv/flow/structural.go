@@ -128,6 +128,7 @@ func (c *CFG) Depth(b Block) int {
 func (c *CFG) MayNestPast(limit uint) bool { return uint(min(c.Len(), 2*c.headerCount)) > limit }
 
 func (c *CFG) countDepths() []int32 {
+	dom := c.Dominators()
 	// namedBy is the header that decides a block's depth. A loop that names the
 	// block as its continue target wins over a header that merges there.
 	namedBy := graph.NoNodes[Block](c.Len())
@@ -140,7 +141,7 @@ func (c *CFG) countDepths() []int32 {
 			namedBy[h.Continue] = b
 		}
 	}
-	dom, depths := c.Dominators(), make([]int32, c.Len())
+	depths := make([]int32, c.Len())
 	for _, b := range dom.Preorder {
 		switch idom, header := dom.Parent(b), namedBy[b]; {
 		case idom == none:

@@ -90,6 +90,10 @@ func (w *walker) isTrivial() bool {
 	return len(w.f.Blocks) == 1 && w.f.Blocks[0].Merge == 0 && len(w.labels) == 0 && len(w.dominance.unmet) == 0
 }
 
+// maxReusedBlocks is the size past which a function's working memory is freed as
+// soon as its errors are known, instead of being kept for the next function.
+const maxReusedBlocks = 1 << 14
+
 // checkGraph runs the rules from the most direct to the least.
 func (w *walker) checkGraph() {
 	w.g = w.Graph()
@@ -103,7 +107,11 @@ func (w *walker) checkGraph() {
 	w.dominance.check()
 	w.fold()
 	// A wrong label also strands blocks and closes cycles.
-	if len(w.blamed) == 0 && len(w.faults) == 0 && !w.anyUnsound() {
+	warns := !w.ErrorsOnly && len(w.blamed) == 0 && len(w.faults) == 0 && !w.anyUnsound()
+	if w.g.Len() > maxReusedBlocks {
+		w.blocks, w.blamed, w.faults, w.structure.constructs = nil, nil, nil, nil
+	}
+	if warns {
 		w.deadBlocks()
 		w.infiniteLoops()
 	}

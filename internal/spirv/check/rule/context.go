@@ -17,6 +17,8 @@ type Context struct {
 	Env     target.Env
 	Options target.Options
 	In      Place
+	// ErrorsOnly says that warnings will not be read, so a check need not look for them.
+	ErrorsOnly bool
 	// Operands are the ids that the instruction in hand refers to, besides its type.
 	Operands []spirv.ID
 
