@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -68,6 +69,21 @@ func TestOnCycleMatchesItsDefinition(t *testing.T) {
 			if want := reachedWithout(g, g.Of(int32(b)), None)[b]; got != want {
 				t.Fatalf("%v: whether %d is on a cycle should be %v", g, b, want)
 			}
+		}
+	}
+}
+
+func TestContinuedSearchMatchesOneFromAllRoots(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 500 {
+		g := randomGraph(r)
+		second := int32(r.IntN(g.Len()))
+		roots := []int32{0, second}
+		got, want := g.Search(roots[:1]), g.Search(roots)
+		isRoot := second == 0 || !got.Reached(second)
+		got.Continue(g, roots)
+		if !reflect.DeepEqual(got, want) || got.IsRoot(second) != isRoot {
+			t.Fatalf("%v from %v: got %v, want %v, in which IsRoot(%d) is %v", g, roots, got, want, second, isRoot)
 		}
 	}
 }
