@@ -30,9 +30,10 @@ const (
 	mostExpected = 256 << 20
 	// hugeFrom is the heap from which huge pages repay one extra collection.
 	hugeFrom = 20 << 20
-	// runtimeBytes is room for what Go needs besides the heap. With less, it
-	// would collect without pause.
-	runtimeBytes = 11 << 20
+	// Go needs room besides the heap, and more for each processor. With less, it
+	// would collect without pause; with more, it holds on to pages that are free.
+	runtimeBytes   = 8 << 20
+	processorBytes = 192 << 10
 	// goMinimum is the heap that Go allows before it first collects, at GOGC=100.
 	goMinimum = 4 << 20
 )
@@ -95,8 +96,10 @@ func afterCollection() {
 func aim(live, scanned int64) {
 	goal := goalFor(live, scanned, expected.Load())
 	debug.SetGCPercent(percent(live, goal))
-	debug.SetMemoryLimit(goal + runtimeBytes)
+	debug.SetMemoryLimit(goal + runtimeRoom())
 }
+
+func runtimeRoom() int64 { return runtimeBytes + processorBytes*int64(runtime.GOMAXPROCS(0)) }
 
 // goalFor allows more garbage the more of the heap holds pointers, since that
 // part is scanned by every collection. A heap that is still within what was

@@ -45,13 +45,14 @@ func TestPacerYieldsToTheEnvironment(t *testing.T) {
 		setting     string
 		gogc, limit int64
 	}{
-		{"GOGC=", 100 * leastGoal / goMinimum, leastGoal + runtimeBytes},
+		{"GOGC=", 100 * leastGoal / goMinimum, leastGoal + runtimeRoom()},
 		{"GOGC=37", 37, math.MaxInt64},
 		{"GOGC=off", -1, math.MaxInt64},
 		{"GOMEMLIMIT=1GiB", 100, 1 << 30},
 	} {
 		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-		child.Env = append(os.Environ(), inChild+"=1", "GOGC=", "GOMEMLIMIT=", c.setting)
+		child.Env = append(os.Environ(), inChild+"=1", "GOGC=", "GOMEMLIMIT=", c.setting,
+			fmt.Sprint("GOMAXPROCS=", runtime.GOMAXPROCS(0)))
 		out, err := child.Output()
 		if err != nil {
 			t.Fatal(err)
