@@ -19,7 +19,7 @@ const internalPrefix = "github.com/binspect/binspect/internal/"
 // stages orders the packages under internal as data flows through them. A
 // package may import only those of earlier stages.
 var stages = [][]string{
-	{"lazy", "parallel", "prose", "heap", "child", "testenv", "browser", "spirv/grammar", "render/escape"},
+	{"lazy", "parallel", "prose", "heap", "spare", "child", "testenv", "browser", "spirv/grammar", "render/escape"},
 	{"render/doc", "graph", "output"},
 	{"finding", "diff", "bytemap", "bef", "spirv", "render/jsonl", "render/linked"},
 	{"input", "bef/beftest", "bef/flow", "bef/mlir", "spirv/target", "spirv/trait", "spirv/asm"},

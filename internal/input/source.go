@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"github.com/binspect/binspect/internal/heap"
+	"github.com/binspect/binspect/internal/spare"
 )
 
 // A source holds as much of an input as has been needed so far.
@@ -18,11 +19,12 @@ type source struct {
 
 	file   *os.File // nil for standard input
 	packed bool     // r inflates the file
+	loans  *spare.Loans
 }
 
 // open reads the head of a path, from inside gzip if that is how it starts.
 func open(p Path, stdin io.Reader) (*source, error) {
-	s := &source{r: stdin}
+	s := &source{r: stdin, loans: p.Loans}
 	if p.Name != Stdin {
 		f, err := openFile(p)
 		if err != nil {
@@ -75,6 +77,11 @@ func (s *source) close() {
 // allocator aligns every size that is a multiple of 8.
 func allocate(n int64) []byte { return make([]byte, 0, (n+7)&^7) }
 
+var spareBytes spare.Pool[byte]
+
+// borrow is allocate for memory that may be on loan.
+func (s *source) borrow(n int64) []byte { return spareBytes.Make(s.loans, int((n+7)&^7))[:0] }
+
 // fill reads until data has n bytes or is the whole input.
 func (s *source) fill(n int64) error {
 	pieces, err := s.gather(n)
@@ -111,7 +118,7 @@ func (s *source) gather(n int64) ([][]byte, error) {
 		if err := s.checkRoom(n, "it has %d MiB", s.size); err != nil {
 			return [][]byte{s.data}, err
 		}
-		data := append(allocate(n), s.data...)
+		data := append(s.borrow(n), s.data...)
 		count, err := s.read(data[total:n])
 		s.done = s.done || n == s.size
 		return [][]byte{data[:len(data)+count]}, err

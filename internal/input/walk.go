@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/binspect/binspect/internal/spare"
 )
 
 // Stdin is the name that stands for standard input.
@@ -19,6 +21,9 @@ type Path struct {
 	Err   error // why it cannot be opened or listed; Load and Read return it
 
 	special bool // a pipe, a device or a link that leads to no regular file
+
+	// Loans, unless it is nil, lends the memory for the file and for its modules.
+	Loans *spare.Loans
 }
 
 // Walk yields the arguments in order, each directory replaced by the files

@@ -41,6 +41,7 @@ func (c Check) Run(r *run.Runner, inputs []string) (run.Status, error) {
 		Unreadable:    checker.unreadable,
 		ReportsDamage: true,
 		Untitled:      true,
+		Transient:     true,
 		Summary:       &findingTotal{several: checker.several},
 	}
 	return r.Inspect(inputs, job)

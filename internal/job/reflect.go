@@ -10,7 +10,7 @@ import (
 
 // Reflect returns the job that says what one entry point needs, or each for "".
 func Reflect(entry string, spec *run.Specialization) run.Job {
-	return run.Job{Spec: spec, SPIRV: func(s *run.Subject) (doc.Report, error) {
+	return run.Job{Spec: spec, Transient: true, SPIRV: func(s *run.Subject) (doc.Report, error) {
 		entries, err := pickEntryPoints(s.SPIRV.EntryPoints, entry)
 		if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/binspect/binspect/internal/heap"
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spare"
 )
 
 // A Reporter makes a command's report. It is called concurrently for different
@@ -33,6 +34,9 @@ type Job struct {
 	ReportsDamage bool
 	// Untitled is as in [Stream].
 	Untitled bool
+	// Transient says that only the report refers to a subject's bytes, model and
+	// analyses. Once that is printed, their memory may go to the next input.
+	Transient bool
 
 	several bool // there may be more than one file
 }
@@ -67,6 +71,9 @@ func (r *Runner) Inspect(inputs []string, job Job) (Status, error) {
 
 // inspectFile returns no result for a file that a directory search should skip.
 func (r *Runner) inspectFile(path input.Path, turn Turn, job *Job) []*Result {
+	if job.Transient && job.several {
+		path.Loans = new(spare.Loans)
+	}
 	modules, err := input.Load(path, r.Stdin)
 	if err != nil {
 		return job.unreadable(path, err)
@@ -82,6 +89,9 @@ func (r *Runner) inspectFile(path input.Path, turn Turn, job *Job) []*Result {
 			err := r.WrongFormat(module.Format)
 			results = append(results, &Result{File: path.Name, Module: module.Name, Format: module.Format, Err: err})
 		}
+	}
+	if len(results) == 1 { // or else they share the loans
+		results[0].loans = path.Loans
 	}
 	return results
 }

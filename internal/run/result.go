@@ -6,6 +6,7 @@ import (
 
 	"github.com/binspect/binspect/internal/input"
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spare"
 )
 
 // A Result is what a command made of one input.
@@ -25,6 +26,7 @@ type Result struct {
 	Notes []string
 
 	overruns []overrun
+	loans    *spare.Loans // to be returned when the report is done with
 }
 
 // Unreadable returns the result for a file that gives no module.

@@ -151,6 +151,10 @@ func (s *Stream) start(w io.Writer, r *Result, summary Summary) waiting {
 			next.print = s.printer.print(w, r)
 		}
 	}
+	if r.Report == nil && next.print == nil && next.share.Fate != Deferred {
+		r.loans.Return()
+	}
+	r.loans = nil
 	return next
 }
 

@@ -39,7 +39,7 @@ func Decode(path input.Path, module input.Module) *Subject {
 		s.BEF, s.Damage = bef.Decode(module.Data)
 		return s
 	}
-	decoded, damage := spirv.Decode(module.Data)
+	decoded, damage := spirv.DecodeOnLoan(module.Data, path.Loans)
 	s.SPIRV, s.Damage = analysis.Of(decoded), damage
 	if s.Damage == nil {
 		s.Notes = report.Notes(decoded)

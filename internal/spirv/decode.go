@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"unsafe"
 
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -13,8 +14,11 @@ import (
 //
 // Where it can, the module shares the memory of data, which must then not be
 // changed. Strings are always copies.
-func Decode(data []byte) (*Module, error) {
-	m := &Module{Size: len(data), ids: newIDTable(0, 0)}
+func Decode(data []byte) (*Module, error) { return DecodeOnLoan(data, nil) }
+
+// DecodeOnLoan is Decode for a module that lasts only until the loans are returned.
+func DecodeOnLoan(data []byte, loans *spare.Loans) (*Module, error) {
+	m := &Module{Size: len(data), Loans: loans, ids: newIDTable(0, 0, nil)}
 	m.Damage = m.decode(data)
 	if m.Damage != nil {
 		return m, m.Damage

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -203,9 +204,11 @@ func countBefore(all []attachment, key attachment) int {
 	return low
 }
 
+var spareAttachments spare.Pool[attachment]
+
 // attach reads the annotations, wherever they stand, and sorts them by target.
 func (m *Module) attach() []attachment {
-	all := make([]attachment, 0, len(m.annotations))
+	all := spareAttachments.Make(m.Loans, len(m.annotations))[:0]
 	for _, p := range m.annotations {
 		switch in := m.At(p); in.Op() {
 		case grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString:

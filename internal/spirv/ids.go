@@ -3,6 +3,7 @@ package spirv
 import (
 	"iter"
 
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -26,10 +27,12 @@ type owner int32
 func blockOwner(moduleWide int) owner     { return owner(moduleWide + 1) }
 func functionOwner(f FunctionIndex) owner { return owner(-f - 1) }
 
-func newIDTable(bound uint32, instructions int) idTable {
+var spareSlots spare.Pool[definition]
+
+func newIDTable(bound uint32, instructions int, loans *spare.Loans) idTable {
 	// Optimizers leave gaps between ids; this much slack keeps their output dense.
 	dense := min(max(uint64(bound), 1), 2*uint64(instructions)+4096)
-	return idTable{slots: make([]definition, dense), dense: ID(dense)}
+	return idTable{slots: spareSlots.Make(loans, int(dense)), dense: ID(dense)}
 }
 
 // define reports false if the id was already defined.
@@ -71,6 +74,11 @@ func (t *idTable) find(id ID) definition {
 // SlotCount returns the length of a slice that holds a fact for every id. It is
 // in proportion to the module, whatever bound the header claims.
 func (m *Module) SlotCount() int { return len(m.ids.slots) }
+
+var spareNumbers spare.Pool[int32]
+
+// NumbersBySlot returns such a slice, of zeros. It lasts as long as the module.
+func (m *Module) NumbersBySlot() []int32 { return spareNumbers.Make(m.Loans, m.SlotCount()) }
 
 // Slot returns a defined id's index in such a slice, or -1 for any other id.
 func (m *Module) Slot(id ID) int {

@@ -3,6 +3,7 @@ package spirv
 import (
 	"slices"
 
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -16,11 +17,21 @@ type indexer struct {
 	linked     bool      // something has a LinkageAttributes decoration
 }
 
+var (
+	spareBlocks spare.Pool[Block]
+	sparePlaces spare.Pool[Pos]
+)
+
+// usualPlaces is room for the annotations, or the declarations, of most shaders.
+const usualPlaces = 256
+
 func (m *Module) index(c census) {
-	m.ids = newIDTable(m.Bound, c.instructions)
+	m.ids = newIDTable(m.Bound, c.instructions, m.Loans)
 	m.Functions = make([]Function, 0, c.functions)
 	m.EntryPoints = slices.Grow(m.EntryPoints, c.entryPoints)
-	m.blocks = make([]Block, 0, c.labels)
+	m.blocks = spareBlocks.Make(m.Loans, c.labels)[:0]
+	m.annotations = sparePlaces.Make(m.Loans, min(c.instructions, usualPlaces))[:0]
+	m.declarations = sparePlaces.Make(m.Loans, min(c.instructions, usualPlaces))[:0]
 	m.imports = map[ID]grammar.ExtSet{}
 	m.modes = map[ID][]ExecutionMode{}
 	x := indexer{Module: m, parameters: make([]ID, 0, c.parameters)}

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/binspect/binspect/internal/lazy"
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
@@ -32,6 +33,8 @@ type Module struct {
 	Size    int      // of the input, in bytes
 	Padding int      // zero bytes that follow the last instruction
 	Damage  *Error   // what stopped the decoding, or nil
+	// Loans is for the tables of the module and of its analyses. It may be nil.
+	Loans *spare.Loans
 
 	Capabilities []grammar.Capability // as declared; see also Has
 	Extensions   []string

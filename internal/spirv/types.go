@@ -65,7 +65,10 @@ func (t Type) LiteralWords() int { return int(min(max((uint64(t.Width())+31)/32,
 // declared earlier, and otherwise to an undefined one, so that no walk down
 // elements and members can go in a circle.
 func (t Type) Element() Type {
-	return t.part(max(t.ComponentType(), t.ColumnType(), t.ElementType())) // an opcode has at most one of these
+	if id := max(t.ComponentType(), t.ColumnType(), t.ElementType()); id != 0 { // an opcode has at most one of these
+		return t.part(id)
+	}
+	return Type{m: t.m}
 }
 
 // Member returns the type of a structure's member.

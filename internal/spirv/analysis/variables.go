@@ -41,7 +41,7 @@ func (v *Variables) Reached(entry spirv.EntryPoint) []spirv.ID {
 
 func (m *Module) findVariables() *Variables {
 	v := &Variables{direct: make([][]Reference, len(m.Functions)), reached: map[spirv.ID]graph.Set{}}
-	numbers := make([]int32, m.SlotCount()) // by slot, one more than the index in All
+	numbers := m.NumbersBySlot() // by slot, one more than the index in All
 	for in := range m.Declarations(m.All()) {
 		if in.Op().IsVariable() && m.DefPos(in.Result()) == in.Pos {
 			v.All = append(v.All, in.Result())

@@ -11,6 +11,7 @@ import (
 	"math/bits"
 
 	"github.com/binspect/binspect/internal/lazy"
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -77,9 +78,12 @@ type Types struct {
 	broken [2 * Lenient]lazy.Value[[]phases]
 }
 
+var spareShapes spare.Pool[shape]
+
 // New measures all the types of a module.
 func New(m *spirv.Module, length Length) *Types {
-	ts := &Types{m: m, length: length, index: make([]int32, m.SlotCount()), shapes: make([]shape, 1, 1+m.TypeCount())}
+	ts := &Types{m: m, length: length, index: m.NumbersBySlot()}
+	ts.shapes = spareShapes.Make(m.Loans, 1+m.TypeCount())[:1]
 	ts.shapes[0] = shape{scalarAlign: 1, baseAlign: 1, count: 1}
 	for in := range m.Declarations(m.Preamble()) {
 		t := m.Type(0)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -54,6 +55,8 @@ func isResource(class grammar.StorageClass) bool {
 		class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassPushConstant
 }
 
+var spareDescriptors spare.Pool[Descriptor]
+
 func (r *reflector) entryPoint(entry spirv.EntryPoint, unused []spirv.ID) EntryPoint {
 	e := EntryPoint{
 		Name: entry.Name, Model: entry.Model.String(), Function: entry.Function,
@@ -63,8 +66,8 @@ func (r *reflector) entryPoint(entry spirv.EntryPoint, unused []spirv.ID) EntryP
 	r.rowsLeft -= len(done)
 	ids := slices.AppendSeq(slices.Clone(unused), maps.Keys(usages))
 	slices.Sort(ids)
-	const usualDescriptors = 12
-	e.Descriptors = make([]Descriptor, 0, min(len(ids), usualDescriptors))
+	const usualDescriptors = 24
+	e.Descriptors = spareDescriptors.Make(r.m.Loans, min(len(ids), usualDescriptors))[:0]
 	for _, id := range ids {
 		r.rowsLeft--
 		if r.rowsLeft < 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 	"github.com/binspect/binspect/internal/spirv/layout"
@@ -41,9 +42,11 @@ type structure struct {
 	taken   bool // a block has those very members, so any other needs a copy
 }
 
+var spareMembers spare.Pool[Member]
+
 // readStructure relies on the structures inside t having been read.
 func (r *reflector) readStructure(t spirv.Type) {
-	s := &structure{members: make([]Member, len(t.MemberTypes()))}
+	s := &structure{members: spareMembers.Make(r.m.Loans, len(t.MemberTypes()))}
 	var specIDs []uint32
 	for i := range s.members {
 		r.readMember(&s.members[i], t, i)

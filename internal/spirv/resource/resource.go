@@ -113,7 +113,8 @@ func (r *reflector) errTooManyRows() error {
 }
 
 func (r *reflector) readDeclarations() {
-	r.names, r.structures = map[nameKey]spirv.Pos{}, map[spirv.ID]*structure{}
+	const usualNames = 56
+	r.names, r.structures = make(map[nameKey]spirv.Pos, usualNames), map[spirv.ID]*structure{}
 	r.specIDs, r.kernelInfo = map[spirv.ID][]uint32{}, map[string]string{}
 	for in := range r.m.Instructions(r.m.Preamble()) {
 		switch in.Op() {

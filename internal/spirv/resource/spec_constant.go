@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/binspect/binspect/internal/render/doc"
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/specialize"
 )
@@ -21,8 +22,10 @@ type SpecConstant struct {
 	Set     bool       `json:"set" doc:"--spec sets it."`
 }
 
+var spareSpecConstants spare.Pool[SpecConstant]
+
 func (r *reflector) specConstants() []SpecConstant {
-	all := make([]SpecConstant, len(r.constants.Parameters))
+	all := spareSpecConstants.Make(r.m.Loans, len(r.constants.Parameters))
 	for i, p := range r.constants.Parameters {
 		t := p.Default.Type
 		all[i] = SpecConstant{

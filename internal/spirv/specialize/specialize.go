@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -38,6 +39,11 @@ type Parameter struct {
 // Defaults evaluates a module with every specialization constant at its default.
 func Defaults(m *spirv.Module) *Constants { return evaluate(m, nil) }
 
+var (
+	spareValues     spare.Pool[Value]
+	spareParameters spare.Pool[Parameter]
+)
+
 // evaluate goes through the declarations in order. An operand that is declared
 // later is then unknown, so nothing recurses and no cycle can form.
 func evaluate(m *spirv.Module, set map[uint32]uint64) *Constants {
@@ -53,8 +59,9 @@ func evaluate(m *spirv.Module, set map[uint32]uint64) *Constants {
 		}
 	}
 	c := &Constants{
-		Parameters: make([]Parameter, 0, scalars), m: m, partsLeft: maxParts,
-		specialized: make(map[spirv.ID]int32, len(declarations)), values: make([]Value, 1, 1+len(declarations)),
+		Parameters: spareParameters.Make(m.Loans, scalars)[:0], m: m, partsLeft: maxParts,
+		specialized: make(map[spirv.ID]int32, len(declarations)),
+		values:      spareValues.Make(m.Loans, 1+len(declarations))[:1],
 	}
 	for _, pos := range declarations {
 		if in := m.At(pos); m.DefPos(in.Result()) == pos {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/binspect/binspect/internal/lazy"
+	"github.com/binspect/binspect/internal/spare"
 	"github.com/binspect/binspect/internal/spirv"
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
@@ -78,9 +79,11 @@ type Table struct {
 	alike  lazy.Value[map[spirv.ID]spirv.ID]
 }
 
+var spareTypes spare.Pool[Type]
+
 // NewTable sums up a module's types.
 func NewTable(m *spirv.Module) *Table {
-	table := &Table{m: m, types: make([]Type, 1, 1+m.TypeCount()), bySlot: make([]int32, m.SlotCount())}
+	table := &Table{m: m, types: spareTypes.Make(m.Loans, 1+m.TypeCount())[:1], bySlot: m.NumbersBySlot()}
 	forward := map[spirv.ID]bool{}
 	for in := range m.Declarations(m.All()) {
 		if in.Op() == grammar.OpTypeForwardPointer {
