@@ -25,6 +25,7 @@ func Room() Limit {
 		}
 	}
 	var system unix.Sysinfo_t
+	//nolint:unconvert // The fields are narrower on 32-bit systems.
 	if unix.Sysinfo(&system) == nil {
 		swap := uint64(system.Totalswap) * uint64(system.Unit)
 		lower(uint64(system.Totalram)*uint64(system.Unit)+swap, "the machine's memory")

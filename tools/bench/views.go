@@ -60,8 +60,8 @@ func binspect(view, input string) string {
 	if !strings.Contains(view, "FILE") {
 		view += " FILE"
 	}
-	if strings.Contains(view, "LABEL") {
-		view = strings.Replace(view, "LABEL", lastLabel(input), 1)
+	if start, ok := strings.CutSuffix(view, "LABEL"); ok {
+		view = start + lastLabel(input)
 	}
 	other := input + otherSide
 	if _, err := os.Stat(other); err != nil {

@@ -68,14 +68,15 @@ func (c *checker) gather(found map[int]Faults) bool {
 		fn := &f.Functions[i]
 		// The writer leaves no gap between bodies.
 		misplaced := fn.Spans.Body().Len() > 0 && next != 0 && fn.Spans.Body().Start != next
-		if misplaced && c.broken[i] && len(found[i]) > 0 {
+		switch {
+		case misplaced && c.broken[i] && len(found[i]) > 0:
 			c.addIn(fn, bef.NoKernel, functionOffset, fn.Spans.Entry().Start+1,
 				"the function offset is %d, where no body starts", fn.Offset).
 				note("it should be %d, where the bodies before it end",
 					next-f.Section(bef.SectionFunctions).Payload.Start)
-		} else if len(c.faults) == 0 {
+		case len(c.faults) == 0:
 			c.faults = found[i] // which spares a copy of all, if one function has them
-		} else {
+		default:
 			c.faults = append(c.faults, found[i]...)
 		}
 		if c.broken[i] {
