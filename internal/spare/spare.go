@@ -4,7 +4,10 @@
 // Over a directory of shaders, that takes about a tenth of the time.
 package spare
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // mostLent is the number of elements that one input may borrow. It bounds what
 // the loans keep alive, and what the pools hold.
@@ -41,7 +44,7 @@ func (l *Loans) Return() {
 type Pool[T any] struct{ tables sync.Pool }
 
 type table[T any] struct {
-	elements []T
+	elements []T // zero while it is spare, so that it keeps no module alive
 	home     *Pool[T]
 	previous loan
 }
@@ -60,7 +63,7 @@ func (p *Pool[T]) Make(l *Loans, n int) []T {
 	if !ok {
 		t = &table[T]{home: p}
 	}
-	t.elements = append(t.elements[:0], make([]T, n)...)
+	t.elements = slices.Grow(t.elements[:0], n)[:n]
 	t.previous, l.latest = l.latest, t
 	l.elements += n
 	return t.elements[:n:n]
@@ -69,6 +72,7 @@ func (p *Pool[T]) Make(l *Loans, n int) []T {
 func (t *table[T]) giveBack() loan {
 	previous := t.previous
 	t.previous = nil
+	clear(t.elements)
 	t.home.tables.Put(t)
 	return previous
 }

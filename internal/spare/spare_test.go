@@ -1,8 +1,10 @@
 package spare
 
 import (
+	"runtime"
 	"slices"
 	"testing"
+	"weak"
 )
 
 func TestTablesAreZeroedAndApart(t *testing.T) {
@@ -56,4 +58,19 @@ func TestLoansAreBounded(t *testing.T) {
 	if loans.elements != mostLent {
 		t.Errorf("%d elements are on loan, want %d", loans.elements, mostLent)
 	}
+}
+
+func TestReturnedTablesKeepNothingAlive(t *testing.T) {
+	var pool Pool[*[64]byte]
+	var loans Loans
+	table := pool.Make(&loans, 2)
+	table[1] = new([64]byte)
+	held := weak.Make(table[1])
+	loans.Return()
+	shorter := pool.Make(&loans, 1)
+	runtime.GC()
+	if held.Value() != nil {
+		t.Error("a table still refers to what an earlier input put in it")
+	}
+	runtime.KeepAlive(shorter)
 }
