@@ -69,6 +69,9 @@ func (b *bench) speed() {
 			costs := measure(lines...)
 			for i, e := range race.entrants {
 				ours, theirs := costs[i+1], costs[0]
+				if ours.no {
+					log.Fatalf("%s: it fails an input that %s accepts", lines[i+1], race.peer)
+				}
 				ratio := float64(theirs.time) / float64(ours.time)
 				row("`"+e.command+"`", strings.Fields(race.peer)[0], input,
 					milliseconds(ours.time), milliseconds(theirs.time),

@@ -21,6 +21,7 @@ const (
 type cost struct {
 	time time.Duration // the median wall time
 	peak int64         // the largest resident set, in bytes
+	no   bool          // some run exited with a status other than 0
 }
 
 // measure runs command lines in rotation, so that a change in the machine's
@@ -36,6 +37,7 @@ func measure(lines ...string) []cost {
 				times[i] = append(times[i], once.time)
 				spent[i] += once.time
 				costs[i].peak = max(costs[i].peak, once.peak)
+				costs[i].no = costs[i].no || once.no
 			}
 		}
 	}
@@ -59,7 +61,7 @@ func run(line string) cost {
 	if err != nil && !answered(cmd, messages.String()) {
 		log.Fatalf("%s: %v\n%.1000s", line, err, messages.String())
 	}
-	return cost{took, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10}
+	return cost{took, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10, err != nil}
 }
 
 // answered tells binspect's verdict on a file from a crash or a mistake in the
