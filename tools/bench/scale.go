@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -59,7 +58,7 @@ func (b *bench) report(figure string, trials []trial) {
 			view += fmt.Sprintf(", the closest of the other %d", len(worst)-i)
 		}
 		within := fmt.Sprintf("%d of %d", runs[t.view]-misses[t.view], runs[t.view])
-		row(view, within, filepath.Base(t.input), t.got, b.target(t.limit, met))
+		row(view, within, strings.TrimPrefix(t.input, "shapes/"), t.got, b.target(t.limit, met))
 		if met {
 			return
 		}
@@ -67,16 +66,23 @@ func (b *bench) report(figure string, trials []trial) {
 }
 
 func (b *bench) growth() {
-	pairs := slices.Clone(workloads)
-	for _, name := range shapeNames() {
-		pairs = append(pairs, [2]string{"shapes/small/" + name, "shapes/large/" + name})
-	}
 	var trials []trial
-	for _, pair := range pairs {
-		for _, view := range viewsOf(pair[0]) {
-			growth := growthOf(binspect(view, pair[0]), binspect(view, pair[1]))
+	try := func(small, large string, views ...string) {
+		for _, view := range views {
+			growth := growthOf(binspect(view, small), binspect(view, large))
 			trials = append(trials,
-				trial{pair[1], view, growth / maxGrowth, fmt.Sprintf("%.1f×", growth), fmt.Sprintf("%d×", maxGrowth)})
+				trial{large, view, growth / maxGrowth, fmt.Sprintf("%.1f×", growth), fmt.Sprintf("%d×", maxGrowth)})
+		}
+	}
+	for _, pair := range workloads {
+		try(pair[0], pair[1], viewsOf(pair[0])...)
+	}
+	for _, name := range shapeNames() {
+		views := viewsOf(name)
+		try("shapes/small/"+name, "shapes/large/"+name, views...)
+		// Start-up hides less of the next step, but all views would take hours over it.
+		if slices.Contains(views, "check") {
+			try("shapes/large/"+name, "shapes/huge/"+name, "check")
 		}
 	}
 	b.report("Growth", trials)
