@@ -13,6 +13,9 @@ import (
 	"github.com/binspect/binspect/internal/pick"
 )
 
+// Help lists the commands in the order in which they are added.
+func init() { cobra.EnableCommandSorting = false }
+
 func (a *app) rootCommand() *cobra.Command {
 	info := a.info()
 	info.use = "binspect FILE..."
@@ -43,7 +46,6 @@ found, a change, a limit exceeded), and 2 when it could not be finished.`
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetUsageFunc(printUsage)
-	cobra.EnableCommandSorting = false
 	a.addCommands(root)
 	return root
 }
