@@ -60,8 +60,8 @@ func binspect(view, input string) string {
 	if !strings.Contains(view, "FILE") {
 		view += " FILE"
 	}
-	if start, ok := strings.CutSuffix(view, "LABEL"); ok {
-		view = start + lastLabel(input)
+	if before, after, ok := strings.Cut(view, "LABEL"); ok {
+		view = before + lastLabel(input) + after
 	}
 	other := input + otherSide
 	if _, err := os.Stat(other); err != nil {
