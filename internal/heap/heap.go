@@ -28,8 +28,8 @@ const (
 	// No more than this is allowed on the strength of the input alone. A larger
 	// one is mostly weights, of which no tables are built.
 	mostExpected = 256 << 20
-	// hugeFrom is the heap from which huge pages repay one extra collection.
-	hugeFrom = 20 << 20
+	// largeGoal is the heap from which it is worth asking how much memory there is.
+	largeGoal = 20 << 20
 	// Go needs room besides the heap, and more for each processor. With less, it
 	// would collect without pause; with more, it holds on to pages that are free.
 	runtimeBytes   = 8 << 20
@@ -72,13 +72,10 @@ func expect(goal, size int64) {
 	if !paced.Load() || expected.Load() == goal {
 		return
 	}
-	if goal >= hugeFrom && Room().Bytes < size+2*goal {
+	if goal >= largeGoal && Room().Bytes < size+2*goal {
 		return // memory is too scarce to be traded for time
 	}
 	expected.Store(goal)
-	if goal >= hugeFrom {
-		preferHugePages(goal + garbageBytes)
-	}
 	aim(0, 0)
 }
 
