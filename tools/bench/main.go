@@ -83,30 +83,37 @@ func (b *bench) speed() {
 }
 
 func (b *bench) startup() {
-	header("Input", "Views", "Empty Go program", "Slowest view", "Its extra time", "Target")
+	header("Input", "Views", "Empty Go program", "Median extra time", "Slowest view", "Its extra time", "Target")
 	for _, input := range smallInputs {
 		var views []string
 		for _, view := range viewsOf(input) {
-			views = append(views, view)
+			if view != pageView {
+				views = append(views, view)
+			}
 			if drawsTables(view) {
 				views = append(views, view+" --format table")
 			}
 		}
-		lines := []string{"empty-go"}
-		for _, view := range views {
-			lines = append(lines, binspect(view, input))
-		}
-		costs := measure(lines...)
-		slowest := 1
-		for i := 2; i < len(costs); i++ {
-			if costs[i].time > costs[slowest].time {
-				slowest = i
-			}
-		}
-		extra := costs[slowest].time - costs[0].time
-		row(input, fmt.Sprint(len(views)), milliseconds(costs[0].time), "`"+views[slowest-1]+"`",
-			milliseconds(extra), b.target(milliseconds(maxStartup), extra <= maxStartup))
+		b.startupOf(input, views...)
+		b.startupOf(input, pageView) // which holds all the others, and would hide them
 	}
+}
+
+func (b *bench) startupOf(input string, views ...string) {
+	lines := []string{"empty-go"}
+	for _, view := range views {
+		lines = append(lines, binspect(view, input))
+	}
+	costs := measure(lines...)
+	var extras []time.Duration
+	for _, c := range costs[1:] {
+		extras = append(extras, c.time-costs[0].time)
+	}
+	most := slices.Max(extras)
+	slowest := views[slices.Index(extras, most)]
+	slices.Sort(extras)
+	row(input, fmt.Sprint(len(views)), milliseconds(costs[0].time), milliseconds(extras[len(extras)/2]),
+		"`"+slowest+"`", milliseconds(most), b.target(milliseconds(maxStartup), most <= maxStartup))
 }
 
 func milliseconds(d time.Duration) string {

@@ -10,12 +10,14 @@ import (
 	"strings"
 )
 
+const pageView = "explore -o /dev/null"
+
 // A view is a command line without its input, which goes in place of FILE or
 // else last. OTHER is the first side of a diff, and LABEL the input's last block.
 var (
 	commonViews = []string{
 		"info", "check", "size", "hex", "scan", "diff OTHER", "diff --summary OTHER", "find --name main",
-		"explore -o /dev/null",
+		pageView,
 	}
 	befViews = []string{
 		"bef dump", "bef dump --full", "bef dump --json", "bef functions", "bef kernels", "bef attrs", "bef nodes",
