@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -174,9 +173,6 @@ func nameModules(modules []Module) {
 // decodeText drops a byte-order mark, and turns the UTF-16 that one announces
 // into UTF-8.
 func decodeText(data []byte) []byte {
-	if len(data) == 0 || data[0] < utf8.RuneSelf {
-		return data // It has no mark, and need not be copied.
-	}
 	// These decoders replace what they cannot read, and do not fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text
