@@ -52,7 +52,7 @@ func (l *list) add(variable spirv.Instruction, blocks map[spirv.ID][]grammar.Bui
 		return
 	}
 	for _, kind := range [...]grammar.Decoration{grammar.DecorationLocation, grammar.DecorationComponent} {
-		if l.Env.IsVulkan() && l.IsDecorated(id, kind) {
+		if l.Env.IsVulkan() && l.HasDecoration(id, kind) {
 			l.Report(builtInDeclaration, variable.Pos, id).Say("%v is a built-in, but has a %v", l.ValueName(id), kind).
 				VUID(rule.StandaloneVUID("Location-04915"))
 		}
@@ -60,7 +60,7 @@ func (l *list) add(variable spirv.Instruction, blocks map[spirv.ID][]grammar.Bui
 }
 
 func (l *list) addBlock(variable spirv.Instruction, data spirv.Type, held []grammar.BuiltIn) {
-	if !l.IsDecorated(data.ID, grammar.DecorationBlock) {
+	if !l.HasDecoration(data.ID, grammar.DecorationBlock) {
 		l.ReportLack(builtInDeclaration, data.Pos, data.ID, grammar.DecorationBlock).
 			Say("%v has built-in members, but is not decorated Block", data).
 			VUID(rule.StandaloneVUID("Location-04919"))

@@ -87,7 +87,7 @@ func (u *use) checkPerPrimitive() bool {
 	if each == &integer {
 		each = &anyInteger
 	}
-	inBlock := u.IsDecorated(u.target, grammar.DecorationBlock)
+	inBlock := u.HasDecoration(u.target, grammar.DecorationBlock)
 	if !each.matchesEach(u.Context, u.data) && (!inBlock || !each.matches(u.Context, u.data)) {
 		u.reportType(u.typ.name+", in an array or in a Block, for each primitive", u.mesh.typ)
 		return false

@@ -115,7 +115,7 @@ func reportBreaches(c *rule.Context, s setting, roots []root) {
 		switch {
 		case b.Problem == layout.NoOffset:
 			reportNoOffset(c, b.Struct, b.Member)
-		case b.Array != 0 && !c.IsDecorated(b.Array, grammar.DecorationArrayStride):
+		case b.Array != 0 && !c.HasDecoration(b.Array, grammar.DecorationArrayStride):
 			reportNoStride(c, b.Array)
 		case !follows:
 			fault := describe(c, b).Needs(needs)

@@ -74,7 +74,7 @@ func reportNoOffset(c *rule.Context, id spirv.ID, i spirv.Member) {
 }
 
 func reportNoStride(c *rule.Context, array spirv.ID) {
-	if !c.IsDecorated(array, grammar.DecorationArrayStrideIdEXT) {
+	if !c.HasDecoration(array, grammar.DecorationArrayStrideIdEXT) {
 		c.ReportLack(layoutMissing, c.DefPos(array), array, grammar.DecorationArrayStride).
 			Say("the array %v %v lies in a block, but has no ArrayStride", c.TypeName(array), array)
 	}
@@ -82,14 +82,14 @@ func reportNoStride(c *rule.Context, array spirv.ID) {
 
 func (r *resources) checkStridesDeclared(t spirv.Type, i spirv.Member, leaf spirv.Type) {
 	member := t.Member(int(i))
-	if member.Op() == grammar.OpTypeArray && !r.IsDecorated(member.ID, grammar.DecorationArrayStride) {
+	if member.Op() == grammar.OpTypeArray && !r.HasDecoration(member.ID, grammar.DecorationArrayStride) {
 		reportNoStride(r.Context, member.ID)
 	}
 	if leaf.Op() != grammar.OpTypeMatrix {
 		return
 	}
 	has := func(kind grammar.Decoration) bool {
-		return r.IsMemberDecorated(t.ID, i, kind) || r.IsDecorated(leaf.ID, kind)
+		return r.IsMemberDecorated(t.ID, i, kind) || r.HasDecoration(leaf.ID, kind)
 	}
 	switch {
 	case !has(grammar.DecorationMatrixStride):
@@ -123,7 +123,7 @@ func layoutDecoration(c *rule.Context, t spirv.Type) (grammar.Decoration, bool) 
 		}
 	}
 	strides := isArray(t) || t.IsPointer() && !allowsLayout(c, t.StorageClass())
-	return grammar.DecorationArrayStride, strides && c.IsDecorated(t.ID, grammar.DecorationArrayStride)
+	return grammar.DecorationArrayStride, strides && c.HasDecoration(t.ID, grammar.DecorationArrayStride)
 }
 
 func findUnexpectedLayouts(c *rule.Context) {

@@ -77,7 +77,7 @@ func (r *resources) checkBinding(variable spirv.Instruction) {
 	}
 	var missing []string
 	for _, kind := range [...]grammar.Decoration{grammar.DecorationDescriptorSet, grammar.DecorationBinding} {
-		if !r.IsDecorated(id, kind) {
+		if !r.HasDecoration(id, kind) {
 			missing = append(missing, kind.String())
 		}
 	}
@@ -114,8 +114,8 @@ func (r *resources) checkBlock(variable spirv.Instruction) {
 	if data.Op() != grammar.OpTypeStruct {
 		return
 	}
-	old := r.IsDecorated(data.ID, grammar.DecorationBufferBlock)
-	if r.IsDecorated(data.ID, grammar.DecorationBlock) || old && class == grammar.StorageClassUniform {
+	old := r.HasDecoration(data.ID, grammar.DecorationBufferBlock)
+	if r.HasDecoration(data.ID, grammar.DecorationBlock) || old && class == grammar.StorageClassUniform {
 		r.checkDeclared(data)
 		if r.Env.IsVulkan() {
 			block := r.rootOf(data, class)

@@ -21,7 +21,7 @@ type setting struct {
 
 func (r *resources) rootOf(t spirv.Type, class grammar.StorageClass) root {
 	rules, o := layout.Lenient, &r.Options
-	uniform := class == grammar.StorageClassUniform && !r.IsDecorated(t.ID, grammar.DecorationBufferBlock)
+	uniform := class == grammar.StorageClassUniform && !r.HasDecoration(t.ID, grammar.DecorationBufferBlock)
 	if uniform && !o.UniformBufferStandardLayout {
 		rules |= layout.Std140
 	}

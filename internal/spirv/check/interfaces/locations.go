@@ -88,7 +88,7 @@ func (p *port) locate() *footprint {
 		index, _ := p.Decoration(p.id, grammar.DecorationIndex)
 		f.space.secondSource = index.Value() == 1
 		f.claim = claimOf(p.locateWhole(t))
-	case p.IsDecorated(t.ID, grammar.DecorationBlock):
+	case p.HasDecoration(t.ID, grammar.DecorationBlock):
 		if _, done := p.blockClaims[t.ID]; !done {
 			p.blockClaims[t.ID] = claimOf(p.locateMembers(t))
 		}

@@ -37,7 +37,7 @@ type port struct {
 	input    bool
 }
 
-func (p *port) has(kind grammar.Decoration) bool { return p.IsDecorated(p.id, kind) }
+func (p *port) has(kind grammar.Decoration) bool { return p.HasDecoration(p.id, kind) }
 
 func (p *port) name() rule.Words {
 	return rule.Phrase("the %v %s %v", p.model, direction(p.input), p.ValueName(p.id))

@@ -23,7 +23,7 @@ func (k *checker) checkWorkgroup(entry *spirv.EntryPoint, variables []spirv.Inst
 		if v.StorageClass() != grammar.StorageClassWorkgroup {
 			continue
 		}
-		if k.IsDecorated(k.HeldBy(v).ID, grammar.DecorationBlock) {
+		if k.HasDecoration(k.HeldBy(v).ID, grammar.DecorationBlock) {
 			blocks = append(blocks, v)
 			continue
 		}
@@ -45,7 +45,7 @@ func (k *checker) checkWorkgroup(entry *spirv.EntryPoint, variables []spirv.Inst
 				rule.EntryName(entry), k.ValueName(blocks[0].Result()), k.ValueName(plain[0].Result()))
 	case len(blocks) > 1:
 		i := slices.IndexFunc(blocks, func(v spirv.Instruction) bool {
-			return !k.IsDecorated(v.Result(), grammar.DecorationAliased)
+			return !k.HasDecoration(v.Result(), grammar.DecorationAliased)
 		})
 		if i >= 0 {
 			k.ReportLack(workgroupBlock, blocks[i].Pos, blocks[i].Result(), grammar.DecorationAliased).

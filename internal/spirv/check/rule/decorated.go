@@ -8,11 +8,6 @@ import (
 	"github.com/binspect/binspect/internal/spirv/grammar"
 )
 
-// IsDecorated reports whether an id itself has a decoration.
-func (c *Context) IsDecorated(id spirv.ID, kind grammar.Decoration) bool {
-	return c.HasDecoration(id, kind)
-}
-
 // IsMemberDecorated reports whether a member of a structure has a decoration.
 func (c *Context) IsMemberDecorated(id spirv.ID, member spirv.Member, kind grammar.Decoration) bool {
 	_, has := c.MemberDecoration(id, member, kind)
